@@ -1,0 +1,1 @@
+"""Figures, drawn by the same code for screen and export."""

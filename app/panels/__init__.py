@@ -1,0 +1,1 @@
+"""One panel per stage of an analysis."""

@@ -1,0 +1,1 @@
+"""Tables as students' actions and outcomes."""

@@ -1,0 +1,1 @@
+"""A whole analysis, and its use on another class."""

@@ -1,0 +1,1 @@
+"""What each tactic is, and who uses it."""

@@ -1,0 +1,1 @@
+"""The checks of how far a result can be trusted."""

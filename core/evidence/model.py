@@ -1,0 +1,109 @@
+"""The results of the five checks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core.sequences.alphabet import Coding
+
+ALPHA = 0.05
+STABLE = 0.7  # the least agreement at which a tactic counts as found again
+
+
+@dataclass(frozen=True, eq=False)
+class Chance:
+    """Could the link between the mix of tactics and the outcome be chance?"""
+
+    p: float  # allows for every setting of a sweep
+    observed: float  # mean squared correlation of tactic shares with the outcome
+    shuffles: np.ndarray  # the same with the outcome shuffled
+    students: int
+    within_classes: bool
+    work_r: float | None  # the amount of work against the outcome, tested apart; None if all did the same
+    work_p: float | None
+    detectable_r2: float | None  # the weakest link that would be found 4 times in 5; None if not even a strong one
+
+
+@dataclass(frozen=True, eq=False)
+class NewStudents:
+    """Five-fold cross-validation by student. Arrays are per student of the log, NaN for those left out."""
+
+    predicted: np.ndarray  # from tactics, by a search that never saw the student
+    counted: np.ndarray  # from each symbol's share and the amount of work
+    reference: np.ndarray  # what R² is measured against: the training mean, or classes and covariates alone
+    r2: float
+    counting_r2: float
+    difference: tuple[float, float]  # 95% paired interval of r2 − counting_r2
+    against_counting: Literal["better", "worse", "cannot tell"]
+    auc: float | None = None  # for an outcome with two values
+    counting_auc: float | None = None
+
+
+@dataclass(frozen=True)
+class PreTest:
+    """The chance check on plain gain, and on the post-test with the pre-test as covariate."""
+
+    gain_p: float
+    post_p: float
+
+    @property
+    def agree(self) -> bool:
+        return max(self.gain_p, self.post_p) <= ALPHA
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Would another run find the top collection's tactics?"""
+
+    agreement: np.ndarray  # (runs, tactics): each tactic's overlap with its match in an independent search, 0 to 1
+    rand_index: float  # mean adjusted Rand index of the whole partitions
+
+    @property
+    def per_tactic(self) -> np.ndarray:
+        return self.agreement.mean(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class SweepRow:
+    """One setting of a sweep. What needs an outcome is None without one."""
+
+    coding: Coding
+    hmms: int  # of its top collection
+    states: int
+    adjusted_r2: float | None
+    test_r: float | None
+    best_test_r: float | None  # an upper bound: picked after seeing the test data
+    p: float | None  # allows for every setting of the sweep
+    recurrence: np.ndarray  # per tactic of the main analysis, its overlap in actions with its match here, 0 to 1
+
+
+@dataclass(frozen=True)
+class Verdict:
+    key: str
+    tone: Literal["finding", "caution", "none"]
+    headline: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """About the top-ranked collection. A check is None until it is done, and where it does not apply."""
+
+    chance: Chance | None = None
+    pre_test: PreTest | None = None
+    new_students: NewStudents | None = None
+    stability: Stability | None = None
+    sweep: tuple[SweepRow, ...] = ()
+    verdict: Verdict | None = None  # set once every check is done
+
+
+@dataclass(frozen=True)
+class Link:
+    """The change in outcome that goes with 10 points more of a tactic's share, in place of the other tactics."""
+
+    effect: float
+    low: float | None  # the interval and p allow for the number of tactics; None where the link is descriptive
+    high: float | None
+    p: float | None
+    sentence: str  # for display; speaks of "this tactic"

@@ -1,0 +1,1 @@
+"""Hidden Markov models and the kernel that scores and fits them."""

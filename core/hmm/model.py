@@ -1,0 +1,37 @@
+"""Hidden Markov models, alone and in collections."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+MAX_STATES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class HMM:
+    """With `end`, the model also says where a sequence stops, and a state's transitions and end sum to 1."""
+
+    start: np.ndarray  # (states,)
+    transition: np.ndarray  # (states, states), from row to column
+    emission: np.ndarray  # (states, symbols)
+    end: np.ndarray | None = None  # (states,)
+
+    @property
+    def states(self) -> int:
+        return len(self.start)
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """HMMs that share out the sequences, the one with the largest partition first."""
+
+    hmms: tuple[HMM, ...]
+    weights: np.ndarray | None = None  # a mixture's prior per HMM; None gives each sequence to the likeliest alone
+
+    def __len__(self) -> int:
+        return len(self.hmms)
+
+    @property
+    def states(self) -> int:
+        """The most states in any of its HMMs."""
+        return max(hmm.states for hmm in self.hmms)

@@ -1,0 +1,1 @@
+"""The report's words and tables, and exported data."""

@@ -1,0 +1,1 @@
+"""Simulated students with planted tactics."""

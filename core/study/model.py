@@ -1,0 +1,31 @@
+"""Everything the user has open."""
+
+from dataclasses import dataclass, field
+
+from core.actions.dataset import Dataset
+from core.analysis.model import Analysis, Settings, TacticSet
+
+
+@dataclass(frozen=True)
+class TacticNote:
+    """What the user wrote about one tactic."""
+
+    candidate: int  # its number
+    tactic: int
+    name: str = ""  # blank keeps the automatic name
+    notes: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    dataset: Dataset | None = None
+    settings: Settings = field(default_factory=Settings)
+    analysis: Analysis | None = None  # keeps the dataset and settings it was run with
+    chosen: int | None = None  # the number of the candidate on show; None: the top-ranked
+    notes: tuple[TacticNote, ...] = ()
+    tactics: TacticSet | None = None  # only in a copy that was shared without student data
+
+    @property
+    def stale(self) -> bool:
+        done = self.analysis
+        return done is not None and (done.dataset is not self.dataset or done.settings != self.settings)
