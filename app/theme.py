@@ -1,0 +1,130 @@
+"""The colours of the window and its figures, as plain values."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QColor, QGuiApplication
+
+if TYPE_CHECKING:
+    from core.sequences.alphabet import Alphabet
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Colours as #rrggbb. Figures take one as an argument, so that an export can be drawn on PAPER."""
+
+    dark: bool
+    window: str  # behind the cards
+    surface: str  # cards, tables and figures
+    subtle: str  # quiet fills: table headers, hover, tracks
+    border: str
+    grid: str
+    text: str
+    muted: str  # secondary text and axes
+    faint: str  # disabled text, and marks that only give context
+    accent: str
+    accent_soft: str  # selections
+    good: str
+    good_soft: str
+    caution: str
+    caution_soft: str
+    bad: str
+    bad_soft: str
+
+
+LIGHT = Theme(
+    dark=False,
+    window="#f4f5f8",
+    surface="#ffffff",
+    subtle="#eef0f4",
+    border="#d9dde5",
+    grid="#e8ebf0",
+    text="#1b2130",
+    muted="#5a6477",
+    faint="#a3abba",
+    accent="#4353d0",
+    accent_soft="#e5e8fb",
+    good="#13734f",
+    good_soft="#e0f3ea",
+    caution="#8a5800",
+    caution_soft="#fdf1d6",
+    bad="#b3261e",
+    bad_soft="#fce8e6",
+)
+DARK = Theme(
+    dark=True,
+    window="#14171e",
+    surface="#1d212b",
+    subtle="#282d3a",
+    border="#363d4d",
+    grid="#2b313e",
+    text="#e7eaf0",
+    muted="#a1aabb",
+    faint="#646d80",
+    accent="#93a0ff",
+    accent_soft="#2d3459",
+    good="#62d0a0",
+    good_soft="#18352c",
+    caution="#f0c05f",
+    caution_soft="#3a3019",
+    bad="#ff938a",
+    bad_soft="#422426",
+)
+PAPER = replace(LIGHT, window="#ffffff")
+
+# Symbols and tactics keep their colours in every theme, so all are mid-toned enough for both backgrounds.
+TACTIC_COLOURS = ("#17a398", "#7a4fc2", "#e8798f", "#e0b52e", "#2f6f3e", "#8ecbf0", "#a8324f", "#8a8178")
+_HUES = {"attempt": "#1f6fc0", "hint": "#e0700d"}
+_OTHER_HUES = (
+    "#0f9070", "#b5478f", "#c7a500", "#6b4bb8", "#2aa7cf", "#b8352f", "#6a8f1f", "#80583a", "#5d6b7d", "#e0607e",
+)  # fmt: skip
+_TINT = {"short": 0.62, "medium": 0.32, "long": 0.0, "": 0.0}
+
+
+def current() -> Theme:
+    """The theme that the window is wearing."""
+    return DARK if QGuiApplication.palette().window().color().name() == DARK.window else LIGHT
+
+
+def tactic_colour(tactic: int) -> str:
+    return TACTIC_COLOURS[tactic % len(TACTIC_COLOURS)]
+
+
+@lru_cache(maxsize=64)
+def symbol_colours(alphabet: "Alphabet") -> tuple[str, ...]:
+    """One colour per symbol: a hue for its action type, paler the shorter it is."""
+    names = list(dict.fromkeys(symbol.type.name for symbol in alphabet.symbols))
+    spare = [hue for name, hue in _HUES.items() if name not in names] + list(_OTHER_HUES)
+    others = [name for name in names if name not in _HUES]
+    hues = _HUES | {name: spare[i] if i < len(spare) else _further_hue(i) for i, name in enumerate(others)}
+    return tuple(mix(hues[symbol.type.name], "#ffffff", _TINT[symbol.band]) for symbol in alphabet.symbols)
+
+
+def _further_hue(index: int) -> str:
+    # Steps of the golden angle never repeat. With this many types it is the letters that tell them apart.
+    return QColor.fromHslF(index * 0.381966 % 1, 0.5, 0.36 + 0.08 * (index % 3)).name()
+
+
+def mix(colour: str, other: str, amount: float) -> str:
+    """`colour`, moved `amount` (0 to 1) of the way towards `other`."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * amount) for a, b in pairs).hex()
+
+
+def contrast(colour: str, other: str) -> float:
+    """The WCAG contrast ratio, from 1 to 21."""
+    low, high = sorted((_luminance(colour), _luminance(other)))
+    return (high + 0.05) / (low + 0.05)
+
+
+def _luminance(colour: str) -> float:
+    channels = (value / 255 for value in bytes.fromhex(colour[1:]))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@lru_cache(maxsize=1024)
+def ink(background: str) -> str:
+    """The colour of text that reads best on `background`."""
+    return max("#ffffff", "#000000", key=lambda colour: contrast(colour, background))
