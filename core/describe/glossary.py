@@ -1,0 +1,201 @@
+"""Each statistic's label, its meaning in one sentence, and how it is written."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core import apa
+
+
+@dataclass(frozen=True)
+class Statistic:
+    label: str
+    meaning: str
+    write: Callable[[Any], str] = str
+
+    @property
+    def numeric(self) -> bool:
+        return self.write is not str
+
+    def text(self, value: Any) -> str:
+        """A value as it is shown. None and NaN are missing; a pair is an interval."""
+        if isinstance(value, tuple):
+            ends = [self.text(end) for end in value]
+            return apa.MISSING if apa.MISSING in ends else f"[{', '.join(ends)}]"
+        if value is None or (self.numeric and not math.isfinite(value)):
+            return apa.MISSING
+        return self.write(value)
+
+    def phrase(self, value: Any) -> str:
+        return apa.equation(self.label, self.text(value))
+
+    def called(self, label: str) -> "Statistic":
+        return replace(self, label=label)
+
+
+# Collections
+RANK = Statistic("Rank", "The collection's place in the ranking that the search used; 1 is the best.", apa.count)
+HMMS = Statistic("Tactics", "How many tactics the collection has, each a hidden Markov model (HMM).", apa.count)
+STATES = Statistic("States", "The most stages that any one tactic of the collection can pass through.", apa.count)
+BIC = Statistic(
+    "BIC", "How badly the tactics describe the sequences, with a penalty for complexity; lower is better.", apa.count
+)
+EXTENDED_BIC = Statistic(
+    "Extended BIC",
+    "How badly the tactics account for the outcome, with a penalty for the width of the search; lower is better.",
+    apa.fixed,
+)
+R2 = Statistic(
+    "R²",
+    "The part of the differences in outcome that the regression accounts for among the students it was fitted to.",
+    apa.bounded,
+)
+ADJUSTED_R2 = Statistic(
+    "Adjusted R²",
+    "The part of the differences in outcome that the tactics account for among these same students, which flatters "
+    "a collection that was picked from many.",
+    apa.bounded,
+)
+TEST_R = Statistic(
+    "Test r",
+    "How closely the outcome predicted from the last 20% of each student's work follows the actual one (1 is "
+    "perfectly), in the same students and so not a test on new ones.",
+    apa.bounded,
+)
+BEST_TEST_R = Statistic(
+    "Best test r",
+    "The highest test r of any collection, which is only an upper bound because it was picked after seeing the test.",
+    apa.bounded,
+)
+
+# Regression
+TERM = Statistic("Predictor", "What the regression uses to predict the outcome.")
+COEFFICIENT = Statistic(
+    "B", "The difference in outcome that goes with one unit more of the predictor, the others held equal.", apa.number
+)
+STANDARD_ERROR = Statistic("SE", "The standard error: how much B would vary from one class to another.", apa.number)
+T = Statistic("t", "B divided by its standard error; the further from 0, the clearer the link.", apa.fixed)
+TERM_P = Statistic(
+    "p",
+    "How often chance alone would give a B this far from 0, which is too optimistic if the search chose the predictor.",
+    apa.p_value,
+)
+TERM_INTERVAL = Statistic(
+    "95% CI", "The values of B that fit the data, too narrow a range if the search chose the predictor.", apa.number
+)
+
+# Evidence
+P = Statistic(
+    "p",
+    "How often shuffled scores give a link as strong as the real one; at .05 or below, chance is a poor explanation.",
+    apa.p_value,
+)
+SWEEP_P = Statistic(
+    "p", "How often shuffled scores give a link this strong at any one of the settings that were tried.", apa.p_value
+)
+LINK_STRENGTH = Statistic(
+    "Strength of link",
+    "The squared correlation of a tactic's share with the outcome, averaged over tactics found without the scores.",
+    apa.bounded,
+)
+WORK_R = Statistic("r", "How closely the outcome follows the amount of work done, from -1 to 1.", apa.bounded)
+DETECTABLE_R2 = Statistic(
+    "Detectable R²", "The weakest link that a study of this size would find four times in five.", apa.bounded
+)
+NEW_STUDENT_R2 = Statistic(
+    "New-student R²",
+    "How much better than a guess without the log the tactics predict students the search never saw: 1 is "
+    "perfect, 0 no better, and below 0 worse.",
+    apa.bounded,
+)
+COUNTING_R2 = Statistic(
+    "Counting R²",
+    "How well new students are predicted by just counting each kind of action and the amount of work, with no tactics.",
+    apa.bounded,
+)
+R2_DIFFERENCE = Statistic(
+    "95% CI of the difference",
+    "How far ahead of counting the tactics may really be; a range that includes 0 names no winner.",
+    apa.bounded,
+)
+AUC = Statistic(
+    "AUC",
+    "How often a student with the higher of the two outcomes gets the higher prediction; .50 is guessing.",
+    apa.bounded,
+)
+GAIN_P = Statistic("Gain p", "The chance check with post-test minus pre-test as the outcome.", apa.p_value)
+POST_P = Statistic(
+    "Post-test p", "The chance check on the post-test, among students with the same pre-test.", apa.p_value
+)
+AGREEMENT = Statistic(
+    "Agreement",
+    "How far a tactic holds the same sequences as its match in an independent search, from 0 (none) to 1 (all).",
+    apa.bounded,
+)
+RAND_INDEX = Statistic(
+    "Adjusted Rand index",
+    "How alike two searches sort the sequences into tactics, from 0 (as if by chance) to 1 (identically).",
+    apa.bounded,
+)
+LEVEL = Statistic("Level", "How much of a student's work makes one sequence.")
+TAU = Statistic("τ", "The number of seconds that separates a short action from a long one.")
+RECURRENCE = Statistic(
+    "Recurrence",
+    "How far a tactic covers the same actions as its match at this setting, from 0 (none) to 1 (all).",
+    apa.bounded,
+)
+RECURRING = Statistic("Recur", "How many of the main analysis's tactics are found again at this setting.", apa.count)
+LINK = Statistic(
+    "Link",
+    "The difference in outcome that goes with 10 percentage points more of this tactic in place of the others.",
+    apa.number,
+)
+LINK_INTERVAL = Statistic("95% CI", "The links that fit the data, allowing for the number of tactics.", apa.number)
+LINK_P = Statistic(
+    "p", "How often chance alone would give a link this strong, allowing for the number of tactics.", apa.p_value
+)
+
+# Another class
+APPLIED_R2 = Statistic(
+    "R²",
+    "How well the saved study predicts this class's outcomes: 1 is perfect, and below 0 is worse than an average.",
+    apa.bounded,
+)
+APPLIED_R = Statistic(
+    "r", "How closely the actual outcomes follow the predicted ones, whatever their scale; 1 is perfectly.", apa.bounded
+)
+
+# Students and groups
+TACTIC = Statistic("Tactic", "A recurring way of working: a family of similar sequences of actions.")
+STUDENT = Statistic("Student", "The student's id in the log.")
+STUDENTS = Statistic("Students", "How many students this rests on.", apa.count)
+CLASS = Statistic("Class", "The class the student was taught in.")
+GROUP = Statistic("Group", "The student's value in the group column.")
+SEQUENCES = Statistic("Sequences", "How many sequences of actions there are.", apa.count)
+OUTCOME = Statistic("Outcome", "The score that the tactics are compared with.", apa.number)
+PREDICTED = Statistic("Predicted", "The outcome that would be expected from the student's work.", apa.number)
+SHARE = Statistic("Share", "The part of all sequences that the tactic holds.", apa.share)
+STUDENT_SHARE = Statistic(
+    "Share",
+    "The part of a student's sequences that follow this tactic, where one that fits several may be split among them.",
+    apa.share,
+)
+MEAN_SHARE = Statistic("Mean share", "The tactic's share of a student's work, averaged over students.", apa.share)
+SHIFT = Statistic(
+    "Change", "The share in the later half of a student's work minus the earlier, in percentage points.", apa.points
+)
+ROSE = Statistic("Rose", "How many students used the tactic more in the later half of their work.", apa.count)
+FELL = Statistic("Fell", "How many students used the tactic less in the later half of their work.", apa.count)
+DIFFERENCE = Statistic("Difference", "How much more the group uses the tactic, in percentage points.", apa.points)
+HEDGES_G = Statistic(
+    "Hedges’ g",
+    "The difference measured against how much students vary: about 0.2 is small, 0.5 medium and 0.8 large.",
+    apa.fixed,
+)
+G_INTERVAL = Statistic("95% CI", "The values of g that fit the data, taking this comparison alone.", apa.fixed)
+HOLM_P = Statistic(
+    "Corrected p",
+    "How often chance alone would give a difference this large, allowing for every comparison in the table (Holm).",
+    apa.p_value,
+)
