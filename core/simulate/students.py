@@ -1,0 +1,175 @@
+"""A class of simulated students, whose tactics and their link to learning are known."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from core.actions.dataset import Dataset
+from core.actions.model import ATTEMPT, HINT, Actions, ActionType, Labels, Outcome
+from core.hmm.model import HMM
+from core.sequences.cut import Ragged
+from core.simulate import tactics as planted
+
+PROBLEMS = 60
+
+
+@dataclass(frozen=True)
+class World:
+    students: int = 21
+    actions: int = 57_000  # roughly
+    tactics: Literal["usual", "reordered", "drawn"] = "usual"  # more than two action types are always drawn
+    types: int = 2
+    drawn_tactics: int = 4
+    drawn_length: float = 5.0
+    steps: int = 8  # per problem
+    classes: int = 1
+    class_effect: float = 0.0  # how far classes differ in behaviour and in gain, in standard deviations
+    driver: Literal["tactics", "hints", "work", "ability"] = "tactics"  # what the scores follow
+    r2: float = 0.6  # the share of their variance that it explains; 0 is pure noise
+
+
+@dataclass(frozen=True, eq=False)
+class SimulatedClass:
+    world: World
+    dataset: Dataset
+    tactics: tuple[HMM, ...]
+    truth: np.ndarray  # the tactic behind each step sequence, in order
+    shares: np.ndarray  # (students, tactics)
+
+    def rescored(self, world: World, seed: int) -> "SimulatedClass":
+        """The same log with fresh scores."""
+        outcome = _outcome(world, self.dataset.actions, self.shares, np.random.default_rng([seed, 1]))
+        return replace(self, world=world, dataset=replace(self.dataset, outcome=outcome))
+
+    @property
+    def log(self) -> pl.DataFrame:
+        actions = self.dataset.actions
+        assert actions.problem
+        assert actions.step
+        return pl.DataFrame(
+            {
+                "student": pl.Series(actions.students).gather(actions.student),
+                "problem": pl.Series(actions.problem.names).gather(actions.problem.codes),
+                "step": pl.Series(actions.step.names).gather(actions.step.codes),
+                "action": pl.Series([kind.name for kind in actions.types]).gather(actions.type),
+                "duration": actions.duration,
+            }
+        ).with_columns(simulated=pl.lit("yes"))
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        outcome, groups = self.dataset.outcome, self.dataset.groups
+        assert outcome
+        columns: dict[str, object] = {
+            "student": self.dataset.actions.students,
+            "pre": outcome.pre,
+            "post": outcome.post,
+        }
+        for name, labels in {"class": outcome.classes, "group": groups}.items():
+            if labels:
+                columns[name] = pl.Series(labels.names).gather(labels.codes)
+        return pl.DataFrame(columns).with_columns(simulated=pl.lit("yes"))
+
+    def write(self, folder: Path) -> tuple[Path, Path]:
+        folder.mkdir(parents=True, exist_ok=True)
+        log, scores = folder / "simulated-log.csv", folder / "simulated-scores.csv"
+        self.log.write_csv(log)
+        self.scores.write_csv(scores)
+        return log, scores
+
+
+def example() -> SimulatedClass:
+    """The built-in example, of the size of the paper's larger data set."""
+    return simulate(World(r2=0.7), seed=2010)
+
+
+def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:
+    rng = np.random.default_rng([seed, 0])
+    tactics = _tactics(world, rng)
+    usual_mix = np.array([0.55, 0.15, 0.15, 0.15]) if _is_usual(world) else np.full(len(tactics), 1 / len(tactics))
+    lengths = [np.linalg.solve(np.eye(hmm.states) - hmm.transition.T, hmm.start).sum() for hmm in tactics]
+
+    mix = rng.dirichlet(4 * len(tactics) * usual_mix, world.students)
+    mix *= np.exp(0.5 * world.class_effect * rng.normal(size=(world.classes, len(tactics))))[_classes(world)]
+    mix /= mix.sum(axis=1, keepdims=True)
+    work = rng.lognormal(0, 0.25, world.students)
+    work = np.maximum(1, np.rint(work * world.actions / (work @ mix @ lengths))).astype(int)
+
+    student = np.repeat(np.arange(world.students, dtype=np.int32), work)
+    truth = np.concatenate([rng.choice(len(tactics), n, p=p) for n, p in zip(work, mix, strict=True)])
+    shares = np.zeros_like(mix)
+    np.add.at(shares, (student, truth), 1 / work[student])
+    actions = _actions(world, student, planted.sample(tactics, truth, rng), rng)
+    groups = Labels(rng.permutation(world.students).astype(np.int32) % 2, ("A", "B"))
+    dataset = Dataset("Simulated class", actions, groups=groups, simulated=True)
+    return SimulatedClass(world, dataset, tactics, truth, shares).rescored(world, seed)
+
+
+def _is_usual(world: World) -> bool:
+    return world.tactics == "usual" and world.types == 2
+
+
+def _tactics(world: World, rng: np.random.Generator) -> tuple[HMM, ...]:
+    if world.tactics == "drawn" or world.types != 2:
+        return planted.drawn(world.drawn_tactics, 2 * world.types, world.drawn_length, rng)
+    return planted.usual() if _is_usual(world) else planted.reordered()
+
+
+def _classes(world: World) -> np.ndarray:
+    return np.arange(world.students, dtype=np.int32) % world.classes
+
+
+def _actions(world: World, student: np.ndarray, sequences: Ragged, rng: np.random.Generator) -> Actions:
+    place = np.arange(len(student)) - np.searchsorted(student, student)
+    step, problem = place % world.steps, place // world.steps % PROBLEMS
+    symbols = sequences.values
+    seconds = np.where(
+        symbols % 2, 6 + rng.lognormal(2.2, 0.65, len(symbols)), 0.4 + 5.4 * rng.beta(2, 3, len(symbols))
+    )
+    others = [letter for letter in ascii_lowercase if letter not in "ah"]
+    types = [ATTEMPT, HINT, *(ActionType(f"tool {letter}", letter) for letter in others)][: world.types]
+
+    def per_action(values: np.ndarray) -> np.ndarray:
+        return np.repeat(values, sequences.lengths).astype(np.int32)
+
+    return Actions(
+        students=tuple(f"sim-{number + 1:0{len(str(world.students))}}" for number in range(world.students)),
+        types=tuple(types),
+        student=per_action(student),
+        type=symbols // 2,
+        row=np.arange(2, len(symbols) + 2, dtype=np.int32),
+        duration=seconds.round(1),
+        problem=Labels(per_action(problem), tuple(f"Problem {number + 1}" for number in range(PROBLEMS))),
+        visit=per_action(np.cumsum(step == 0) - 1),
+        step=Labels(per_action(step), tuple(f"Step {number + 1}" for number in range(world.steps))),
+    )
+
+
+def _outcome(world: World, actions: Actions, shares: np.ndarray, rng: np.random.Generator) -> Outcome:
+    def noise(size: int = world.students) -> np.ndarray:
+        return rng.normal(size=size)
+
+    def mixed(signal: np.ndarray) -> np.ndarray:
+        return np.sqrt(world.r2) * (signal - signal.mean()) / (signal.std() or 1) + np.sqrt(1 - world.r2) * noise()
+
+    effects = [1, -1, -1.5, 0.5] if _is_usual(world) else [1, -1]
+    work = np.bincount(actions.student)
+    if world.driver == "ability":
+        # Able students work differently, everyone learns the same, and both tests are noisy.
+        ability = mixed(shares @ np.resize(effects, shares.shape[1]))
+        pre, post = 40 + 10 * ability + 6 * noise(), 60 + 10 * ability + 6 * noise()
+    else:
+        signal = {
+            "tactics": shares @ np.resize(effects, shares.shape[1]),
+            "hints": -np.bincount(actions.student, actions.type == 1) / work,
+            "work": np.log(work),
+        }[world.driver]
+        pre = 40 + 8 * noise()
+        post = pre + 20 + 8 * (mixed(signal) + world.class_effect * noise(world.classes)[_classes(world)])
+    pre, post = pre.round(1), post.round(1)
+    names = tuple(f"Class {number + 1}" for number in range(world.classes))
+    return Outcome("gain", "gain", post - pre, pre, post, classes=Labels(_classes(world), names) if names[1:] else None)
