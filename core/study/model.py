@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from core.actions.dataset import Dataset
 from core.analysis.model import Analysis, Settings, TacticSet
+from core.errors import InputError
+from core.search.model import Candidate
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,15 @@ class Study:
     def stale(self) -> bool:
         done = self.analysis
         return done is not None and (done.dataset is not self.dataset or done.settings != self.settings)
+
+    @property
+    def candidate(self) -> Candidate | None:
+        """The collection on show."""
+        found = self.analysis.candidates if self.analysis else ()
+        return next((candidate for candidate in found if candidate.number == self.chosen), found[0] if found else None)
+
+    def results(self) -> tuple[Analysis, Candidate]:
+        """The analysis and the collection on show, for work that cannot do without them."""
+        if self.analysis is None or self.candidate is None:
+            raise InputError("This study has no results yet. Run a search first.")
+        return self.analysis, self.candidate

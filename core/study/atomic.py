@@ -1,0 +1,66 @@
+"""Write a file so that, whatever happens, it is either the old one or the whole new one."""
+
+import errno
+import glob
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from core.errors import InputError
+
+ABANDONED_SECONDS = 3600
+READ_ONLY = "the file or its folder is read-only, or another program has the file open. Close it, or save elsewhere"
+CAUSES = {
+    errno.ENOSPC: "the disk is full. Free some space, or save elsewhere",
+    errno.EACCES: READ_ONLY,
+    errno.EPERM: READ_ONLY,
+    errno.EROFS: READ_ONLY,
+    errno.ENOENT: "its folder does not exist. Save elsewhere",
+    errno.EISDIR: "a folder has that name. Choose another",
+}
+
+
+@contextmanager
+def replacing(path: Path | str) -> Iterator[Path]:
+    """Yields a draft to write, which takes the place of `path` once it is on the disk. Raises InputError."""
+    target = Path(os.path.realpath(path))
+    prefix = f".{target.name[:40]}."
+    draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(exist_ok=False)
+        if target.is_file():
+            # Renaming would get past the file's own protection; with its mode, the draft refuses the writing too.
+            shutil.copymode(target, draft)
+        yield draft
+        _flush(draft, os.O_RDWR)
+        draft.replace(target)
+    except OSError as error:
+        cause = CAUSES.get(error.errno or 0, error.strerror or error)
+        raise InputError(f"{path} could not be saved: {cause}.") from error
+    finally:
+        with suppress(OSError):
+            draft.chmod(0o600)  # Windows deletes no read-only file
+            draft.unlink()
+    with suppress(OSError):
+        _remove_abandoned(target.parent, prefix)
+    with suppress(OSError):  # Windows cannot flush a folder
+        _flush(target.parent, os.O_RDONLY)
+
+
+def _flush(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """A crash leaves its draft behind, hidden and full of students' records."""
+    for draft in folder.glob(f"{glob.escape(prefix)}{'[0-9a-f]' * 8}.part"):
+        if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+            draft.unlink()
