@@ -1,0 +1,40 @@
+"""Where one collection's sequences go in another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core import apa
+from core.describe import glossary
+from core.describe.glossary import Statistic
+from core.describe.table import Table, table
+from core.search.model import Partition
+
+SOURCE = Statistic("From", "The tactic that holds these sequences in the first collection.")
+DESTINATION = Statistic("To", "The tactic that holds the same sequences in the second collection.")
+PART = Statistic("Part", "How much of the first collection’s tactic goes this way.", apa.share)
+
+
+def flows(first: Partition, second: Partition) -> np.ndarray:
+    """How many sequences each tactic of `first` (rows) has in common with each of `second` (columns)."""
+    rows, columns = first.counts.shape[1], second.counts.shape[1]
+    cells = first.of_sequence.astype(np.int64) * columns + second.of_sequence
+    return np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+
+
+def routes(flow: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs of tactics that have sequences in common, the largest of each row first."""
+    return [(row, int(to)) for row, counts in enumerate(flow) for to in np.argsort(-counts) if counts[to]]
+
+
+def flow_table(flow: np.ndarray, first_names: Sequence[str], second_names: Sequence[str]) -> Table:
+    """A row per route."""
+    pairs = routes(flow)
+    columns = [
+        (SOURCE, [first_names[source] for source, _ in pairs]),
+        (DESTINATION, [second_names[destination] for _, destination in pairs]),
+        (glossary.SEQUENCES, [flow[pair] for pair in pairs]),
+        (PART, [flow[pair] / flow[pair[0]].sum() for pair in pairs]),
+    ]
+    note = f"{apa.share(flow.max(axis=1).sum() / flow.sum())} of the sequences go where most of their tactic goes."
+    return table("Where the sequences go", columns, note)

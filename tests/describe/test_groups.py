@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from core.actions.model import Labels
+from core.describe.groups import compare_groups, group_summary, group_table
+from core.errors import InputError
+
+NAMES = ["One", "Two", "Three"]
+
+
+def labels(codes, names=None):
+    return Labels(np.asarray(codes, np.int32), names or tuple(f"g{code}" for code in range(max(codes) + 1)))
+
+
+def test_two_groups_get_welch_hedges_and_holm():
+    rng = np.random.default_rng(1)
+    first, second = rng.dirichlet([4, 4, 4], 12), rng.dirichlet([8, 3, 4], 20)
+    found = compare_groups(np.vstack([first, second]), labels([0] * 12 + [1] * 20), None).contrasts
+
+    raw = stats.ttest_ind(second, first, equal_var=False).pvalue
+    holm = np.minimum(np.maximum.accumulate(np.sort(raw) * [3, 2, 1]), 1)[raw.argsort().argsort()]
+    d = stats.ttest_ind(second, first).statistic * np.sqrt(1 / 12 + 1 / 20)
+    assert [contrast.p for contrast in found] == pytest.approx(holm)
+    assert [contrast.g for contrast in found] == pytest.approx(d * (1 - 3 / (4 * 30 - 1)))
+
+
+def test_the_interval_covers_the_true_effect():
+    rng = np.random.default_rng(2)
+    member = np.arange(40) % 2
+    found = compare_groups(rng.normal(size=(40, 600)) + 1.5 * member[:, None], labels(member), None).contrasts
+    assert 0.93 <= np.mean([c.interval[0] < 1.5 < c.interval[1] for c in found]) <= 0.98
+
+
+@pytest.mark.parametrize(("design", "treated"), [("between classes", (0, 1)), ("within classes", (0.2, 0.8))])
+def test_classes_that_differ_are_not_taken_for_a_group_difference(design, treated):
+    rng = np.random.default_rng(3)
+    classes = np.repeat(np.arange(6), 25)
+    groups = labels(np.tile(np.arange(25), 6) < 25 * np.take(treated, classes % 2))
+    draws = [rng.normal(size=(150, 1)) + rng.normal(size=(6, 1))[classes] for _ in range(200)]
+
+    aware = [compare_groups(shares, groups, labels(classes)).contrasts[0] for shares in draws]
+    naive = [compare_groups(shares, groups, None).contrasts[0] for shares in draws]
+    assert aware[0].design == design
+    assert np.mean([contrast.p <= 0.05 for contrast in aware]) <= 0.08
+    assert np.mean([contrast.p <= 0.05 for contrast in naive]) > 0.25
+
+
+def test_a_real_difference_within_classes_is_found():
+    rng = np.random.default_rng(4)
+    classes, member = np.repeat(np.arange(4), 20), np.arange(80) % 2
+    shares = (0.2 * classes + 0.1 * member + rng.normal(0, 0.03, 80))[:, None]
+    comparison = compare_groups(shares, labels(member), labels(classes))
+    assert comparison.contrasts[0].difference == pytest.approx(0.1, abs=0.02)
+    assert group_summary(comparison, ["One"]) == "Compared with g0, g1 used “One” more."
+
+
+def test_one_class_a_group_is_described_but_not_tested():
+    shares = np.random.default_rng(5).dirichlet([2, 2, 2], 20)
+    comparison = compare_groups(shares, labels([0] * 10 + [1] * 10), labels([0] * 10 + [1] * 10))
+    shown = group_table(comparison, NAMES)
+    assert {row[-1] for row in shown.rows} == {"—"}
+    assert "single class" in shown.note
+    assert "cannot be tested" in group_summary(comparison, NAMES)
+
+
+def test_control_is_the_reference_and_those_left_out_are_counted():
+    shares = np.random.default_rng(6).dirichlet([2, 2, 2], 11)
+    shares[0] = np.nan
+    groups = labels([0, 0, 0, 0, 1, 1, 1, 2, 2, 2, -1], ("A", "Control", "B"))
+    comparison = compare_groups(shares, groups, None)
+    assert comparison.present == (1, 0, 2)
+    assert comparison.contrasts[0].mean == pytest.approx(shares[1:4, 0].mean())
+    assert "no sequence: 2 students" in group_table(comparison, NAMES).note
+    assert compare_groups(shares, groups, None, reference=2).present[0] == 2
+
+
+def test_a_tactic_that_nobody_varies_in_is_not_tested():
+    shares = np.column_stack([np.zeros(8), np.arange(8) / 10])
+    constant, varied = compare_groups(shares, labels([0] * 4 + [1] * 4), None).contrasts
+    assert np.isnan(constant.p)
+    assert varied.p == pytest.approx(stats.ttest_ind(shares[:4, 1], shares[4:, 1], equal_var=False).pvalue)
+
+
+@pytest.mark.parametrize("codes", [[0] * 20, list(range(20))])
+def test_one_group_or_too_many_are_refused(codes):
+    with pytest.raises(InputError, match="group column"):
+        compare_groups(np.full((20, 2), 0.5), labels(codes), None)

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from core.actions.dataset import Dataset
+from core.actions.model import ATTEMPT, HINT, Actions, Labels, Outcome
+from core.describe.flows import flow_table, flows
+from core.describe.students import mix, shift, shift_table, student_table, timeline
+from core.search.model import Partition
+from core.sequences.alphabet import Coding
+from core.sequences.cut import cut
+
+NAMES = ["Attempt", "Hint"]
+
+
+def worked(*logs):
+    """Every action is a sequence; attempts are one tactic and hints the other. A dash has no step."""
+    letters = np.array(list("".join(logs)))
+    rows = np.arange(len(letters), dtype=np.int32)
+    actions = Actions(
+        tuple(f"s{number}" for number in range(len(logs))),
+        (ATTEMPT, HINT),
+        np.repeat(np.arange(len(logs), dtype=np.int32), [len(log) for log in logs]),
+        (letters == "h").astype(np.int16),
+        rows,
+        step=Labels(np.where(letters == "-", -1, rows), tuple(map(str, rows))),
+    )
+    sequences = cut(actions, Coding(tau=()))
+    counts = np.array([[log.count("a"), log.count("h")] for log in logs])
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return actions, sequences, Partition(np.zeros((2, 2)), np.eye(2), np.arange(2), sequences.pattern, counts, shares)
+
+
+def test_a_student_without_sequences_has_no_mix_rather_than_zeros():
+    actions, _, partition = worked("aaah", "-")
+    dataset = Dataset("d", actions, Outcome("gain", "gain", np.array([1.5, np.nan])))
+    shown = student_table(dataset, partition, NAMES)
+    assert np.isnan(mix(partition)[1]).all()
+    assert shown.header == ["Student", "Gain", "Sequences", *NAMES]
+    assert shown.rows == [["s0", "1.50", "4", "75.0%", "25.0%"], ["s1", "—", "0", "—", "—"]]
+
+
+def test_a_timeline_is_the_students_own_sequences_in_order():
+    _, sequences, _ = worked("aa", "-", "hah")
+    assert [timeline(sequences, student).tolist() for student in range(3)] == [[0, 1], [], [2, 3, 4]]
+
+
+def test_every_student_counts_equally_in_the_shift():
+    _, sequences, partition = worked("h" * 50 + "a" * 50, "aa", "h")
+    shown = shift_table(sequences, partition, NAMES)
+    assert shown.rows == [
+        ["Attempt", "50.0%", "100.0%", "+50.0", "1", "0"],
+        ["Hint", "50.0%", "0.0%", "-50.0", "0", "1"],
+    ]
+    assert "2 students" in shown.note
+
+
+def test_long_work_is_cut_in_fifths_and_single_sequences_not_at_all():
+    fifths = shift(*worked("hhhaaaaaaa")[1:])
+    assert fifths.part.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
+    assert fifths.shares[0, :, 1] == pytest.approx([1, 0.5, 0, 0, 0])
+    assert shift(*worked("a", "h")[1:]) is None
+
+
+def test_flows_count_the_sequences_that_two_collections_share():
+    first, second = worked("aaahh")[2], worked("ahhhh")[2]
+    flow = flows(first, second)
+    shown = flow_table(flow, NAMES, ["X", "Y"])
+    assert flow.tolist() == [[1, 2], [0, 2]]
+    assert shown.rows == [["Attempt", "Y", "2", "66.7%"], ["Attempt", "X", "1", "33.3%"], ["Hint", "Y", "2", "100.0%"]]
+    assert shown.note.startswith("80.0%")
