@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from core.actions.check import Check
 from core.actions.model import Actions, Labels, Outcome
+from core.actions.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,3 +14,14 @@ class Dataset:
     outcome: Outcome | None = None
     groups: Labels | None = None  # one code per student
     simulated: bool = False
+    recipe: Recipe | None = None  # with the guesses filled in; None if it was not read from files
+    check: Check | None = None
+
+    @property
+    def untimed(self) -> bool:
+        """The log has no time or duration at all, so going on without τ needs no asking.
+
+        A clock in whole minutes gives no durations either, but that loss is the user's to accept.
+        """
+        has_clock = self.recipe is not None and bool(self.recipe.role("time") or self.recipe.role("duration"))
+        return self.actions.duration is None and not has_clock
