@@ -1,0 +1,153 @@
+"""The one owner of the open study. Panels read it, change it through its methods, and hear of changes from it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from app.worker import Worker
+
+if TYPE_CHECKING:
+    from core.actions.dataset import Dataset
+    from core.analysis.model import Analysis, Settings
+    from core.jobs import Job
+    from core.search.model import Candidate
+    from core.study.model import Study, TacticNote
+
+
+class Session(QObject):
+    changed = Signal()  # the study, or whether it is saved or being analysed
+    replaced = Signal()  # another study was opened: the window builds its panels anew
+    restyled = Signal()  # app.theme.current() has changed
+    went = Signal(str, object)  # a stage's key, and a request for its panel or None
+    commanded = Signal(str)  # the name of a menu command
+    said = Signal(str)  # a passing remark, such as "Copied"
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._study: Study | None = None
+        self._saved: Study | None = None
+        self.path: Path | None = None
+        self.undo_stack = QUndoStack(self)
+        self.analyst = Worker(self)
+        self.analyst.busy_changed.connect(self.changed)
+
+    @property
+    def study(self) -> Study:
+        if self._study is None:
+            from core.study.model import Study  # brings in polars, so not before it is needed
+
+            self._study = self._saved = Study()
+        return self._study
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The data as they are now. Results belong with `analysis.dataset`, which may be older."""
+        return self._study.dataset if self._study else None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self._study.analysis if self._study else None
+
+    @property
+    def candidate(self) -> Candidate | None:
+        """The collection on show."""
+        return self._study.candidate if self._study else None
+
+    @property
+    def stale(self) -> bool:
+        return self._study is not None and self._study.stale
+
+    @property
+    def unsaved(self) -> bool:
+        return self._study is not self._saved and (self.dataset is not None or self.analysis is not None)
+
+    def open(self, study: Study | None, path: Path | None = None, saved: bool = True) -> None:
+        """Put another study, or none, in place of this one."""
+        self.analyst.cancel()
+        self.undo_stack.clear()
+        self._study, self._saved, self.path = study, study if saved else None, path
+        self.replaced.emit()
+        self.changed.emit()
+
+    def mark_saved(self, study: Study, path: Path) -> None:
+        self._saved, self.path = study, path
+        self.changed.emit()
+
+    def set_dataset(self, dataset: Dataset | None) -> None:
+        if dataset is not self.dataset:
+            self._change(dataset=dataset)
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.study.settings:
+            self._change(settings=settings)
+
+    def choose(self, number: int | None) -> None:
+        """Put the candidate with this number on show; None is the top-ranked."""
+        if number != self.study.chosen:
+            self._change(chosen=number)
+
+    def set_note(self, note: TacticNote) -> None:
+        """Name a tactic or write about it, as one step that can be undone."""
+        key = note.candidate, note.tactic
+        others = tuple(old for old in self.study.notes if (old.candidate, old.tactic) != key)
+        notes = (*others, note) if note.name or note.notes else others
+        if set(notes) != set(self.study.notes):
+            self.undo_stack.push(_SetNotes(self, notes))
+
+    def analyze(self) -> None:
+        """Search with the current data and settings. The old results stay until the first new ones arrive."""
+        dataset, settings = self.dataset, self.study.settings
+        assert dataset is not None
+        first = True
+
+        def work(job: Job) -> Analysis:
+            from core.analysis.run import analyze
+
+            from app.warm_up import await_kernel
+
+            await_kernel(job)
+            return analyze(dataset, settings, job)
+
+        def arrived(analysis: Analysis) -> None:
+            nonlocal first
+            if first:
+                # Notes and the choice are by candidate number, which means something else in a new search.
+                first = False
+                self.undo_stack.clear()
+                self._change(analysis=analysis, chosen=None, notes=())
+            else:
+                self._change(analysis=analysis)
+
+        self.analyst.start(work, arrived, arrived)
+
+    def go(self, stage: str, request: object = None) -> None:
+        """Open a stage. Its panel is handed the request: a Selection for Sequences and Students, Files for Data."""
+        self.went.emit(stage, request)
+
+    def command(self, name: str) -> None:
+        """Do what the menu entry of this name does."""
+        self.commanded.emit(name)
+
+    def say(self, remark: str) -> None:
+        self.said.emit(remark)
+
+    def _change(self, **changes: Any) -> None:
+        self._study = replace(self.study, **changes)
+        self.changed.emit()
+
+
+class _SetNotes(QUndoCommand):
+    def __init__(self, session: Session, notes: tuple[TacticNote, ...]) -> None:
+        super().__init__("edit of a tactic")
+        self._session, self._before, self._after = session, session.study.notes, notes
+
+    def redo(self) -> None:
+        self._session._change(notes=self._after)
+
+    def undo(self) -> None:
+        self._session._change(notes=self._before)

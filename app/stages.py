@@ -1,0 +1,44 @@
+"""The stages of an analysis, in the order of the rail."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from app.panel import Panel
+
+
+@dataclass(frozen=True)
+class Stage:
+    key: str
+    title: str
+    purpose: str
+    manual_page: str
+
+    def panel_class(self) -> "type[Panel]":
+        """Imported on the first visit, so that the window opens without the heavy libraries."""
+        return getattr(import_module(f"app.panels.{self.key}.panel"), f"{self.key.title()}Panel")
+
+
+STAGES = {
+    stage.key: stage
+    for stage in (
+        Stage("start", "Start", "Open a log, a saved study or the example", "tutorial"),
+        Stage("data", "Data", "Check how your log and scores are read", "data"),
+        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "tutorial"),
+        Stage("search", "Search", "Watch the search for collections of tactics", "method"),
+        Stage("findings", "Findings", "What was found, and how far to trust it", "results"),
+        Stage("collections", "Collections", "Every set of tactics that the search found, ranked", "results"),
+        Stage("tactics", "Tactics", "What each way of working looks like", "tactics"),
+        Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics"),
+        Stage("students", "Students", "Who uses which tactics, and when", "results"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Files:
+    """A request to the Data stage: read these logs and scores, which the user chose or dropped."""
+
+    paths: tuple[Path, ...]

@@ -1,0 +1,83 @@
+"""Sequences drawn as a row of chips, each with its symbol's colour and letter."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from app import theme
+from app.widgets.text import tooltip
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from core.sequences.alphabet import Alphabet
+
+CHIP = 18
+_GAP = 2
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def chip_step(alphabet: Alphabet) -> int:
+    """How far each chip is from the next."""
+    return CHIP + 6 * (max(map(len, alphabet.letters)) - 1) + _GAP
+
+
+def paint_chips(painter: QPainter, area: QRectF, symbols: np.ndarray, alphabet: Alphabet, muted: str) -> None:
+    """As many chips as fit, then the number left over in the colour `muted`."""
+    colours, step = theme.symbol_colours(alphabet), chip_step(alphabet)
+    room = area.width() + _GAP
+    shown = len(symbols) if len(symbols) * step <= room else max(0, int(room - 7 * len(f"+{len(symbols):,} ")) // step)
+    font = QFont(painter.font())
+    font.setPixelSize(12)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(font)
+    chip = QRectF(area.left(), round(area.center().y() - CHIP / 2), step - _GAP, CHIP)
+    for symbol in symbols[:shown].tolist():
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours[symbol]))
+        painter.drawRoundedRect(chip, 4, 4)
+        painter.setPen(QColor(theme.ink(colours[symbol])))
+        painter.drawText(chip, _CENTRED, alphabet.letters[symbol])
+        chip.translate(step, 0)
+    if shown < len(symbols):
+        painter.setPen(QColor(muted))
+        chip.adjust(2, 0, 60, 0)
+        painter.drawText(chip, Qt.AlignmentFlag.AlignVCenter, f"+{len(symbols) - shown:,}")
+    painter.restore()
+
+
+def spell_out(symbols: np.ndarray, alphabet: Alphabet) -> str:
+    """A sequence in words, for tooltips and screen readers."""
+    words = ", ".join(alphabet.symbols[symbol].name for symbol in symbols[:20].tolist())
+    return words if len(symbols) <= 20 else f"{words} and {len(symbols) - 20:,} more"
+
+
+class Chips(QWidget):
+    """One sequence."""
+
+    def __init__(self, symbols: np.ndarray, alphabet: Alphabet) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.set_sequence(symbols, alphabet)
+
+    def set_sequence(self, symbols: np.ndarray, alphabet: Alphabet) -> None:
+        self._symbols, self._alphabet = symbols, alphabet
+        self.setAccessibleName(spell_out(symbols, alphabet))
+        self.setToolTip(tooltip(self.accessibleName()))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(min(len(self._symbols), 12) * chip_step(self._alphabet), CHIP + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(len(self._symbols), 3) * chip_step(self._alphabet), CHIP + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_chips(painter, QRectF(self.rect()), self._symbols, self._alphabet, theme.current().muted)

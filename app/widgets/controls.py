@@ -1,0 +1,114 @@
+"""Buttons and choices."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QWheelEvent
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QLayout, QPushButton, QSizePolicy, QWidget
+
+from app.paths import RESOURCES
+from app.widgets.layout import column, holder, row
+from app.widgets.text import literal, tooltip
+
+
+def button(
+    text: str, clicked: Callable[[], object], role: Literal["plain", "primary", "link"] = "plain", tip: str = ""
+) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("role", role)
+    made.setToolTip(tooltip(tip))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for the keyboard
+    if role == "link":
+        made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+class Choice(QComboBox):
+    """A drop-down list of (text, value). `chosen` is emitted only when the user chooses."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[str, object]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setMaxVisibleItems(16)
+        self._values: list[object] = []
+        self.set_options(options)
+        self.activated.connect(self._activated)
+
+    def set_options(self, options: Iterable[tuple[str, object]]) -> None:
+        options = list(options)
+        self._values = [value for _, value in options]
+        self.clear()
+        self.addItems([text for text, _ in options])
+
+    def value(self) -> object:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change a setting
+
+    def _activated(self) -> None:
+        self.chosen.emit(self.value())
+
+
+class Segmented(QFrame):
+    """A few (text, value) side by side, one of them on. `chosen` is emitted only when the user chooses."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[str, object]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._group = QButtonGroup(self)
+        self.buttons: dict[object, QPushButton] = {}
+        for index, (text, value) in enumerate(options):
+            option = self.buttons[value] = QPushButton(literal(text))
+            option.setCheckable(True)
+            option.setChecked(index == 0)
+            option.setAutoDefault(False)
+            option.setAccessibleName(f"{name}: {text}")
+            self._group.addButton(option, index)
+        self.setLayout(row(*self.buttons.values(), spacing=0))
+        self.setContentsMargins(2, 2, 2, 2)
+        self._group.idClicked.connect(self._clicked)
+
+    def value(self) -> object:
+        return list(self.buttons)[self._group.checkedId()]
+
+    def set_value(self, value: object) -> None:
+        self.buttons[value].setChecked(True)
+
+    def _clicked(self) -> None:
+        self.chosen.emit(self.value())
+
+
+class Fold(QWidget):
+    """A heading that opens to show more."""
+
+    def __init__(self, title: str, content: QLayout) -> None:
+        super().__init__()
+        self.content = holder(content)
+        self.toggle = QPushButton(literal(title))
+        self.toggle.setProperty("role", "fold")
+        self.toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toggle.clicked.connect(self._toggle)
+        self.setLayout(column(self.toggle, self.content))
+        self.set_open(False)
+
+    def set_open(self, is_open: bool) -> None:
+        self.content.setVisible(is_open)
+        self.toggle.setIcon(QIcon(str(RESOURCES / ("down.svg" if is_open else "right.svg"))))
+        self.toggle.setAccessibleDescription("Open" if is_open else "Folded away")
+
+    def _toggle(self) -> None:
+        self.set_open(self.content.isHidden())

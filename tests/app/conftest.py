@@ -1,0 +1,87 @@
+"""Windows for tests, kept away from the user's own files."""
+
+import gc
+import logging
+import os
+import threading
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+from app.diagnostics import log
+from app.launch import open_window
+from app.worker import Worker
+from core.study.model import Study
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TACTICLENS_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def unexpected_errors():
+    """The window survives an unexpected error, but a test must not. One that provokes some clears this list."""
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(record.error)
+    log.addHandler(handler)
+    yield errors
+    log.removeHandler(handler)
+    if errors:
+        raise errors[0]
+
+
+@pytest.fixture
+def window(qapp):
+    threads = set(threading.enumerate())
+    gc.disable()  # as in the application: Qt's objects must not be collected on a worker's thread
+    opened = open_window()
+    yield opened
+    opened.shut_down()
+    opened.hide()
+    opened.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QApplication.clipboard().clear()
+    gc.enable()
+    left = [t.name for t in set(threading.enumerate()) - threads if t.is_alive() and not t.daemon]
+    assert not left, "threads left running"
+
+
+@pytest.fixture
+def session(window):
+    return window.session
+
+
+@pytest.fixture
+def settle(window, qtbot):
+    """Call it to wait until no worker is busy."""
+
+    def wait():
+        quiet = 0
+        while quiet < 2:
+            QApplication.processEvents()
+            busy = [worker for worker in window.findChildren(Worker) if worker.busy]
+            quiet = 0 if busy else quiet + 1
+            qtbot.waitUntil(lambda busy=busy: not any(worker.busy for worker in busy), timeout=180_000)
+
+    return wait
+
+
+@pytest.fixture
+def visit(window, settle):
+    """visit(stage, analysis=None, request=None) opens the analysis, if given, and returns the stage's panel."""
+
+    def go(stage, analysis=None, request=None):
+        if analysis is not None:
+            window.session.open(Study(analysis.dataset, analysis.settings, analysis))
+        window.session.go(stage, request)
+        settle()
+        return window.panel(stage)
+
+    return go
