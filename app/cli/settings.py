@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import cast, get_args
 
+from core.actions.dataset import Dataset
 from core.actions.model import Level
 from core.analysis.model import Settings
 from core.errors import InputError
@@ -23,12 +24,17 @@ def add_coding_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--tau",
         metavar="SECONDS",
-        default=_tau_text(Coding().tau),
-        help="where a short action ends and a long one begins (default: %(default)s); "
+        type=_tau,
+        help=f"where a short action ends and a long one begins (default: {_tau_text(Coding().tau)}); "
         "3:10 makes three bands, and none ignores durations",
     )
     group.add_argument(
-        "--type-tau", metavar="TYPE=SECONDS", action="append", default=[], help="a τ of its own for one action type"
+        "--type-tau",
+        metavar="TYPE=SECONDS",
+        type=_type_tau,
+        action="append",
+        default=[],
+        help="a τ of its own for one action type",
     )
 
 
@@ -58,14 +64,16 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def coding_from(args: argparse.Namespace) -> Coding:
-    return _coding(args.level, args.tau, args.type_tau)
+def coding_from(args: argparse.Namespace, dataset: Dataset) -> Coding:
+    usual = () if dataset.untimed else Coding().tau
+    return _for_log(Coding(args.level, usual if args.tau is None else args.tau, tuple(args.type_tau)), dataset)
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
-    """Without the settings that `--sweep` stands for, which depend on the log."""
+def settings_from(args: argparse.Namespace, dataset: Dataset) -> Settings:
+    """Without the settings that `--sweep` stands for."""
     search = SearchSettings(args.method, args.ranking, args.hmms, args.states, args.seed)
-    return Settings(coding_from(args), search, not args.no_evidence, tuple(map(_compared, args.compare)))
+    compared = tuple(_for_log(_compared(words), dataset) for words in args.compare)
+    return Settings(coding_from(args, dataset), search, not args.no_evidence, compared)
 
 
 def settings_arguments(settings: Settings) -> list[str]:
@@ -93,20 +101,26 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
-def _coding(level: Level | None, tau: str, type_taus: Sequence[str]) -> Coding:
-    own = []
-    for text in type_taus:
-        name, _, seconds = text.rpartition("=")
-        if not name:
-            raise InputError(f"Write an action type's own τ as TYPE=SECONDS, such as hint=4, not {text!r}.")
-        own.append((name, _tau(seconds)))
-    return Coding(level, _tau(tau), tuple(own))
+def _for_log(coding: Coding, dataset: Dataset) -> Coding:
+    types = [kind.name for kind in dataset.actions.types]
+    for name, _ in coding.type_tau:
+        if name not in types:
+            raise InputError(f"This log has no action type “{name}” to give a τ. Its types are: {', '.join(types)}.")
+    return coding
+
+
+def _type_tau(text: str) -> tuple[str, tuple[float, ...]]:
+    name, _, seconds = text.rpartition("=")
+    if not name:
+        raise InputError(f"Write an action type's own τ as TYPE=SECONDS, such as hint=4, not {text!r}.")
+    return name, _tau(seconds)
 
 
 def _compared(words: Sequence[str]) -> Coding:
     if len(words) < 2 or words[0] not in (*get_args(Level), FINEST):
         raise InputError(f"--compare takes a level and a τ, such as --compare problem 8, not {' '.join(words)!r}.")
-    return _coding(None if words[0] == FINEST else cast(Level, words[0]), words[1], words[2:])
+    level = None if words[0] == FINEST else cast(Level, words[0])
+    return Coding(level, _tau(words[1]), tuple(map(_type_tau, words[2:])))
 
 
 def _tau(text: str) -> tuple[float, ...]:
