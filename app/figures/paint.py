@@ -1,0 +1,64 @@
+"""Text and chips for figures. Sizes are in pixels, so that they do not depend on a screen's or a file's resolution."""
+
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter
+
+from app.theme import ink
+
+SIZE = 11
+
+
+@cache
+def font(size: int = SIZE, bold: bool = False) -> QFont:
+    chosen = QFont(QFontInfo(QGuiApplication.font()).family())
+    chosen.setPixelSize(size)
+    chosen.setBold(bold)
+    # Hinted text has other widths on screen than in a vector file.
+    chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return chosen
+
+
+def width(words: str, size: int = SIZE, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(words)
+
+
+def elide(words: str, room: float, size: int = SIZE) -> str:
+    """On one line, and cut short if need be."""
+    return QFontMetricsF(font(size)).elidedText(" ".join(words.split()), Qt.TextElideMode.ElideRight, room)
+
+
+def text(
+    painter: QPainter,
+    at: QPointF,
+    words: str,
+    colour: str,
+    *,
+    size: int = SIZE,
+    bold: bool = False,
+    anchor: float = 0.5,
+) -> None:
+    """One line, centred vertically on `at`. Its left end is there with `anchor` 0, and its right end with 1."""
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(at.x() - anchor * width(words, size, bold), at.y() + 0.35 * size), words)
+
+
+def chip_width(letter: str) -> float:
+    return max(16, width(letter, bold=True) + 6)
+
+
+def chip(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
+    """A block of colour that carries its letter if there is room."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(box, 3, 3)
+    letter_on(painter, box, colour, letter)
+
+
+def letter_on(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
+    """Write on a block of `colour`, if there is room."""
+    size = int(min(SIZE, box.height()))
+    if size >= 8 and width(letter, size, True) <= box.width():
+        text(painter, box.center(), letter, ink(colour), size=size, bold=True)
