@@ -1,0 +1,86 @@
+"""Write a table as CSV, Excel or SPSS, atomically, with users' text as text."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from core import apa
+from core.errors import InputError
+from core.jobs import Job
+from core.study.atomic import replacing
+
+EXCEL_ROWS = 1_048_575  # below the header
+EXCEL_CELL = 32_767
+SPSS_LABEL_BYTES = 255
+# Apostrophes already there get one more, so that taking one off always gives the text back.
+FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
+NUMBER = r"^[+-][0-9]+(\.[0-9]+)?$"
+
+
+def write_csv(frame: pl.DataFrame, path: Path, for_excel: bool = False) -> None:
+    """UTF-8. Excel needs a byte-order mark to see that, which scripts would read as part of the first name."""
+    header = pl.DataFrame({"name": frame.columns}).select(_defused(pl.col("name"))).to_series()
+    frame = frame.with_columns(_defused(pl.col(pl.String))).rename(dict(zip(frame.columns, header, strict=True)))
+    with replacing(path) as draft, draft.open("wb") as file:
+        # Python does the writing, since polars reports a full disk without its error number.
+        for start in range(0, max(len(frame), 1), 100_000):
+            first = start == 0
+            text = frame.slice(start, 100_000).write_csv(include_header=first, include_bom=first and for_excel)
+            file.write(text.encode())
+
+
+def write_excel(frame: pl.DataFrame, path: Path, sheet_name: str, job: Job) -> None:
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
+    _refuse_what_excel_would_cut(frame)
+    with replacing(path) as draft:
+        try:
+            with xlsxwriter.Workbook(draft, {"constant_memory": True}) as book:
+                sheet, bold = book.add_worksheet(sheet_name), book.add_format({"bold": True})
+                sheet.freeze_panes(1, 1)
+                for column, name in enumerate(frame.columns):
+                    sheet.set_column(column, column, min(40, max(14, len(name) + 2)))
+                    sheet.write_string(0, column, name, bold)
+                writers = [sheet.write_string if kind == pl.String else sheet.write_number for kind in frame.dtypes]
+                for row, values in enumerate(frame.iter_rows(), 1):
+                    if row % 1000 == 0:
+                        job.report(row / len(frame), "Writing the table")
+                    for column, value in enumerate(values):
+                        if value is not None:
+                            writers[column](row, column, value)
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def write_spss(frame: pl.DataFrame, path: Path, labels: Mapping[str, str]) -> None:
+    """The frame's names must be valid in SPSS; free text goes in `labels`."""
+    import pyreadstat
+
+    short = {name: label.encode()[:SPSS_LABEL_BYTES].decode(errors="ignore") for name, label in labels.items()}
+    measures = {name: "nominal" if kind == pl.String else "scale" for name, kind in frame.schema.items()}
+    frame = frame.with_columns(pl.col(pl.String).fill_null(""))
+    with replacing(path) as draft:
+        try:
+            pyreadstat.write_sav(frame, draft, column_labels=short, variable_measure=measures)
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+            raise OSError(str(error)) from error
+
+
+def _defused(text: pl.Expr) -> pl.Expr:
+    """An apostrophe before what a spreadsheet would run. All other text, ids like -12 too, is left to match."""
+    runs = text.str.contains(FORMULA) & ~text.str.contains(NUMBER)
+    return pl.when(runs).then(text.str.replace("^", "'")).otherwise(text).name.keep()
+
+
+def _refuse_what_excel_would_cut(frame: pl.DataFrame) -> None:
+    if len(frame) > EXCEL_ROWS:
+        raise InputError(
+            f"This table has {apa.count(len(frame))} rows, and Excel holds {apa.count(EXCEL_ROWS)}. Export it as CSV."
+        )
+    if any(frame.select((pl.col(pl.String).str.len_chars() > EXCEL_CELL).any()).row(0)):
+        raise InputError(
+            f"A cell of this table is longer than the {apa.count(EXCEL_CELL)} characters that Excel holds. "
+            "Export it as CSV."
+        )

@@ -1,0 +1,128 @@
+"""Results as unrounded tables for other programs."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import polars as pl
+
+from core.actions.dataset import Dataset
+from core.actions.model import Actions, Labels
+from core.analysis.model import TacticSet
+from core.describe.students import mix
+from core.search.model import Partition
+from core.sequences.cut import Sequences
+
+
+def sequence_table(actions: Actions, sequences: Sequences) -> pl.DataFrame:
+    """Each student's sequences in the order they began. What a sequence spans several of is blank."""
+    first = sequences.actions.values[sequences.actions.offsets[:-1]]
+    level = sequences.coding.level
+    spelled = [sequences.spell(pattern) for pattern in range(len(sequences.patterns))]
+    return pl.DataFrame(
+        {
+            "student": pl.Series(sequences.students).gather(sequences.student),
+            "problem": _text(actions.problem if level in ("step", "problem") else None, first),
+            "step": _text(actions.step if level == "step" else None, first),
+            "actions": pl.Series(spelled).gather(sequences.pattern),
+        }
+    )
+
+
+def classified_sequences(
+    actions: Actions, sequences: Sequences, partition: Partition, names: Sequence[str]
+) -> pl.DataFrame:
+    return sequence_table(actions, sequences).with_columns(tactic=pl.Series(names).gather(partition.of_sequence))
+
+
+def student_shares(
+    dataset: Dataset, partition: Partition, names: Sequence[str], predicted: np.ndarray | None
+) -> pl.DataFrame:
+    """student, outcome and predicted, then each tactic's share of the student's sequences."""
+    missing = np.full(len(dataset.actions.students), np.nan)
+    return frame_of(
+        [
+            ("student", dataset.actions.students),
+            ("outcome", dataset.outcome.values if dataset.outcome else missing),
+            ("predicted", missing if predicted is None else predicted),
+            *zip(names, mix(partition).T, strict=True),
+        ]
+    )
+
+
+def student_variables(
+    dataset: Dataset,
+    partition: Partition,
+    names: Sequence[str],
+    predicted: np.ndarray | None,
+    held_out: np.ndarray | None,
+) -> list[tuple[str, str, pl.Series]]:
+    """Everything known per student, each with a name that SPSS accepts and a label for people."""
+    outcome, everyone = dataset.outcome, np.arange(len(dataset.actions.students))
+    variables: list[tuple[str, str, object]] = [
+        ("student", "student", dataset.actions.students),
+        ("group", "group", dataset.groups and _text(dataset.groups, everyone)),
+    ]
+    if outcome:
+        variables += [
+            ("class", "class", outcome.classes and _text(outcome.classes, everyone)),
+            ("pre", "pre-test", outcome.pre),
+            ("post", "post-test", outcome.post),
+            *((f"covariate{number}", *covariate) for number, covariate in enumerate(outcome.covariates, 1)),
+            ("outcome", f"outcome: {outcome.name}", outcome.values),
+            ("predicted", "predicted", predicted),
+            ("held_out", "predicted as a new student", held_out),
+        ]
+    variables.append(("sequences", "sequences", partition.counts.sum(axis=1)))
+    for kind, values in (("share", mix(partition)), ("count", partition.counts)):
+        variables += [(f"{kind}{i + 1}", f"{kind}: {name}", values[:, i]) for i, name in enumerate(names)]
+    return [(name, label, _series(values)) for name, label, values in variables if values is not None]
+
+
+def parameter_table(tactics: TacticSet) -> pl.DataFrame:
+    """Every probability of every HMM, one to a row. States are numbered from 1."""
+    collection, rows = tactics.candidate.collection, []
+    for index, (name, hmm) in enumerate(zip(tactics.names, collection.hmms, strict=True)):
+        entries: list[tuple] = []
+        if collection.weights is not None:
+            entries.append(("weight", None, None, None, None, collection.weights[index]))
+        for state in range(hmm.states):
+            here = state + 1
+            entries.append(("start", here, None, None, None, hmm.start[state]))
+            entries += [("transition", here, to, None, None, p) for to, p in enumerate(hmm.transition[state], 1)]
+            if hmm.end is not None:
+                entries.append(("end", here, None, None, None, hmm.end[state]))
+            emitted = zip(tactics.alphabet.symbols, hmm.emission[state], strict=True)
+            entries += [("emission", here, None, symbol.letter, symbol.name, p) for symbol, p in emitted]
+        rows += [(name, *entry) for entry in entries]
+    schema = {
+        "tactic": str,
+        "parameter": str,
+        "state": int,
+        "to_state": int,
+        "symbol": str,
+        "meaning": str,
+        "probability": float,
+    }
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def frame_of(columns: Iterable[tuple[str, object]]) -> pl.DataFrame:
+    """A tactic may be named like another column, and is then told apart by a number."""
+    named: dict[str, pl.Series] = {}
+    for name, values in columns:
+        unique, number = name, 1
+        while unique in named:
+            number += 1
+            unique = f"{name} ({number})"
+        named[unique] = _series(values)
+    return pl.DataFrame(named)
+
+
+def _series(values: object) -> pl.Series:
+    return pl.Series("", values, nan_to_null=True)  # type: ignore[arg-type]
+
+
+def _text(labels: Labels | None, rows: np.ndarray) -> pl.Series:
+    if labels is None:
+        return pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+    return pl.Series([*labels.names, None], dtype=pl.String).gather(labels.codes[rows])
