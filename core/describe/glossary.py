@@ -194,8 +194,8 @@ HEDGES_G = Statistic(
     apa.fixed,
 )
 G_INTERVAL = Statistic("95% CI", "The values of g that fit the data, taking this comparison alone.", apa.fixed)
-HOLM_P = Statistic(
+CORRECTED_P = Statistic(
     "Corrected p",
-    "How often chance alone would give a difference this large, allowing for every comparison in the table (Holm).",
+    "How often chance alone would give a difference this large, allowing for every comparison in the table.",
     apa.p_value,
 )

@@ -41,13 +41,14 @@ class Contrast:
     difference: float
     g: float
     interval: tuple[float, float]  # of g
-    p: float  # Holm-corrected over all the contrasts
+    p: float  # corrected over all the contrasts
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     groups: Labels  # blank too for a student with no sequence
     present: tuple[int, ...]  # the groups that have students, the reference first
+    means: np.ndarray  # (present, tactics)
     contrasts: tuple[Contrast, ...]
 
 
@@ -77,9 +78,11 @@ def compare_groups(
         ]
     p = np.array([contrast.p for contrast in contrasts])
     if (tested := ~np.isnan(p)).any():
-        p[tested] = multipletests(p[tested], method="holm")[1]
+        # Plain Holm runs the garbage collector, which stalls the window and frees its objects in this thread.
+        p[tested] = multipletests(p[tested], method="holm-sidak")[1]
     corrected = tuple(replace(contrast, p=float(value)) for contrast, value in zip(contrasts, p, strict=True))
-    return Comparison(Labels(codes, groups.names), tuple(present), corrected)
+    means = np.array([shares[codes == group].mean(axis=0) for group in present])
+    return Comparison(Labels(codes, groups.names), tuple(present), means, corrected)
 
 
 def group_table(comparison: Comparison, names: Sequence[str]) -> Table:
@@ -90,7 +93,7 @@ def group_table(comparison: Comparison, names: Sequence[str]) -> Table:
     note = [
         f"Mean shares; the difference is in percentage points, against {groups.names[present[0]]}. Students: {sizes}.",
         *dict.fromkeys(DESIGNS[contrast.design] for contrast in contrasts),
-        "Holm’s correction covers every row. Shares sum to 100%, so more of one tactic is always less of others.",
+        "The Holm–Šidák correction covers every row. Shares sum to 100%, so more of one tactic is less of others.",
     ]
     if blank := int((groups.codes < 0).sum()):
         note.append(f"Left out for having no group or no sequence: {apa.counted(blank, 'student')}.")
@@ -102,7 +105,7 @@ def group_table(comparison: Comparison, names: Sequence[str]) -> Table:
         (glossary.DIFFERENCE, [contrast.difference for contrast in contrasts]),
         (glossary.HEDGES_G, [contrast.g for contrast in contrasts]),
         (glossary.G_INTERVAL, [contrast.interval for contrast in contrasts]),
-        (glossary.HOLM_P, [contrast.p for contrast in contrasts]),
+        (glossary.CORRECTED_P, [contrast.p for contrast in contrasts]),
     ]
     return table("Use of tactics by group", columns, " ".join(note))
 

@@ -14,7 +14,7 @@ from core.describe.table import Table, table
 from core.search.model import Partition
 from core.sequences.cut import Sequences
 
-FIFTHS = ("First fifth", "Second", "Third", "Fourth", "Last fifth")
+FIFTHS = ("First fifth", "Second fifth", "Third fifth", "Fourth fifth", "Last fifth")
 HALVES = ("Earlier half", "Later half")
 
 
@@ -25,6 +25,10 @@ class Shift:
     parts: tuple[str, ...]
     part: np.ndarray  # per sequence, into parts; -1 where the student has fewer sequences than there are parts
     shares: np.ndarray  # (students with enough sequences, parts, tactics)
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.shares.mean(axis=0)
 
 
 def mix(partition: Partition) -> np.ndarray:
@@ -56,6 +60,20 @@ def student_table(
 def timeline(sequences: Sequences, student: int) -> np.ndarray:
     """A student's sequences, in the order they began."""
     return np.arange(*np.searchsorted(sequences.student, [student, student + 1]))
+
+
+def pooled(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Runs of neighbouring rows averaged, so that at most `most` are left: the runs' edges, and their means."""
+    edges = np.append(np.arange(0, len(rows), max(1, -(-len(rows) // most))), len(rows))
+    return edges, np.add.reduceat(rows, edges[:-1], dtype=float) / np.diff(edges)[:, None]
+
+
+def trend(shares: np.ndarray, outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+    """The x and y of the two ends of the least-squares line, if the shares vary."""
+    known = np.isfinite(shares + outcomes)
+    if known.sum() < 3 or np.ptp(shares[known]) < 1e-6:
+        return None
+    return np.polynomial.Polynomial.fit(shares[known], outcomes[known], 1).linspace(2)
 
 
 def shift(sequences: Sequences, partition: Partition, parts: tuple[str, ...] | None = None) -> Shift | None:

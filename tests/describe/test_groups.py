@@ -19,7 +19,7 @@ def test_two_groups_get_welch_hedges_and_holm():
     found = compare_groups(np.vstack([first, second]), labels([0] * 12 + [1] * 20), None).contrasts
 
     raw = stats.ttest_ind(second, first, equal_var=False).pvalue
-    holm = np.minimum(np.maximum.accumulate(np.sort(raw) * [3, 2, 1]), 1)[raw.argsort().argsort()]
+    holm = np.maximum.accumulate(1 - (1 - np.sort(raw)) ** [3, 2, 1])[raw.argsort().argsort()]
     d = stats.ttest_ind(second, first).statistic * np.sqrt(1 / 12 + 1 / 20)
     assert [contrast.p for contrast in found] == pytest.approx(holm)
     assert [contrast.g for contrast in found] == pytest.approx(d * (1 - 3 / (4 * 30 - 1)))

@@ -1,0 +1,206 @@
+"""A picture for each check behind the verdict, and for a sweep."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.figures.base import Canvas, Figure
+from app.figures.parts import dots, guide, rows_plot, tactic_legend
+from app.figures.scatter import PredictedActual
+from app.theme import ink, mix, tactic_colour
+from core import apa
+from core.analysis.model import Analysis
+from core.describe import glossary
+from core.describe.names import Tactic
+from core.describe.results import setting_name
+from core.describe.selection import Selection
+from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability, SweepRow
+
+
+def check_figure(key: str, analysis: Analysis, tactics: Sequence[Tactic]) -> Figure | None:
+    """The picture of the check with this key, once it is done. `tactics` are the top-ranked collection's."""
+    evidence, dataset = analysis.evidence or Evidence(), analysis.dataset
+    simulated = dataset.simulated
+    if key == "chance" and evidence.chance:
+        return Shuffles(evidence.chance, simulated=simulated)
+    if key == "new_students" and evidence.new_students and dataset.outcome:
+        predicted, whose = evidence.new_students.predicted, "for students the search never saw"
+        return PredictedActual(dataset.actions.students, dataset.outcome, predicted, whose, simulated=simulated)
+    if key == "counting" and evidence.new_students:
+        return AgainstCounting(evidence.new_students, simulated=simulated)
+    if key == "pre_test" and evidence.pre_test:
+        return BothOutcomes(evidence.pre_test, simulated=simulated)
+    if key == "stability" and evidence.stability:
+        return FoundAgain(evidence.stability, tactics, simulated=simulated)
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffles(Figure):
+    chance: Chance
+
+    title = "The real link against shuffled scores"
+    description = "The bars show the links that shuffled scores gave. A real link beyond most of them is hardly chance."
+    size = (620, 260)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, observed = canvas.theme, self.chance.observed
+        end = 1.08 * max(observed, self.chance.shuffles.max(), 1e-6)
+        counts, edges = np.histogram(self.chance.shuffles, 40, (0, end))
+        middles, width, top = (edges[:-1] + edges[1:]) / 2, edges[1], 1.2 * counts.max()
+        plot = canvas.plot(glossary.LINK_STRENGTH.label, "Shuffles")
+        plot.addItem(
+            pg.BarGraphItem(x=middles, height=counts, width=0.88 * width, brush=theme.faint, pen=pg.mkPen(None))
+        )
+        plot.addItem(pg.PlotCurveItem([observed, observed], [0, top], pen=pg.mkPen(theme.accent, width=2.5)))
+        canvas.text(plot, observed, top, "Real scores", (float(observed > end / 2), 0), theme.accent)
+        plot.setRange(xRange=(0, end), yRange=(0, top), padding=0)
+        filled = counts[counts > 0]
+        canvas.marks(
+            plot,
+            middles[counts > 0],
+            filled / 2,
+            width=width,
+            height=filled,
+            tip=lambda i: f"{apa.counted(filled[i], 'shuffle')} gave a link of about this strength",
+        )
+        real = f"Real scores: {apa.number(observed)}\n{glossary.LINK_STRENGTH.meaning}"
+        canvas.marks(plot, observed, top / 2, width=width / 2, height=top, tip=lambda _: real)
+
+
+@dataclass(frozen=True, eq=False)
+class AgainstCounting(Figure):
+    new: NewStudents
+
+    title = "Tactics against counting, on new students"
+    description = "Longer bars predict better. Only if the range of the difference stays clear of 0 is there a winner."
+    size = (620, 220)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, new = canvas.theme, self.new
+        scores, (low, high) = np.array([new.r2, new.counting_r2]), new.difference
+        plot = rows_plot(canvas, glossary.NEW_STUDENT_R2.label, ["Tactics", "Counting", "Difference"])
+        _bars(plot, scores, [theme.accent, theme.faint])
+        plot.addItem(pg.PlotCurveItem([low, high], [2, 2], pen=pg.mkPen(theme.text, width=2)))
+        dots(canvas, plot, -np.diff(scores), np.array([2.0]), theme.text)
+        guide(canvas, plot, [0, 0], [-0.5, 2.5])
+        for row, score in enumerate(scores):
+            canvas.text(plot, max(score, 0), row, apa.bounded(score), (0, 0.5))
+        left, right = min(0, low, *scores), max(0.1, high, *scores)
+        plot.setXRange(left, right + 0.1 * (right - left), padding=0.03)
+        shown = (glossary.NEW_STUDENT_R2, new.r2), (glossary.COUNTING_R2, new.counting_r2)
+        tips = [f"{s.phrase(value)}\n{s.meaning}" for s, value in (*shown, (glossary.R2_DIFFERENCE, new.difference))]
+        predicted = tuple(np.flatnonzero(np.isfinite(new.predicted)).tolist())
+        canvas.marks(
+            plot,
+            [*scores / 2, (low + high) / 2],
+            range(3),
+            width=[*abs(scores), high - low],
+            height=0.6,
+            tip=tips.__getitem__,
+            target=lambda _: Selection(students=predicted, label="the students who were predicted"),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class BothOutcomes(Figure):
+    pre_test: PreTest
+
+    title = "The chance check, with and without allowing for the pre-test"
+    description = "A link counts as more than prior knowledge only if both bars pass the dashed line."
+    size = (620, 180)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, p = canvas.theme, np.array([self.pre_test.gain_p, self.pre_test.post_p])
+        lengths, needed = -np.log10(p), -np.log10(ALPHA)
+        plot = rows_plot(
+            canvas, "p (further right is harder to put down to chance)", ["Gain", "Post-test, same pre-test"]
+        )
+        _bars(plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
+        guide(canvas, plot, [needed, needed], [-0.5, 1.5])
+        ticks = {1: "1", ALPHA: ".05", 0.01: ".01", 0.001: ".001"}
+        plot.getAxis("bottom").setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
+        plot.setXRange(0, max(3, *lengths) + 0.3, padding=0)
+        tips = [
+            f"{s.phrase(value)}\n{s.meaning}" for s, value in zip((glossary.GAIN_P, glossary.POST_P), p, strict=True)
+        ]
+        canvas.marks(plot, lengths / 2, range(2), width=lengths, height=0.6, tip=tips.__getitem__)
+
+
+@dataclass(frozen=True, eq=False)
+class FoundAgain(Figure):
+    """A mark's target is a Selection of its tactic."""
+
+    stability: Stability
+    tactics: Sequence[Tactic]
+
+    title = "Each tactic’s agreement with independent searches"
+    description = "Bars are means, and points single searches. A tactic that passes the dashed line was found again."
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 90 + 30 * len(self.tactics)
+
+    def draw(self, canvas: Canvas) -> None:
+        means, runs, rows = self.stability.per_tactic, self.stability.agreement, np.arange(len(self.tactics))
+        plot = rows_plot(canvas, glossary.AGREEMENT.label, [tactic.label for tactic in self.tactics])
+        _bars(plot, means, [tactic_colour(row) for row in rows])
+        dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
+        guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
+        plot.setXRange(0, 1.03, padding=0)
+        canvas.marks(
+            plot,
+            means / 2,
+            rows,
+            width=means,
+            height=0.6,
+            tip=lambda i: (
+                f"{self.tactics[i].label}\n{glossary.AGREEMENT.phrase(means[i])}\n{glossary.AGREEMENT.meaning}"
+            ),
+            target=Selection,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Recurrence(Figure):
+    """A mark's target is a Selection of its tactic."""
+
+    sweep: Sequence[SweepRow]
+    tactics: Sequence[Tactic]
+
+    title = "Whether each tactic recurs at other settings"
+    description = "Each cell is a tactic’s overlap with its match at that setting; a tick marks those found again."
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 90 + 26 * len(self.sweep)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, values = canvas.theme, np.concatenate([row.recurrence for row in self.sweep])
+        settings = [setting_name(row.coding) for row in self.sweep]
+        y, x = np.divmod(np.arange(len(values)), len(self.tactics))
+        tactic_legend(canvas, self.tactics)
+        plot = rows_plot(canvas, "", settings, grid="")
+        canvas.categories(plot, "bottom", [str(tactic.index + 1) for tactic in self.tactics], 40)
+        fills = [mix(theme.subtle, theme.accent, value**2) for value in values]
+        plot.addItem(pg.BarGraphItem(x=x, y=y, width=0.96, height=0.9, brushes=fills, pen=pg.mkPen(None)))
+        for column, row, value, fill in zip(x, y, values, fills, strict=True):
+            canvas.text(plot, column, row, apa.bounded(value) + " ✓" * int(value >= STABLE), colour=ink(fill))
+        plot.setXRange(-0.5, len(self.tactics) - 0.5, padding=0)
+        canvas.marks(
+            plot,
+            x,
+            y,
+            width=0.96,
+            height=0.9,
+            tip=lambda i: f"{self.tactics[x[i]].label}\n{settings[y[i]]}\n{glossary.RECURRENCE.meaning}",
+            target=lambda i: Selection(int(x[i])),
+        )
+
+
+def _bars(plot: Any, lengths: np.ndarray, colours: Sequence[str]) -> None:
+    rows = np.arange(len(lengths))
+    plot.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=0.6, brushes=colours, pen=pg.mkPen(None)))
