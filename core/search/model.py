@@ -5,7 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from core.hmm.model import Collection
+from core.errors import InputError
+from core.hmm.model import MAX_STATES, Collection
+
+MAX_HMMS = 8
 
 Method = Literal["recommended", "published"]
 Ranking = Literal["fit", "adjusted_r2", "extended_bic"]
@@ -19,12 +22,21 @@ class SearchSettings:
     states: tuple[int, int] = (2, 8)  # n, from and to
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        for name, (low, high), most in (("HMMs", self.hmms, MAX_HMMS), ("states", self.states, MAX_STATES)):
+            if not 1 <= low <= high <= most:
+                raise InputError(
+                    f"The number of {name} must run from a smaller to a larger number, within 1 to {most}."
+                )
+        if self.seed < 0:
+            raise InputError("The seed must be a whole number, 0 or above.")
+
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
     """A linear model of the outcome. It holds no student's data."""
 
-    columns: tuple[str, ...]
+    columns: tuple[str, ...]  # names the covariates, whose coefficients follow those of the tactics and the work
     intercept: float
     coefficients: np.ndarray
     means: np.ndarray  # per column, among the training students

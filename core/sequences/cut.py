@@ -32,6 +32,17 @@ class Ragged:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    def take(self, rows: np.ndarray) -> "Ragged":
+        return self._spans(self.offsets[rows], self.lengths[rows])
+
+    def clipped(self, longest: int) -> "Ragged":
+        return self._spans(self.offsets[:-1], np.minimum(self.lengths, longest))
+
+    def _spans(self, starts: np.ndarray, lengths: np.ndarray) -> "Ragged":
+        index = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+        index += np.arange(len(index))
+        return Ragged.of(self.values[index], lengths)
+
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
@@ -101,13 +112,7 @@ def _group(keys: np.ndarray, usable: np.ndarray) -> Ragged:
     kept = np.flatnonzero(usable & (keys >= 0)).astype(np.int32)
     kept = kept[np.argsort(keys[kept], kind="stable")]
     starts = np.flatnonzero(np.diff(keys[kept], prepend=-1))
-    return _take(Ragged(kept, np.append(starts, len(kept))), np.argsort(kept[starts], kind="stable"))
-
-
-def _take(rows: Ragged, chosen: np.ndarray) -> Ragged:
-    lengths = rows.lengths[chosen]
-    shift = rows.offsets[chosen] - (np.cumsum(lengths) - lengths)
-    return Ragged.of(rows.values[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths)
+    return Ragged(kept, np.append(starts, len(kept))).take(np.argsort(kept[starts], kind="stable"))
 
 
 def _distinct(rows: Ragged) -> tuple[np.ndarray, Ragged]:
@@ -119,4 +124,4 @@ def _distinct(rows: Ragged) -> tuple[np.ndarray, Ragged]:
     pattern = words.replace_strict(ordered, np.arange(len(ordered), dtype=np.int32)).to_numpy().astype(np.int32)
     example = np.empty(len(ordered), np.int64)
     example[pattern] = np.arange(len(rows))
-    return pattern, _take(rows, example)
+    return pattern, rows.take(example)

@@ -1,0 +1,102 @@
+"""Could this be chance? The outcome is shuffled against tactics that were found without it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.evidence.model import ALPHA, Chance
+from core.search.candidate import Found
+from core.search.design import Design
+from core.search.predictor import correlation
+from core.search.tally import Tally, as_shares
+
+SHUFFLES = 1999
+BATCH = 200
+POWER = 0.8
+POWER_DRAWS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Every tactic of a search that never saw the outcome."""
+
+    shares: np.ndarray  # (students, tactics)
+    top: int  # the first columns, this many, are the best-fitting collection's
+    work: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, found: Sequence[Found], tally: Tally) -> "Pool":
+        by_fit = sorted(found, key=lambda each: each.candidate.bic)
+        shares = np.column_stack([as_shares(each.usage) for each in by_fit])
+        return cls(shares, len(by_fit[0].candidate.collection), tally.work)
+
+
+def shuffle_test(pools: Sequence[Pool], design: Design, seed: int) -> tuple[np.ndarray, np.ndarray, str]:
+    """A p-value per pool that allows for all of them; and the first's statistics, and the work they hold equal.
+
+    The link must stand among students with equally many sequences, and again among those with equally many actions.
+    Holding both equal at once would also hold equal how long their sequences are, which is part of a tactic.
+    """
+    p, statistics = {}, {}
+    for measure in pools[0].work:
+        held = [design.holding(measure, pool.work[measure]) for pool in pools]
+        each = np.stack([_statistics(pool.shares, one, seed) for pool, one in zip(pools, held, strict=True)])
+        # Westfall and Young: compare each pool's p with the smallest p that any pool reaches in a shuffle.
+        single = np.stack([_p_values(row) for row in each])
+        p[measure], statistics[measure] = (single.min(axis=0) <= single[:, :1]).mean(axis=1), each[0]
+    weakest = max(p, key=lambda measure: p[measure][0])
+    return np.max(list(p.values()), axis=0), statistics[weakest], weakest
+
+
+def chance(pools: Sequence[Pool], design: Design, seed: int) -> tuple[Chance, np.ndarray]:
+    """For the first pool; and the p-value of each."""
+    p, statistics, measure = shuffle_test(pools, design, seed)
+    work = np.column_stack(list(pools[0].work.values()))
+    work_r = correlation(design.residual(work[design.rows, -1]), design.y_residual)
+    work_p = None if work_r is None else float(_p_values(_statistics(work[:, -1:], design, seed))[0])
+    held = design.holding(measure, pools[0].work[measure])
+    detectable = _detectable(pools[0], held, float(np.quantile(statistics[1:], 1 - ALPHA / len(pools))), seed)
+    within = design.class_count > 1
+    return Chance(float(p[0]), float(statistics[0]), statistics[1:], len(design), within, work_r, work_p, detectable), p
+
+
+def _unit(design: Design, columns: np.ndarray) -> np.ndarray:
+    """Residuals of length 1; a column with none stays 0."""
+    residual = design.residual(columns)
+    return residual / np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
+
+
+def _statistics(columns: np.ndarray, design: Design, seed: int) -> np.ndarray:
+    """The mean squared partial correlation with the outcome, and then with each shuffle (Freedman and Lane)."""
+    x, rng = _unit(design, columns[design.rows]), np.random.default_rng([seed, 1])
+    by_class = np.argsort(design.classes, kind="stable")
+    members = np.split(by_class, np.flatnonzero(np.diff(design.classes[by_class])) + 1)
+    statistics = []
+    for _ in range((SHUFFLES + 1) // BATCH):
+        shuffled = np.empty((BATCH, len(design)))
+        for group in members:
+            shuffled[:, group] = rng.permuted(np.tile(design.y_residual[group], (BATCH, 1)), axis=1)
+        if not statistics:
+            shuffled[0] = design.y_residual
+        statistics.append(np.square(x.T @ _unit(design, shuffled.T)).mean(axis=0))
+    return np.concatenate(statistics)
+
+
+def _p_values(statistics: np.ndarray) -> np.ndarray:
+    """For each, the share that are at least as large, itself included."""
+    return 1 - np.searchsorted(np.sort(statistics), statistics * (1 - 1e-9)) / len(statistics)
+
+
+def _detectable(pool: Pool, design: Design, critical: float, seed: int) -> float | None:
+    """The least R² at which outcomes that follow a random mix of the best-fitting tactics would mostly be caught."""
+    rng, x = np.random.default_rng([seed, 2]), _unit(design, pool.shares[design.rows])
+    signal = _unit(design, pool.shares[design.rows, : pool.top] @ rng.normal(size=(pool.top, POWER_DRAWS)))
+    noise = _unit(design, rng.normal(size=signal.shape))
+    of_signal, of_noise, overlap = x.T @ signal, x.T @ noise, (signal * noise).sum(axis=0)
+    for r2 in (0.002, 0.005, *np.arange(1, 96) / 100):
+        a, b = np.sqrt(r2), np.sqrt(1 - r2)
+        statistics = np.square(a * of_signal + b * of_noise).mean(axis=0) / (1 + 2 * a * b * overlap)
+        if (statistics > critical).mean() >= POWER:
+            return float(r2)
+    return None

@@ -1,0 +1,145 @@
+"""The verdict: what the checks, taken together, allow one to say."""
+
+from typing import Literal, NamedTuple
+
+from core import apa
+from core.evidence.model import ALPHA, STABLE, Evidence, Verdict
+
+ANY = "any"
+
+
+class Answers(NamedTuple):
+    link: str  # "yes", "no", or "no scores"
+    work: str  # is the amount of work linked to the outcome: "yes" or "no"
+    pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
+    predicts: str  # is new students' R² above 0: "yes" or "no"
+    counting: str  # tactics against counting: "better", "worse" or "cannot tell"
+
+
+class Rule(NamedTuple):
+    when: Answers
+    key: str
+    tone: Literal["finding", "caution", "none"]
+    headline: str
+    detail: str
+
+
+# The first rule that matches applies. docs/method.md shows this table, and a test keeps the two equal.
+VERDICTS = (
+    Rule(
+        Answers("no scores", ANY, ANY, ANY, ANY),
+        "explored",
+        "none",
+        "These tactics describe how the students worked.",
+        "Without scores, nothing can be said about learning.",
+    ),
+    Rule(
+        Answers("no", "yes", ANY, ANY, ANY),
+        "work",
+        "none",
+        "These data show no reliable link between tactics and {outcome}, beyond the amount of work.",
+        "Students who did more had {work} {outcome}; among those who did as much, how they worked told nothing sure.",
+    ),
+    Rule(
+        Answers("no", "no", ANY, "yes", "better"),
+        "conflict",
+        "none",
+        "These data show no reliable link between tactics and {outcome}.",
+        "The tactics did predict new students, but a link this strong is too common by chance to rely on.",
+    ),
+    Rule(
+        Answers("no", "no", ANY, ANY, ANY),
+        "no link",
+        "none",
+        "These data show no reliable link between tactics and {outcome}.",
+        "Shuffling the scores among the students gives a link as strong too often.",
+    ),
+    Rule(
+        Answers("yes", ANY, "no", ANY, ANY),
+        "prior knowledge",
+        "caution",
+        "Tactics are linked to {outcome}, but that may only reflect what students already knew.",
+        "The link holds up in at most one of the two ways of allowing for the pre-test.",
+    ),
+    Rule(
+        Answers("yes", ANY, ANY, "no", ANY),
+        "no prediction",
+        "caution",
+        "How students worked is linked to {outcome}, but these tactics do not predict new students.",
+        "The link is unlikely to be chance, yet for students the search had not seen, the average was a better guess.",
+    ),
+    Rule(
+        Answers("yes", ANY, ANY, "yes", "worse"),
+        "counting wins",
+        "caution",
+        "Tactics are linked to {outcome}, but simply counting {counted} predicts it better.",
+        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
+    ),
+    Rule(
+        Answers("yes", ANY, ANY, "yes", "cannot tell"),
+        "counting ties",
+        "finding",
+        "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
+        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}: too close to call.",
+    ),
+    Rule(
+        Answers("yes", ANY, ANY, "yes", "better"),
+        "tactics win",
+        "finding",
+        "Tactics are linked to {outcome}, and predict it better than simply counting {counted}.",
+        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
+    ),
+)
+
+
+def answers_of(evidence: Evidence) -> Answers:
+    chance, new = evidence.chance, evidence.new_students
+    if chance is None or new is None:
+        return Answers("no scores", "no", "none", "no", "cannot tell")
+    return Answers(
+        _yes(chance.p <= ALPHA),
+        _yes(chance.work_p is not None and chance.work_p <= ALPHA),
+        "none" if evidence.pre_test is None else _yes(evidence.pre_test.agree),
+        _yes(new.r2 > 0),
+        new.against_counting,
+    )
+
+
+def rule_for(answers: Answers) -> Rule:
+    return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, answers, strict=True)))
+
+
+def verdict(evidence: Evidence, outcome_name: str, has_hints: bool) -> Verdict:
+    answers, chance, new = answers_of(evidence), evidence.chance, evidence.new_students
+    rule = rule_for(answers)
+    words = {"outcome": outcome_name, "counted": "hints and attempts" if has_hints else "actions"}
+    if chance and new:
+        words |= {"work": "higher" if (chance.work_r or 0) > 0 else "lower"}
+        words |= {"r2": _percent(new.r2), "counting_r2": _percent(new.counting_r2)}
+    closing = _missed(evidence) if answers.link == "no" else _caveat(evidence, answers)
+    return Verdict(rule.key, rule.tone, rule.headline.format_map(words), f"{rule.detail.format_map(words)} {closing}")
+
+
+def _missed(evidence: Evidence) -> str:
+    assert evidence.chance is not None
+    students, detectable = apa.counted(evidence.chance.students, "student"), evidence.chance.detectable_r2
+    if detectable is None:
+        return f"With these {students}, even a very strong link could have been missed."
+    return f"With {students}, a link explaining under {_percent(detectable)} of the differences could have been missed."
+
+
+def _caveat(evidence: Evidence, answers: Answers) -> str:
+    assert evidence.stability is not None
+    stable = evidence.stability.per_tactic >= STABLE
+    some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
+    untested = answers.link == "yes" and answers.pre_test == "none"
+    prior = "; with no pre-test, the link may reflect what students already knew" if untested else ""
+    return f"Independent searches found {'every tactic' if stable.all() else some} again{prior}."
+
+
+def _yes(condition: bool) -> str:
+    return "yes" if condition else "no"
+
+
+def _percent(r2: float) -> str:
+    return "none" if r2 <= 0 else f"{r2:.0%}" if r2 >= 0.01 else f"{r2:.1%}"

@@ -1,0 +1,107 @@
+"""A value per state, held in one vector register.
+
+numba vectorises long loops, but not a row of 2 to 8 numbers. These intrinsics say it outright, in portable LLVM
+vector types. Every array here is C-contiguous float64 of shape (rows, MAX_STATES), with zeros past the last state.
+`size` is a tuple whose length is the number of states, which makes that number known at compile time.
+
+numba's cache does not notice a change here: touch kernel.py and rounds.py after one.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, overload, register_model
+
+from core.hmm.model import MAX_STATES
+
+Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
+
+
+class Lanes(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.vector = ir.VectorType(ir.DoubleType(), width)
+        super().__init__(f"Lanes{width}")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, lanes.vector)
+
+
+def _fitting(size: Any) -> Lanes:
+    return Lanes(4 if len(size) <= 4 else MAX_STATES)
+
+
+def _row(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    return builder.bitcast(builder.gep(data, [builder.mul(row, row.type(MAX_STATES))]), lanes.vector.as_pointer())
+
+
+def _spread(builder: Any, number: Any, lanes: Lanes) -> Any:
+    first = builder.insert_element(lanes.vector(ir.Undefined), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes.width)(None))
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any, size: Any) -> Typed:
+    lanes = _fitting(size)
+    return lanes(array, row, size), lambda c, b, s, a: b.load(_row(c, b, s, a, lanes), align=8)
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, lanes: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _row(context, builder, signature, arguments, lanes), align=8)
+
+    return types.void(array, row, lanes), emit
+
+
+@intrinsic
+def add_to(_: Any, array: Any, row: Any, lanes: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        place = _row(context, builder, signature, arguments, lanes)
+        builder.store(builder.fadd(builder.load(place, align=8), arguments[2], flags=["contract"]), place, align=8)
+
+    return types.void(array, row, lanes), emit
+
+
+@intrinsic
+def spread(_: Any, number: Any, size: Any) -> Typed:
+    lanes = _fitting(size)
+    return lanes(types.float64, size), lambda c, b, s, a: _spread(b, a[0], lanes)
+
+
+@intrinsic
+def lane(_: Any, lanes: Lanes, state: Any) -> Typed:
+    """One state's value, in every lane."""
+    return lanes(lanes, state), lambda c, b, s, a: _spread(b, b.extract_element(a[0], a[1]), lanes)
+
+
+@intrinsic
+def total(_: Any, lanes: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType(), lanes.vector])
+        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{lanes.width}f64")
+        return builder.call(add, [ir.DoubleType()(-0.0), arguments[0]], fastmath=["reassoc"])
+
+    return types.float64(lanes), emit
+
+
+def _operator(python: Callable[[Any, Any], Any], instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, left: Lanes, right: Lanes) -> Typed:
+        return left(left, right), lambda c, b, s, a: getattr(b, instruction)(*a, flags=["contract"])
+
+    @overload(python, strict=False)
+    def for_lanes(left: Any, right: Any) -> Any:
+        return (lambda left, right: apply(left, right)) if isinstance(left, Lanes) else None
+
+
+_operator(operator.add, "fadd")
+_operator(operator.mul, "fmul")

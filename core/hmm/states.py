@@ -1,0 +1,43 @@
+"""An HMM's states: their order, and the path through them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.hmm.model import HMM
+
+if TYPE_CHECKING:
+    from hmmlearn.hmm import CategoricalHMM
+
+HORIZON = 30
+
+
+def in_order(hmm: HMM) -> HMM:
+    """The same model with its states sorted by how early a sequence visits them, so equal models look equal."""
+    visits = np.empty((HORIZON, hmm.states))
+    visits[0] = hmm.start
+    for step in range(1, HORIZON):
+        visits[step] = visits[step - 1] @ hmm.transition
+    order = np.argsort(np.arange(HORIZON) @ visits / visits.sum(axis=0), kind="stable")
+    end = None if hmm.end is None else hmm.end[order]
+    return HMM(hmm.start[order], hmm.transition[np.ix_(order, order)], hmm.emission[order], end)
+
+
+def as_hmmlearn(hmm: HMM) -> "CategoricalHMM":
+    """With an end, it has one more state, which alone emits one more symbol: the end of a sequence."""
+    from hmmlearn.hmm import CategoricalHMM
+
+    start, transition, emission = hmm.start, hmm.transition, hmm.emission
+    if hmm.end is not None:
+        start, transition, emission = (np.pad(array, (0, 1)) for array in (start, transition, emission))
+        transition[:, -1] = [*hmm.end, 1]
+        emission[-1, -1] = 1
+    model = CategoricalHMM(len(start), n_features=emission.shape[1], init_params="", implementation="scaling")
+    model.startprob_, model.transmat_, model.emissionprob_ = start, transition, emission
+    return model
+
+
+def decode(hmm: HMM, symbols: np.ndarray) -> np.ndarray:
+    """The likeliest state at each symbol."""
+    closed = symbols if hmm.end is None else np.append(symbols, hmm.emission.shape[1])
+    return as_hmmlearn(hmm).predict(closed.reshape(-1, 1))[: len(symbols)]

@@ -1,0 +1,91 @@
+"""From a fitted collection to a candidate: its fit to the sequences, then its link to the outcome."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.hmm.cluster import assign, score
+from core.hmm.model import HMM, Collection
+from core.hmm.states import in_order
+from core.search.design import Design
+from core.search.model import Candidate
+from core.search.predictor import correlation, features, predictor_of
+from core.search.ridge import ridge
+from core.search.stepwise import forward
+from core.search.tally import Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A candidate, with each student's sequences per HMM."""
+
+    candidate: Candidate
+    early: np.ndarray  # (students, HMMs)
+    late: np.ndarray
+
+    @property
+    def usage(self) -> np.ndarray:
+        return self.early + self.late
+
+    def training_features(self, tally: Tally) -> np.ndarray:
+        """The published method trains on each student's first 80%."""
+        collection = self.candidate.collection
+        return features(collection, self.early if collection.weights is None else self.usage, tally)
+
+    def test_features(self, tally: Tally) -> np.ndarray:
+        """From the last 20%, rescaled to the size of the first 80%; NaN for a student with a single sequence."""
+        late = self.late.sum(axis=1, keepdims=True)
+        scale = self.early.sum(axis=1, keepdims=True) / np.where(late > 0, late, np.nan)
+        return features(self.candidate.collection, self.late * scale, tally)
+
+
+def measured(number: int, k: int, n: int, collection: Collection, tally: Tally, weights: np.ndarray) -> Found:
+    """Drop HMMs that take no training sequence, put the rest in their fixed order, and measure the fit."""
+    scores, priors = score(collection.hmms, tally.corpus), collection.weights
+    taken = np.bincount(assign(scores, priors, weights)[0].argmax(axis=0), weights, len(collection))
+    order = np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]
+    scores, priors = scores[order], None if priors is None else priors[order] / priors[order].sum()
+    collection = Collection(tuple(in_order(collection.hmms[place]) for place in order), priors)
+
+    log_likelihood = assign(scores, priors, weights)[1]
+    if priors is None:
+        # Without the price of naming each sequence's HMM, more HMMs would always seem to fit better.
+        log_likelihood += taken[order] @ np.log(taken[order] / taken.sum())
+    parameters = sum(map(_parameters, collection.hmms)) + len(collection) - 1
+    bic = parameters * math.log(weights.sum()) - 2 * log_likelihood
+    membership = np.ascontiguousarray(assign(scores, priors, np.ones(len(weights)))[0].T)
+    candidate = Candidate(number, k, n, collection, float(log_likelihood), float(bic))
+    return Found(candidate, tally.early @ membership, tally.late @ membership)
+
+
+def _parameters(hmm: HMM) -> int:
+    n, symbols = hmm.emission.shape
+    return (n - 1) + n * (n - (hmm.end is None)) + n * (symbols - 1)
+
+
+def judged(found: Found, tally: Tally, design: Design | None, searched_hmms: int) -> Found:
+    """With its regression on the outcome. Extended BIC charges for having picked among `searched_hmms`."""
+    if design is None:
+        return found
+    k, x = len(found.candidate.collection), found.training_features(tally)[design.rows]
+    published = found.candidate.collection.weights is None
+    fit = forward(design, x, everything=not published)
+    coefficients = fit.coefficients if published else ridge(design, x[:, :k], x[:, k:])
+    predictor = predictor_of(design, x, coefficients, fit.columns if published else tuple(range(k)))
+
+    test = found.test_features(tally)[design.rows] @ coefficients
+    has_test = np.isfinite(test)
+    tested = design if has_test.all() else design.among(has_test)
+    test_r = correlation(tested.residual(test[has_test]), tested.y_residual) if len(tested) > 2 else None
+    used = len(fit.columns)
+    penalty = used * math.log(len(design)) + 2 * math.log(math.comb(searched_hmms + len(tally.work), used))
+    extended_bic = len(design) * math.log(max(1 - fit.r2, 1e-12)) + penalty
+    candidate = replace(
+        found.candidate,
+        adjusted_r2=float(fit.adjusted_r2),
+        extended_bic=extended_bic,
+        test_r=test_r,
+        predictor=predictor,
+    )
+    return replace(found, candidate=candidate)

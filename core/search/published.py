@@ -1,0 +1,44 @@
+"""Stepwise-HMM-Cluster, as Shih, Koedinger and Scheines published it."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+
+from core.hmm.cluster import random_hmm, strict_cluster
+from core.hmm.corpus import Corpus
+from core.hmm.model import HMM
+from core.jobs import Job
+from core.search.candidate import Found, judged, measured
+from core.search.task import Task
+
+PASSES = 2
+MOST_FITTED = 200_000  # nodes and tips; a larger corpus is fitted on a sample
+
+
+def planned(task: Task) -> int:
+    return PASSES * len(task.hmms) * len(task.states)
+
+
+def training(task: Task) -> tuple[np.ndarray, Corpus]:
+    return task.tally.training(task.students, early_only=True)
+
+
+def search(task: Task, job: Job, deliver: Callable[[Found], None]) -> None:
+    weights, corpus = training(task)
+    corpus = corpus.sample(MOST_FITTED, task.rng(0))
+
+    def one_pass(index: int) -> None:
+        rng = task.rng(1, index)
+        good: list[HMM] = []
+        for number, (n, k) in enumerate(product(task.states, task.hmms), 1 + index * planned(task) // PASSES):
+            hmms = good[: k - 1]
+            hmms += [random_hmm(n, corpus.symbols, rng) for _ in range(k - len(hmms))]
+            found = measured(number, k, n, strict_cluster(hmms, corpus, job), task.tally, weights)
+            found = judged(found, task.tally, task.design, task.searched_hmms)
+            deliver(found)
+            # With no outcome to select by, the largest partitions carry on.
+            collection, predictor = found.candidate.collection, found.candidate.predictor
+            good = [collection.hmms[place] for place in (predictor.selected if predictor else range(len(collection)))]
+
+    job.map(one_pass, range(PASSES))

@@ -1,0 +1,75 @@
+"""The regression that is reported for a candidate."""
+
+from typing import Any
+
+import numpy as np
+
+from core.actions.model import Outcome
+from core.search.design import Design, covariates_of, design_of
+from core.search.model import Candidate, Regression, Term
+from core.search.partition import used
+from core.search.predictor import predict
+from core.search.tally import tally_of
+from core.sequences.cut import Sequences
+
+PUBLISHED_NOTE = (
+    "Each coefficient is the change in the outcome per sequence of that tactic, among a student's first 80%. "
+    "The search chose these tactics for their link to the outcome, so the p-values and intervals are too optimistic."
+)
+RECOMMENDED_NOTE = (
+    "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place of "
+    "the largest tactic. The p-values and intervals allow neither for the number of tactics nor for the choice among "
+    "collections. Predictions use a shrunken form of these coefficients."
+)
+CONTROLS_NOTE = " R² is the share explained of what classes and covariates leave."
+
+
+def least_squares(design: Design, x: np.ndarray, robust: bool = False) -> Any:
+    """statsmodels' fit. Its parameters are the columns of `x`, the covariates, the intercept, then the classes."""
+    from statsmodels.regression.linear_model import OLS
+
+    classes = design.classes[:, None] == np.unique(design.classes)[1:]
+    table = np.column_stack([x, design.covariates, np.ones(len(design)), classes])
+    return OLS(design.y, table).fit(cov_type="HC3" if robust else "nonrobust", use_t=True)
+
+
+def independent(design: Design, x: np.ndarray) -> list[int]:
+    """The columns that are not fixed by classes, covariates and the columns before them."""
+    residual = design.residual(x)
+    residual /= np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
+    kept: list[int] = []
+    for column in range(x.shape[1]):
+        if len(kept) < design.degrees - 1 and np.linalg.matrix_rank(residual[:, [*kept, column]], 3e-5) > len(kept):
+            kept.append(column)
+    return kept
+
+
+def regression(candidate: Candidate, sequences: Sequences, outcome: Outcome) -> Regression:
+    predictor, k = candidate.predictor, len(candidate.collection)
+    assert predictor is not None
+    tally, found, active = tally_of(sequences), used(candidate, sequences), sequences.per_student > 0
+    design, x = design_of(outcome, active), found.training_features(tally)
+
+    names = [*(f"Tactic {place + 1}" for place in range(k)), *(f"Log of {name}" for name in tally.work)]
+    if candidate.collection.weights is None:
+        columns, note, table = list(predictor.selected), PUBLISHED_NOTE, x[design.rows]
+    else:
+        note, table = RECOMMENDED_NOTE, x[design.rows] * np.repeat([10, 1], [k, len(tally.work)])
+        columns = [1 + place for place in independent(design, table[:, 1:])]
+    fit, controls = least_squares(design, table[:, columns]), least_squares(design, table[:, :0])
+    labels = [(names[column], column if column < k else None) for column in columns]
+    labels += [(name, None) for name in (*design.covariate_names, "Intercept")]
+    figures = np.column_stack([fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.conf_int()]).tolist()
+    terms = [Term(name, tactic, *row) for (name, tactic), row in zip(labels, figures, strict=False)]
+
+    covariates = covariates_of(outcome)
+    test_predicted = predict(predictor, found.test_features(tally), covariates)
+    return Regression(
+        terms=(terms[-1], *terms[:-1]),
+        students=len(design),
+        r2=float(1 - fit.ssr / controls.ssr),
+        adjusted_r2=float(1 - fit.mse_resid / controls.mse_resid),
+        note=note + CONTROLS_NOTE * (design.degrees < len(design) - 1),
+        predicted=np.where(active, predict(predictor, x, covariates), np.nan),
+        test_predicted=np.where(found.late.any(axis=1), test_predicted, np.nan) if found.late.any() else None,
+    )

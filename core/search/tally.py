@@ -1,0 +1,53 @@
+"""Who produced which sequences, in the form that every search and check reads."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from core.hmm.corpus import Corpus
+from core.sequences.cut import Sequences
+
+TRAINING_SHARE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    corpus: Corpus
+    early: csr_array  # (students, patterns): counts in each student's first 80% of sequences
+    late: csr_array  # and in the rest
+    work: dict[str, np.ndarray]  # per student, the logarithm of each measure of their amount of work
+
+    def training(self, students: np.ndarray, early_only: bool) -> tuple[np.ndarray, Corpus]:
+        """Each pattern's count among the students marked True, and the corpus of those that occur."""
+        weights = students @ self.early if early_only else students @ self.early + students @ self.late
+        return weights, self.corpus.reweighted(weights)
+
+
+_TALLIES: WeakKeyDictionary[Sequences, Tally] = WeakKeyDictionary()
+
+
+def tally_of(sequences: Sequences) -> Tally:
+    if sequences not in _TALLIES:
+        _TALLIES[sequences] = _tally(sequences)
+    return _TALLIES[sequences]
+
+
+def _tally(sequences: Sequences) -> Tally:
+    students, patterns = len(sequences.students), len(sequences.patterns)
+    kept = np.maximum(1, np.floor(TRAINING_SHARE * sequences.per_student + 1e-9))
+    early = sequences.position < kept[sequences.student]
+
+    def counts(chosen: np.ndarray) -> csr_array:
+        cells = sequences.student[chosen], sequences.pattern[chosen]
+        return csr_array((np.ones(len(cells[0])), cells), shape=(students, patterns))
+
+    actions = np.bincount(sequences.student, sequences.actions.lengths, students)
+    work = {"sequences": np.log(np.maximum(1, sequences.per_student)), "actions": np.log(np.maximum(1, actions))}
+    corpus = Corpus(sequences.patterns, sequences.counts.astype(float), len(sequences.alphabet))
+    return Tally(corpus, counts(early), counts(~early), work)
+
+
+def as_shares(counts: np.ndarray) -> np.ndarray:
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)

@@ -1,0 +1,34 @@
+"""One search: which students it may learn from, and with what settings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.search.design import Design
+from core.search.model import SearchSettings
+from core.search.tally import Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    tally: Tally
+    students: np.ndarray  # True for each student whose sequences may be fitted
+    design: Design | None  # the only outcomes that it ever sees
+    settings: SearchSettings
+    stream: int = 0  # searches of one analysis differ in this, and so draw independent random numbers
+
+    @property
+    def hmms(self) -> range:
+        return range(self.settings.hmms[0], self.settings.hmms[1] + 1)
+
+    @property
+    def states(self) -> range:
+        return range(self.settings.states[0], self.settings.states[1] + 1)
+
+    @property
+    def searched_hmms(self) -> int:
+        return sum(self.hmms) * len(self.states)
+
+    def rng(self, *part: int) -> np.random.Generator:
+        """Each part of the work has its own numbers, so the order in which threads reach it changes nothing."""
+        return np.random.default_rng([self.settings.seed, self.stream, *part])
