@@ -172,6 +172,11 @@ class Canvas:
         self.drawing(lambda painter: paint.text(painter, at, text, self.theme.muted, size=10, anchor=0))
         self.height -= 18
 
+    def message(self, text: str) -> None:
+        """In place of a picture, say why there is none."""
+        at = QPointF(self.width / 2, self.height / 2)
+        self.drawing(lambda painter: paint.text(painter, at, text, self.theme.muted, size=12))
+
     def marks(
         self,
         plot: Any,

@@ -62,7 +62,6 @@ class FigureView(QWidget):
             self.menu.addAction(f"Save as {name}…", lambda suffix=suffix: self.save(suffix))
         self.button = QPushButton("Export")
         self.button.setProperty("role", "link")
-        self.button.setStyleSheet("padding-right: 16px")
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.setToolTip("Copy this figure, or save it as PNG, PDF or SVG")
         self.button.setMenu(self.menu)

@@ -1,0 +1,147 @@
+"""A tactic's HMM as a graph: states as rings of their symbols, and arrows as wide as their probability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from app.figures import paint
+from app.figures.base import LEGEND_ROW, Canvas, Figure
+from app.figures.hmm_layout import LABEL_SIZES, Arrow, Layout, faintest, lay_out
+from app.theme import Theme, ink, mix, symbol_colours
+from core import apa
+from core.describe.selection import Selection
+from core.hmm.model import HMM
+from core.sequences.alphabet import Alphabet
+
+LETTERED = 0.08  # the smallest slice that holds a letter; rarer symbols share a grey one
+HOLE = 9
+
+
+@dataclass(frozen=True, eq=False)
+class HMMGraph(Figure):
+    hmm: HMM
+    alphabet: Alphabet
+    name: str
+    tactic: int | None = None  # if given, its marks lead to that tactic's sequences
+
+    @property
+    def title(self) -> str:
+        return f"Model of “{self.name}”"
+
+    @property
+    def description(self) -> str:
+        return (
+            "Each ring is a state, a stage of the tactic, divided by the actions taken in it. Arrows are as wide as "
+            f"their probability; those below {apa.bounded(faintest(self.hmm))} are left out."
+        )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        states = self.hmm.states
+        height = 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
+        return 620, height + LEGEND_ROW * (len(self._lettered) // 4 + 2)
+
+    @property
+    def _lettered(self) -> np.ndarray:
+        return np.flatnonzero((self.hmm.emission >= LETTERED).any(axis=0))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, colours, symbols = canvas.theme, symbol_colours(self.alphabet), self.alphabet.symbols
+        canvas.footnote(f"Arrows below {apa.bounded(faintest(self.hmm))} are left out.")
+        key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
+        canvas.legend([*key, (theme.border, "", f"others, each under {LETTERED:.0%}")])
+        layout = lay_out(self.hmm, canvas.width, canvas.height)
+        canvas.drawing(lambda painter: self._paint(painter, layout, theme))
+
+        target = None if self.tactic is None else lambda _: Selection(tactic=self.tactic)
+        centres, across = layout.centres, 2 * layout.radius
+        canvas.marks(None, centres.real, centres.imag, width=across, height=across, tip=self._state_tip, target=target)
+        labels = np.array([arrow.label for arrow in layout.arrows], complex)
+        sizes = np.array([LABEL_SIZES[arrow.kind] + 4 + 4j for arrow in layout.arrows], complex)
+        tips = [_arrow_tip(arrow) for arrow in layout.arrows]
+        canvas.marks(
+            None, labels.real, labels.imag, width=sizes.real, height=sizes.imag, tip=tips.__getitem__, target=target
+        )
+
+    def _state_tip(self, state: int) -> str:
+        shares, symbols = self.hmm.emission[state], self.alphabet.symbols
+        likely = [symbol for symbol in np.argsort(-shares)[:10] if shares[symbol] >= 0.005]
+        lines = (f"{apa.share(shares[symbol])} {symbols[symbol].letter} ({symbols[symbol].name})" for symbol in likely)
+        return "\n".join([f"State {state + 1}", *lines])
+
+    def _paint(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
+        for arrow in sorted(layout.arrows, key=lambda arrow: arrow.probability):
+            _paint_arrow(painter, arrow, theme)
+        for state, centre in enumerate(layout.centres):
+            self._paint_state(painter, state, centre, layout.radius, theme)
+        for arrow in layout.arrows:
+            _paint_label(painter, arrow, theme)
+
+    def _paint_state(self, painter: QPainter, state: int, centre: complex, radius: float, theme: Theme) -> None:
+        shares, colours = self.hmm.emission[state], symbol_colours(self.alphabet)
+        disc = QRectF(centre.real - radius, centre.imag - radius, 2 * radius, 2 * radius)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.border))
+        painter.drawEllipse(disc)
+        done = 0.0
+        for symbol in np.flatnonzero(shares >= LETTERED):
+            share, colour = shares[symbol], colours[symbol]
+            wedge = QPainterPath(disc.center())
+            wedge.arcTo(disc, 90 - 360 * done, -360 * share)
+            wedge.closeSubpath()
+            painter.setPen(QPen(QColor(theme.surface), 1, j=Qt.PenJoinStyle.RoundJoin))
+            painter.setBrush(QColor(colour))
+            painter.drawPath(wedge)
+            reach = (radius + HOLE) / 2 if share >= 0.2 else radius - 9
+            at = centre - 1j * reach * np.exp(2j * np.pi * (done + share / 2))
+            letter = self.alphabet.letters[symbol]
+            if radius >= 38 and share >= 0.2:
+                paint.text(painter, _point(at - 6j), letter, ink(colour), size=13, bold=True)
+                paint.text(painter, _point(at + 6j), f"{share:.0%}", ink(colour), size=10)
+            else:
+                paint.text(painter, _point(at), letter, ink(colour), size=11 if share >= 0.12 else 9, bold=True)
+            done += share
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.surface))
+        painter.drawEllipse(disc.center(), HOLE, HOLE)
+        paint.text(painter, disc.center(), str(state + 1), theme.text)
+
+
+def _point(point: complex) -> QPointF:
+    return QPointF(point.real, point.imag)
+
+
+def _arrow_tip(arrow: Arrow) -> str:
+    share, source = apa.share(arrow.probability), arrow.source + 1
+    if arrow.kind == "start":
+        return f"{share} of sequences start in state {source}"
+    stays = arrow.source == arrow.target
+    then = "the sequence ends" if arrow.kind == "end" else "it stays" if stays else f"it moves to {arrow.target + 1}"
+    return f"After {share} of actions in state {source}, {then}"
+
+
+def _paint_arrow(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
+    colour = QColor(mix(theme.faint, theme.muted, min(1.0, 1.5 * arrow.probability)))
+    width, tip = 0.5 + 5 * arrow.probability, arrow.points[-1]
+    head = 6 + 1.1 * width
+    left = np.append(np.abs(np.diff(arrow.points))[::-1].cumsum()[::-1], 0)  # the way still to go to the tip
+    neck = complex(np.interp(-head, -left, arrow.points))
+    side = 1j * (tip - neck) / (abs(tip - neck) or 1) * (2.2 + 0.75 * width)
+    shaft = [*arrow.points[left > head], neck, neck + (tip - neck) / 10]
+    painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.drawPolyline(QPolygonF([_point(point) for point in shaft]))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([_point(point) for point in (tip, neck + side, neck - side)]))
+
+
+def _paint_label(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
+    at, number = arrow.label, apa.bounded(arrow.probability)
+    if arrow.kind != "move":
+        paint.text(painter, _point(at - 6j), arrow.kind, theme.muted, size=10)
+        at += 6j
+    wide = paint.width(number) + 4
+    painter.fillRect(QRectF(at.real - wide / 2, at.imag - 6, wide, 12), QColor(theme.surface))
+    paint.text(painter, _point(at), number, theme.text)

@@ -1,0 +1,95 @@
+"""The unfolding tree, as an icicle: each level splits the one above by the next action."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from app.figures import paint
+from app.figures.base import Canvas, Figure
+from app.theme import PAPER, Theme, symbol_colours
+from core import apa
+from core.describe.tally import Tally
+from core.describe.tree import Branch, unfold
+
+LEVEL = 20  # pixels
+MARGIN = 56  # for the levels' names
+
+
+@dataclass(frozen=True, eq=False)
+class Icicle(Figure):
+    """Its marks lead to the path to zoom to: a branch's own or, for the top bar, the one above."""
+
+    tally: Tally
+    name: str
+    path: tuple[int, ...] = ()
+    from_end: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"How sequences {'end' if self.from_end else 'start'}: {self.name}"
+
+    @property
+    def description(self) -> str:
+        step = "the action before" if self.from_end else "the next action"
+        return (
+            f"Each row splits the one above by {step}. A block is as wide as its share of the sequences, and a gap "
+            "is where sequences have no further action."
+        )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 320
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self.tally.total:
+            canvas.message("No sequence passes these filters.")
+            return
+        # The window has one key for the whole browser, and no room here for another.
+        if canvas.theme is PAPER:
+            canvas.symbol_legend(self.tally.alphabet, np.flatnonzero(self.tally.symbol_shares))
+        branches = unfold(self.tally, self.path, self.from_end, max(1, (canvas.height - 4) // LEVEL - 1))
+        root = branches[0]
+        scale = (canvas.width - MARGIN - 4) / max(root.count, 1)
+        boxes = [
+            QRectF(MARGIN + b.before * scale, 2 + (len(b.path) - len(root.path)) * LEVEL, b.count * scale, LEVEL)
+            for b in branches
+        ]
+        canvas.drawing(lambda painter: self._paint(painter, branches, boxes, canvas.theme))
+        x, y, width = np.array([(box.center().x(), box.center().y(), box.width()) for box in boxes]).T
+        canvas.marks(
+            None,
+            x,
+            y,
+            width=width,
+            height=LEVEL,
+            tip=lambda index: self._summary(branches[index]),
+            target=lambda index: branches[index].path if index else self.path[:-1],
+        )
+
+    def _summary(self, branch: Branch) -> str:
+        count = apa.counted(branch.count, "sequence")
+        if not branch.path:
+            return count
+        spelled = self.tally.alphabet.spell(np.array(branch.path[::-1] if self.from_end else branch.path))
+        share = apa.share(branch.count / self.tally.total)
+        return f"{'Ending' if self.from_end else 'Starting'} with {spelled}: {count} ({share})"
+
+    def _paint(self, painter: QPainter, branches: list[Branch], boxes: list[QRectF], theme: Theme) -> None:
+        alphabet, root, top = self.tally.alphabet, branches[0], boxes[0].adjusted(0, 0, -1, -1)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.subtle))
+        painter.drawRoundedRect(top, 3, 3)
+        paint.text(painter, top.center(), paint.elide(self._summary(root), top.width() - 8), theme.text)
+        for branch, box in zip(branches[1:], boxes[1:], strict=True):
+            colour, letter = symbol_colours(alphabet)[branch.path[-1]], alphabet.letters[branch.path[-1]]
+            block = box.adjusted(0, 0, -min(1, box.width() / 3), -1)
+            painter.fillRect(block, QColor(colour))
+            if block.width() > 64:
+                letter += f"  {branch.count / root.count:.0%}"
+            paint.letter_on(painter, block, colour, letter)
+        for depth in range(len(root.path), len(branches[-1].path)):
+            name = (f"last − {depth}" if depth else "last") if self.from_end else f"action {depth + 1}"
+            at = QPointF(MARGIN - 5, top.center().y() + (depth + 1 - len(root.path)) * LEVEL)
+            paint.text(painter, at, name, theme.muted, size=10, anchor=1)

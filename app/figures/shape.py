@@ -1,0 +1,170 @@
+"""Three figures of the sequences that a tactic holds: an index plot, symbols by position, and lengths."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from app.figures.base import Canvas, Figure
+from app.theme import symbol_colours, tactic_colour
+from core import apa
+from core.describe.names import Tactic
+from core.describe.selection import Selection
+from core.describe.shape import by_position, even_sample, length_bins, with_symbol_at
+
+CELL = 13  # the least width and height, in pixels, of a block that is to hold a letter
+AXES = 60  # about what the axes take of each
+
+
+@dataclass(frozen=True, eq=False)
+class _OfTactic(Figure):
+    tactic: Tactic
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.tactic.count:
+            self.draw_held(canvas)
+        else:
+            canvas.message("This tactic holds no sequence.")
+
+    @abstractmethod
+    def draw_held(self, canvas: Canvas) -> None: ...
+
+    def positions(self, canvas: Canvas) -> int:
+        """As far as all but the longest 5% of sequences go, or as many as fit."""
+        cell = CELL + 6 * (max(map(len, self.tactic.tally.alphabet.letters)) - 1)
+        return max(1, min(self.tactic.tally.length_at(0.95), (canvas.width - AXES) // cell))
+
+    def selection(self, patterns: np.ndarray, label: str) -> Selection:
+        return Selection(tactic=self.tactic.index, patterns=patterns, label=label)
+
+
+def _number_positions(plot: Any, positions: int) -> None:
+    step = 1 if positions <= 15 else 5
+    plot.getAxis("bottom").setTicks([[(n, str(n)) for n in sorted({1, *range(step, positions + 1, step)})]])
+    plot.setXRange(0.5, positions + 0.5, padding=0)
+
+
+class IndexPlot(_OfTactic):
+    @property
+    def title(self) -> str:
+        return f"Sequence index plot of “{self.tactic.name}”"
+
+    @property
+    def description(self) -> str:
+        return (
+            "Each row is a sequence, read from left to right. The rows are taken at equal steps through all of the "
+            "tactic's sequences in sorted order, so a common sequence fills many rows."
+        )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 520
+
+    def draw_held(self, canvas: Canvas) -> None:
+        tally, positions = self.tactic.tally, self.positions(canvas)
+        alphabet, colours = tally.alphabet, symbol_colours(tally.alphabet)
+        canvas.symbol_legend(alphabet, np.flatnonzero(by_position(tally, positions).any(axis=0)))
+        sample = even_sample(tally, max(1, (canvas.height - AXES) // (CELL - 2)))
+        shown = tally.rows.take(sample).clipped(positions)
+        line = np.repeat(np.arange(len(sample)), shown.lengths)
+        place = np.arange(len(line)) - shown.offsets[line] + 1
+
+        plot = canvas.plot("Position in the sequence", f"{len(sample)} of {apa.count(tally.total)}, sorted", grid="")
+        plot.getAxis("left").setTicks([[]])
+        plot.getAxis("left").setWidth(24)
+        plot.invertY()
+        _number_positions(plot, positions)
+        plot.setYRange(-0.5, len(sample) - 0.3, padding=0)
+        symbols = shown.values.tolist()
+        letters = [alphabet.letters[symbol] for symbol in symbols]
+        canvas.blocks(plot, place, line, 1 - positions / canvas.width, 0.92, [colours[s] for s in symbols], letters)
+
+        def tip(index: int) -> str:
+            row = sample[index]
+            spelled = alphabet.spell(tally.rows[row][:60]) + "…" * int(tally.rows.lengths[row] > 60)
+            length, count = apa.counted(tally.rows.lengths[row], "action"), apa.counted(tally.counts[row], "time")
+            return f"{spelled}\n{length}; occurs {count}"
+
+        def target(index: int) -> Selection:
+            return self.selection(tally.patterns[sample[index], None], "one row of the index plot")
+
+        middles = (shown.lengths + 1) / 2
+        canvas.marks(plot, middles, np.arange(len(sample)), width=shown.lengths, height=1, tip=tip, target=target)
+
+
+class SymbolsByPosition(_OfTactic):
+    @property
+    def title(self) -> str:
+        return f"Actions by position in “{self.tactic.name}”"
+
+    @property
+    def description(self) -> str:
+        return "Each bar shows what is done at one position, among the sequences that are long enough to reach it."
+
+    def draw_held(self, canvas: Canvas) -> None:
+        tally = self.tactic.tally
+        alphabet, colours = tally.alphabet, symbol_colours(tally.alphabet)
+        counts = by_position(tally, self.positions(canvas))
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        place, symbol = np.nonzero(counts)
+        canvas.symbol_legend(alphabet, np.unique(symbol))
+
+        plot = canvas.plot("Position in the sequence", "Share")
+        canvas.percent(plot, "left")
+        _number_positions(plot, len(counts))
+        plot.setYRange(0, 1, padding=0)
+        heights, middles = shares[place, symbol], (shares.cumsum(axis=1) - shares / 2)[place, symbol]
+        letters = [alphabet.letters[each] for each in symbol]
+        canvas.blocks(plot, place + 1, middles, 0.9, heights, [colours[each] for each in symbol], letters)
+
+        def what(index: int) -> str:
+            return f"{letters[index]} ({alphabet.symbols[symbol[index]].name}) at position {place[index] + 1}"
+
+        def tip(index: int) -> str:
+            reach = apa.counted(counts[place[index]].sum(), "sequence")
+            return f"{what(index)}\n{apa.share(heights[index])} of the {reach} that get this far"
+
+        def target(index: int) -> Selection:
+            return self.selection(with_symbol_at(tally, place[index], symbol[index]), what(index))
+
+        canvas.marks(plot, place + 1, middles, width=0.9, height=heights, tip=tip, target=target)
+
+
+class Lengths(_OfTactic):
+    @property
+    def title(self) -> str:
+        return f"Lengths of sequences in “{self.tactic.name}”"
+
+    @property
+    def description(self) -> str:
+        return "The share of the tactic's sequences with each number of actions. The last bar takes in the longest."
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 280
+
+    def draw_held(self, canvas: Canvas) -> None:
+        tally = self.tactic.tally
+        bins = length_bins(tally)
+        shares, at = np.array([each.count for each in bins]) / tally.total, np.arange(len(bins))
+        labels = [each.span for each in bins]
+        if bins[-1].longest > bins[-1].shortest:
+            labels[-1] = f"{bins[-1].shortest:,}+"
+        step = -(-len(bins) * (7 * max(map(len, labels)) + 8) // max(canvas.width - AXES, 1))
+
+        plot = canvas.plot("Actions in the sequence", "Share")
+        canvas.percent(plot, "left")
+        plot.getAxis("bottom").setTicks([list(enumerate(labels))[::-step]])
+        plot.setRange(xRange=(-0.6, len(bins) - 0.4), yRange=(0, shares.max() * 1.05), padding=0)
+        canvas.blocks(plot, at, shares / 2, 0.85, shares, [tactic_colour(self.tactic.index)] * len(bins))
+
+        def tip(index: int) -> str:
+            return (
+                f"Length {bins[index].span}\n{apa.counted(bins[index].count, 'sequence')}, {apa.share(shares[index])}"
+            )
+
+        def target(index: int) -> Selection:
+            return self.selection(bins[index].patterns(tally), f"length {bins[index].span}")
+
+        canvas.marks(plot, at, shares / 2, width=0.85, height=shares, tip=tip, target=target)
