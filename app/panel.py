@@ -115,6 +115,11 @@ class Panel(QWidget):
         """An empty message takes the banner away."""
         self.error.set_text(message)
 
+    def redraw(self) -> None:
+        """Refresh, now or when next seen, although `inputs` are the same."""
+        self._shown = None
+        self._catch_up()
+
     def request(self, request: object) -> None:
         self._request = request
         self._catch_up()

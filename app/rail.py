@@ -3,16 +3,15 @@
 from typing import Literal
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Slot
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app import theme
-from app.paths import RESOURCES
 from app.session import Session
 from app.stages import STAGES
 from app.widgets.cards import ProgressStrip
 from app.widgets.layout import STRETCH, column, row
-from app.widgets.text import ElidedLabel, badge, label, tooltip
+from app.widgets.text import ElidedLabel, badge, label, logo, tooltip
 
 State = Literal["waiting", "open", "running", "done", "stale"]
 _WORDS = {"waiting": "Nothing here yet", "open": "Ready", "running": "Running", "done": "Done", "stale": "Out of date"}
@@ -28,7 +27,7 @@ def state_of(stage: str, session: Session) -> State:
     if stage == "setup" and session.dataset is not None:
         return "open" if analysis is None or session.stale else "done"
     if analysis is None:
-        return "waiting"
+        return "done" if stage == "tactics" and session.tactics else "waiting"
     if session.stale:
         return "stale"
     return "running" if searching and stage == "findings" else "done"
@@ -95,14 +94,12 @@ class Rail(QFrame):
             QListWidgetItem(stage.title, self.steps)
         self.steps.currentRowChanged.connect(self._chosen)
 
-        logo = label()
-        logo.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(QSize(30, 30)))
         self.progress = ProgressStrip(session.analyst, narrow=True)
         self.data_name = ElidedLabel(role="caption")
         self.simulated = badge("Simulated data", "caution")
         foot = column(self.progress, self.simulated, self.data_name)
         foot.setContentsMargins(6, 0, 6, 0)
-        brand = row(logo, label("TacticLens", "heading"), STRETCH, spacing=6)
+        brand = row(logo(30), label("TacticLens", "heading"), STRETCH, spacing=6)
         self.setLayout(column(brand, (self.steps, 1), foot, spacing=12))
         self.setContentsMargins(10, 14, 10, 12)
         self.setFixedWidth(168)

@@ -13,7 +13,7 @@ from app.worker import Worker
 
 if TYPE_CHECKING:
     from core.actions.dataset import Dataset
-    from core.analysis.model import Analysis, Settings
+    from core.analysis.model import Analysis, Settings, TacticSet
     from core.jobs import Job
     from core.search.model import Candidate
     from core.study.model import Study, TacticNote
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 class Session(QObject):
     changed = Signal()  # the study, or whether it is saved or being analysed
     replaced = Signal()  # another study was opened: the window builds its panels anew
+    searched = Signal()  # the search is done, though its checks may not be
     restyled = Signal()  # app.theme.current() has changed
     went = Signal(str, object)  # a stage's key, and a request for its panel or None
-    commanded = Signal(str)  # the name of a menu command
+    commanded = Signal(str, object)  # the name of a menu command, and what it is to work on or None
     said = Signal(str)  # a passing remark, such as "Copied"
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -34,6 +35,7 @@ class Session(QObject):
         self.path: Path | None = None
         self.undo_stack = QUndoStack(self)
         self.analyst = Worker(self)
+        self._results_due = False
         self.analyst.busy_changed.connect(self.changed)
 
     @property
@@ -59,8 +61,23 @@ class Session(QObject):
         return self._study.candidate if self._study else None
 
     @property
+    def tactics(self) -> TacticSet | None:
+        """Those of a copy that was shared without student data."""
+        return self._study.tactics if self._study else None
+
+    @property
+    def name(self) -> str:
+        dataset = self.dataset or (self.analysis.dataset if self.analysis else None)
+        return self.path.stem if self.path else dataset.name if dataset else ""
+
+    @property
     def stale(self) -> bool:
         return self._study is not None and self._study.stale
+
+    @property
+    def awaiting_results(self) -> bool:
+        """A search is running, and `analysis` is still the one before it."""
+        return self.analyst.busy and self._results_due
 
     @property
     def unsaved(self) -> bool:
@@ -103,35 +120,37 @@ class Session(QObject):
         """Search with the current data and settings. The old results stay until the first new ones arrive."""
         dataset, settings = self.dataset, self.study.settings
         assert dataset is not None
-        first = True
 
         def work(job: Job) -> Analysis:
-            from core.analysis.run import analyze
-
             from app.warm_up import await_kernel
+            from core.analysis.run import analyze
 
             await_kernel(job)
             return analyze(dataset, settings, job)
 
         def arrived(analysis: Analysis) -> None:
-            nonlocal first
-            if first:
+            before = self.analysis
+            if self._results_due:
                 # Notes and the choice are by candidate number, which means something else in a new search.
-                first = False
+                self._results_due, before = False, None
                 self.undo_stack.clear()
                 self._change(analysis=analysis, chosen=None, notes=())
             else:
                 self._change(analysis=analysis)
+            if analysis.search_done and not (before and before.search_done):
+                self.searched.emit()
 
+        self._results_due = True
         self.analyst.start(work, arrived, arrived)
+        self.changed.emit()
 
     def go(self, stage: str, request: object = None) -> None:
         """Open a stage. Its panel is handed the request: a Selection for Sequences and Students, Files for Data."""
         self.went.emit(stage, request)
 
-    def command(self, name: str) -> None:
-        """Do what the menu entry of this name does."""
-        self.commanded.emit(name)
+    def command(self, name: str, subject: object = None) -> None:
+        """Do what the menu entry of this name does. app/menus.py lists them."""
+        self.commanded.emit(name, subject)
 
     def say(self, remark: str) -> None:
         self.said.emit(remark)

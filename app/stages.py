@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from app.panel import Panel
+    from core.study.model import Study
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ STAGES = {
         Stage("students", "Students", "Who uses which tactics, and when", "results"),
     )
 }
+
+
+def landing(study: "Study") -> str:
+    """The stage where a search ends, and where a saved study opens."""
+    if study.analysis:
+        return "findings" if study.analysis.dataset.outcome else "tactics"
+    return "setup" if study.dataset else "tactics" if study.tactics else "start"
 
 
 @dataclass(frozen=True)

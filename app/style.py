@@ -31,7 +31,8 @@ def wear(theme: Theme) -> None:
         large=f"{size + 2}px",
         huge=f"{size + 8}px",
     )
-    app.setStyleSheet(sheet)
+    if sheet != app.styleSheet():
+        app.setStyleSheet(sheet)
 
 
 def _palette(theme: Theme) -> QPalette:

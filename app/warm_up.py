@@ -1,44 +1,57 @@
 """Load the heavy libraries and the kernel in the background, once the window is up."""
 
 import threading
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 
 from app.diagnostics import log_error
 from app.stages import STAGES
 from core.jobs import Job
 
-_LIBRARIES = ("scipy.stats", "statsmodels.regression.linear_model", "hmmlearn.hmm", "networkx")
+_LIBRARIES = ("scipy.stats", "statsmodels.regression.linear_model", "networkx", "hmmlearn.hmm")
+_closing = threading.Event()
+_kernel_loaded = threading.Event()
+
+
+def _steps() -> Iterator[Callable[[], object]]:
+    """In the order in which the user comes to need them."""
+    yield from (stage.panel_class for stage in STAGES.values())
+    yield lambda: import_module("core.hmm.cluster").warm_up()
+    yield partial(import_module, "core.analysis.run")
+    yield _kernel_loaded.set
+    yield from (partial(import_module, name) for name in _LIBRARIES)
 
 
 def _load() -> None:
-    # A failure is only logged: whatever needs the missing part will meet it again, and say so in its panel.
-    try:
-        for key in ("data", "setup"):
-            STAGES[key].panel_class()
-        import_module("core.hmm.kernel").warm_up()
-        import_module("core.analysis.run")
-        for stage in STAGES.values():
-            stage.panel_class()
-        for name in _LIBRARIES:
-            import_module(name)
-    except Exception as error:
-        log_error(error)
+    for step in _steps():
+        if _closing.is_set():
+            return
+        try:
+            step()
+        except Exception as error:  # whatever needs this part will meet the error again, and show it
+            log_error(error)
 
 
-_loader = threading.Thread(target=_load, name="warm-up", daemon=True)
+_loader = threading.Thread(target=_load, name="warm-up")
 
 
 def start() -> None:
-    if _loader.ident is None:
-        _loader.start()
+    _loader.start()
 
 
 def loading() -> bool:
     return _loader.is_alive()
 
 
+def finish() -> None:
+    """Skip what has not begun. A compilation cannot be broken off, and is kept for the next start."""
+    _closing.set()
+    if loading():
+        _loader.join()
+
+
 def await_kernel(job: Job) -> None:
-    """The compiler cannot be interrupted, so a search waits for it here, where Stop still works."""
-    while loading():
+    """A search waits for the compiler here, where Stop still works."""
+    while loading() and not _kernel_loaded.wait(0.1):
         job.report(0, "Getting ready. This takes longest the first time")
-        _loader.join(0.1)

@@ -1,32 +1,53 @@
 """The one window: the rail, and the panel of the stage that is open."""
 
-from PySide6.QtCore import Slot
-from PySide6.QtGui import QCloseEvent
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from app import preferences
+from app.appearance import Appearance
+from app.dialogs.manual import Manual
+from app.menus import Menus
 from app.panel import Panel
 from app.rail import Rail
 from app.session import Session
-from app.stages import STAGES
+from app.stages import STAGES, landing
+from app.study_files import StudyFiles
 from app.widgets.layout import holder, row
 from app.widgets.toast import Toast
 from app.worker import Worker
 
 
 class Window(QMainWindow):
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
+        self.appearance = Appearance(self.session)
+        self.files = StudyFiles(self, self.session)
         self.stage = "start"
+        self.manual: Manual | None = None
         self._panels: dict[str, Panel] = {}
         self._stack = QStackedWidget()
         self.rail = Rail(self.session)
         self.setCentralWidget(holder(row(self.rail, (self._stack, 1), spacing=0)))
         self.toast = Toast(self)
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(1000, 600)
         self.resize(1280, 720)
+        self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
         self.session.went.connect(self._go)
         self.session.said.connect(self.toast.say)
         self.session.replaced.connect(self._drop_panels)
+        self.session.changed.connect(self._retitle)
+        self.session.searched.connect(self._leave_search)
+        self.session.analyst.failed.connect(self._search_failed, Qt.ConnectionType.QueuedConnection)
+        self._retitle()
+        self.session.go("start")
 
     def panel(self, key: str) -> Panel:
         if key not in self._panels:
@@ -34,8 +55,20 @@ class Window(QMainWindow):
             self._stack.addWidget(self._panels[key])
         return self._panels[key]
 
+    def show_error(self, message: str) -> None:
+        self.panel(self.stage).show_error(message)
+
+    def show_manual(self, page: str) -> None:
+        if self.manual is None:
+            self.manual = Manual(self)
+            self.session.restyled.connect(self.manual.restyle)
+        self.manual.show_page(page)
+
     def shut_down(self) -> None:
-        """Leave nothing running."""
+        """Give up any unsaved work, and leave nothing running."""
+        self.hide()
+        self.session.open(None)
+        self.files.recovery.clear()
         workers = self.findChildren(Worker)
         for worker in workers:
             worker.cancel()
@@ -43,7 +76,24 @@ class Window(QMainWindow):
             worker.wait()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_leave():
+            event.ignore()
+            return
+        preferences.remember("geometry", bytes(self.saveGeometry().data()).hex())
         self.shut_down()
+        self.closed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete the file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths, join = _paths(event.mimeData()), self.stage != "start"
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        # Later, so that the file manager is not held up by a question about unsaved work.
+        QTimer.singleShot(0, self, lambda: self.files.open_files(paths, join))
 
     @Slot(str, object)
     def _go(self, key: str, request: object) -> None:
@@ -55,6 +105,23 @@ class Window(QMainWindow):
             panel.request(request)
 
     @Slot()
+    def _leave_search(self) -> None:
+        if self.stage == "search":
+            self.session.go(landing(self.session.study))
+
+    @Slot(str)
+    def _search_failed(self, message: str) -> None:
+        self.session.go("search")
+        self.show_error(message)
+
+    @Slot()
+    def _retitle(self) -> None:
+        name = self.session.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – TacticLens" if name else "TacticLens[*]")
+        self.setWindowModified(self.session.unsaved)
+        self.setWindowFilePath(str(self.session.path or ""))
+
+    @Slot()
     def _drop_panels(self) -> None:
         """So that nothing of one study, such as a filter or a file being read, carries over into the next."""
         # The one on show goes last, or the stack would show each of the others in turn.
@@ -62,3 +129,7 @@ class Window(QMainWindow):
             self._stack.removeWidget(panel)
             panel.retire()
         self._panels.clear()
+
+
+def _paths(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from app import theme
-from app.widgets.text import tooltip
+from app.widgets.text import label, tooltip
 
 if TYPE_CHECKING:
     import numpy as np
@@ -55,6 +55,16 @@ def spell_out(symbols: np.ndarray, alphabet: Alphabet) -> str:
     """A sequence in words, for tooltips and screen readers."""
     words = ", ".join(alphabet.symbols[symbol].name for symbol in symbols[:20].tolist())
     return words if len(symbols) <= 20 else f"{words} and {len(symbols) - 20:,} more"
+
+
+def number_chip(tactic: int) -> QLabel:
+    """A tactic's number on its colour."""
+    colour = theme.tactic_colour(tactic)
+    chip = label(str(tactic + 1), "strong")
+    chip.setAlignment(_CENTRED)
+    chip.setFixedSize(CHIP, CHIP)
+    chip.setStyleSheet(f"QLabel {{ background: {colour}; color: {theme.ink(colour)}; border-radius: 4px; }}")
+    return chip
 
 
 class Chips(QWidget):

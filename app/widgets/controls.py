@@ -1,15 +1,29 @@
 """Buttons and choices."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QIcon, QWheelEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QRadioButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from app.paths import RESOURCES
 from app.widgets.layout import column, holder, row
-from app.widgets.text import literal, tooltip
+from app.widgets.text import label, literal, tooltip
+
+Field = TypeVar("Field", bound=QAbstractSpinBox)
 
 
 def button(
@@ -23,6 +37,30 @@ def button(
         made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def steady(field: Field) -> Field:
+    """A number field that reports a value once it is typed in full, and leaves the wheel to scroll the page."""
+    field.setKeyboardTracking(False)
+    field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    field.installEventFilter(_NoWheel(field))
+    return field
+
+
+class _NoWheel(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Wheel:
+            return False
+        event.ignore()
+        return True
+
+
+def finish_typing(window: QWidget) -> None:
+    """A field hands over what was typed when it loses the focus, which a shortcut or a menu does not take from it."""
+    field = window.focusWidget()
+    if isinstance(field, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
+        field.clearFocus()
+        field.setFocus()
 
 
 class Choice(QComboBox):
@@ -84,6 +122,36 @@ class Segmented(QFrame):
 
     def value(self) -> object:
         return list(self.buttons)[self._group.checkedId()]
+
+    def set_value(self, value: object) -> None:
+        self.buttons[value].setChecked(True)
+
+    def _clicked(self) -> None:
+        self.chosen.emit(self.value())
+
+
+class Options(QWidget):
+    """Radio buttons of (name, explanation, value). `chosen` is emitted only when the user chooses."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[str, str, object]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.buttons: dict[object, QRadioButton] = {}
+        lines = column(spacing=2)
+        for text, explanation, value in options:
+            option = self.buttons[value] = QRadioButton(literal(text), checked=not self.buttons)
+            option.setAccessibleDescription(explanation)
+            option.clicked.connect(self._clicked)
+            note = label(explanation, "caption", wrap=True)
+            note.setContentsMargins(23, 0, 0, 6)
+            lines.addWidget(option)
+            lines.addWidget(note)
+        self.setLayout(lines)
+
+    def value(self) -> object:
+        return next(value for value, option in self.buttons.items() if option.isChecked())
 
     def set_value(self, value: object) -> None:
         self.buttons[value].setChecked(True)

@@ -4,8 +4,10 @@ import html
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from app.paths import RESOURCES
 
 TextRole = Literal["body", "title", "heading", "strong", "value", "muted", "caption", "badge"]
 Tone = Literal["info", "good", "caution", "bad"]
@@ -32,6 +34,12 @@ def badge(text: str, tone: Tone = "info") -> QLabel:
     made = label(text, "badge")
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     set_tone(made, tone)
+    return made
+
+
+def logo(size: int) -> QLabel:
+    made = QLabel()
+    made.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(QSize(size, size)))
     return made
 
 

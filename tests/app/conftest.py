@@ -40,14 +40,15 @@ def unexpected_errors():
 @pytest.fixture
 def window(qapp):
     threads = set(threading.enumerate())
-    gc.disable()  # as in the application: Qt's objects must not be collected on a worker's thread
+    gc.freeze()  # so that the collection below has only this test's objects to look through
     opened = open_window()
     yield opened
     opened.shut_down()
-    opened.hide()
     opened.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     QApplication.clipboard().clear()
+    gc.collect()
+    gc.unfreeze()
     gc.enable()
     left = [t.name for t in set(threading.enumerate()) - threads if t.is_alive() and not t.daemon]
     assert not left, "threads left running"

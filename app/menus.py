@@ -1,0 +1,212 @@
+"""Every command, with its menu entry, its shortcut and when it can be used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from app import preferences
+from app.appearance import LOOKS
+from app.diagnostics import diagnostics
+from app.paths import data_folder
+from app.publishing import Publishing
+from app.searching import start_search
+from app.stages import STAGES
+from app.widgets.controls import finish_typing
+from app.widgets.text import literal
+
+if TYPE_CHECKING:
+    from app.window import Window
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    do: Callable[..., object]
+    keys: str = ""
+    possible: Callable[[], object] = lambda: True
+
+
+class Menus(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._publishing = Publishing(window, window.session)
+        self.actions: dict[str, QAction] = {}
+        # These two are asked for by panels, with what they are to work on, and have no entry of their own.
+        self._commands = {
+            "open": Command("open", "", window.files.open_files),
+            "recover": Command("recover", "", window.files.recover),
+        }
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        self._analysis(bar.addMenu("&Analysis"))
+        self._help(bar.addMenu("&Help"))
+        self._session.commanded.connect(self._run)
+        self._session.changed.connect(self._enable)
+        self._enable()
+
+    def _file(self, menu: QMenu) -> None:
+        session, files = self._session, self._window.files
+        self._add(
+            menu,
+            Command("open-log", "Open a &log…", files.open_log, "Ctrl+L"),
+            Command("open-study", "&Open a study…", files.open_study, "Ctrl+O"),
+            Command("example", "Try the e&xample", files.open_example),
+        )
+        self._recent = menu.addMenu("Recen&t studies")
+        menu.aboutToShow.connect(self._list_recent)
+        self._add(
+            menu,
+            Command("save", "&Save", files.save, "Ctrl+S", lambda: session.dataset or session.analysis),
+            Command("save-as", "Save &as…", files.save_as, "Ctrl+Shift+S", lambda: session.dataset or session.analysis),
+            Command("share", "Save a copy to s&hare…", files.share, "", lambda: session.dataset or session.analysis),
+        )
+        self._add(
+            menu,
+        )
+        self._add(
+            menu,
+            Command("close", "&Close the study", files.close, "Ctrl+W"),
+            Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
+        )
+        self.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        session = self._session
+        undo, redo = (
+            session.undo_stack.createUndoAction(self, "&Undo"),
+            session.undo_stack.createRedoAction(self, "&Redo"),
+        )
+        undo.setShortcuts(QKeySequence.StandardKey.Undo)
+        redo.setShortcuts(QKeySequence.StandardKey.Redo)
+        self.actions |= {"undo": undo, "redo": redo}
+        menu.addActions([undo, redo])
+        self._add(
+            menu,
+            Command("copy", "&Copy", self._copy, "Ctrl+C"),
+            Command(
+                "copy-methods",
+                "Copy the &Methods paragraph",
+                self._publishing.copy_methods,
+                "",
+                lambda: session.candidate,
+            ),
+        )
+
+    def _view(self, menu: QMenu) -> None:
+        stages = enumerate(STAGES.values(), 1)
+        self._add(menu, *(Command(f"go-{s.key}", s.title, partial(self._go, s.key), f"Ctrl+{n}") for n, s in stages))
+        self._add(
+            menu,
+            Command("next", "&Next stage", partial(self._step, 1), "Ctrl+PgDown"),
+            Command("previous", "&Previous stage", partial(self._step, -1), "Ctrl+PgUp"),
+        )
+        menu.addSeparator()
+        looks, group, appearance = menu.addMenu("&Appearance"), QActionGroup(self), self._window.appearance
+        self._add(looks, *(Command(look, text, partial(appearance.choose, look)) for look, text in LOOKS.items()))
+        for look in LOOKS:
+            group.addAction(self.actions[look]).setCheckable(True)
+        self.actions[appearance.look].setChecked(True)
+
+    def _analysis(self, menu: QMenu) -> None:
+        session = self._session
+        search = partial(start_search, self._window, session)
+        self._add(
+            menu,
+            Command("search", "&Start the search", search, "Ctrl+R", lambda: session.dataset),
+            Command("stop", "S&top", session.analyst.stop, "Ctrl+.", lambda: session.analyst.busy),
+        )
+        self._add(
+            menu,
+            Command("apply", "&Apply to another class…", self._apply, "", lambda: session.candidate or session.tactics),
+        )
+
+    def _help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(
+            menu,
+            Command("tutorial", "&Tutorial", partial(window.show_manual, "tutorial")),
+            Command("help", "&Help on this stage", lambda: window.show_manual(STAGES[window.stage].manual_page), "F1"),
+            Command("shortcuts", "&Keyboard shortcuts", partial(window.show_manual, "shortcuts")),
+        )
+        self._add(
+            menu,
+            Command("diagnostics", "Copy &diagnostics", self._copy_diagnostics),
+            Command("log", "Show the &log file", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(data_folder()))),
+        )
+        self._add(menu, Command("about", "&About TacticLens", self._about))
+        self.actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _add(self, menu: QMenu, *commands: Command) -> None:
+        if not menu.isEmpty():
+            menu.addSeparator()
+        for command in commands:
+            action = self.actions[command.name] = menu.addAction(command.text)
+            action.setShortcut(QKeySequence(command.keys))
+            action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would take "Set-up" for the preferences
+            action.triggered.connect(lambda _=False, name=command.name: self._session.command(name))
+            self._commands[command.name] = command
+
+    @Slot(str, object)
+    def _run(self, name: str, subject: object) -> None:
+        command = self._commands[name]
+        if name != "copy":
+            finish_typing(self._window)
+        if command.possible():
+            command.do(*(() if subject is None else (subject,)))
+
+    @Slot()
+    def _enable(self) -> None:
+        for name, command in self._commands.items():
+            if name in self.actions:
+                self.actions[name].setEnabled(bool(command.possible()))
+
+    @Slot()
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in preferences.recent_studies():
+            self._recent.addAction(literal(path.stem), lambda path=path: self._session.command("open", [path]))
+        self._recent.setEnabled(not self._recent.isEmpty())
+
+    def _go(self, key: str) -> None:
+        self._session.go(key)
+        self._window.rail.steps.setFocus()
+
+    def _step(self, by: int) -> None:
+        keys = list(STAGES)
+        self._go(keys[(keys.index(self._window.stage) + by) % len(keys)])
+
+    def _copy(self) -> None:
+        """Text fields, tables and figures all have a `copy`."""
+        widget = self._window.focusWidget()
+        while widget and not hasattr(widget, "copy"):
+            widget = widget.parentWidget()
+        if widget:
+            widget.copy()
+        self._session.say("Copied" if widget else "Click a table or a figure first, then copy it")
+
+    def _copy_diagnostics(self) -> None:
+        QGuiApplication.clipboard().setText(diagnostics())
+        self._session.say("Diagnostics copied. They hold no student data")
+
+    def _apply(self) -> None:
+        from app.dialogs.apply import ApplyDialog
+
+        dialog = ApplyDialog(self._session, self._window)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def _about(self) -> None:
+        from app.dialogs.about import show_about
+
+        show_about(self._window)

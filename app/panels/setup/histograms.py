@@ -1,0 +1,138 @@
+"""How long each type of action takes, with τ as a line that can be dragged."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+
+from app.figures import paint
+from app.figures.base import Canvas, Figure
+from app.figures.view import FigureView
+from app.theme import Theme, ink, symbol_colours
+from core.describe.preview import Durations, TypeDurations
+from core.sequences.alphabet import Alphabet, Coding
+
+ROW = 104  # the least height of one type
+_SIDE, _HEAD, _HANDLE, _FOOT = 18, 22, 18, 22
+_TICKS = {0.001: "1 ms", 0.01: "10 ms", 0.1: "0.1 s", 0.3: "0.3 s", 1: "1 s", 3: "3 s", 10: "10 s", 30: "30 s"}
+_TICKS |= {60: "1 min", 180: "3 min", 600: "10 min", 3600: "1 h", 21600: "6 h", 86400: "1 day", 604800: "1 week"}
+
+
+@dataclass(frozen=True, eq=False)
+class Histograms(Figure):
+    durations: Durations
+    coding: Coding
+
+    @property
+    def title(self) -> str:
+        return "How long actions take"
+
+    @property
+    def description(self) -> str:
+        return "Each action type's durations on a log scale. Actions to the left of τ are short; at τ or later, long."
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return 620, 20 + 130 * len(self.durations.types)
+
+    def x_of(self, seconds: float | np.ndarray, width: int) -> np.ndarray:
+        return np.interp(np.log(seconds), np.log(self.durations.edges[[0, -1]]), [_SIDE, width - _SIDE])
+
+    def seconds_at(self, x: float, width: int) -> float:
+        """Rounded to what one would type."""
+        seconds = np.exp(np.interp(x, [_SIDE, width - _SIDE], np.log(self.durations.edges[[0, -1]])))
+        return max(0.01, round(float(f"{seconds:.2g}"), 2))
+
+    def draw(self, canvas: Canvas) -> None:
+        alphabet = Alphabet.of([each.type for each in self.durations.types], self.coding)
+        height = canvas.height / len(self.durations.types)
+        for index, durations in enumerate(self.durations.types):
+            bands = [
+                (colour, symbol.letter, symbol.band)
+                for symbol, colour in zip(alphabet.symbols, symbol_colours(alphabet), strict=True)
+                if symbol.type == durations.type
+            ]
+            area = QRectF(0, index * height, canvas.width, height)
+            canvas.drawing(partial(self._row, canvas.theme, area, durations, bands))
+
+    def _row(
+        self, theme: Theme, area: QRectF, durations: TypeDurations, bands: list[tuple[str, str, str]], painter: QPainter
+    ) -> None:
+        width, tau = int(area.width()), self.coding.tau_of(durations.type)
+        plot = area.adjusted(_SIDE, _HEAD + _HANDLE, -_SIDE, -_FOOT)
+        right, y = plot.right(), area.top() + 10
+        for (colour, letter, band), share in reversed(list(zip(bands, durations.shares(tau), strict=True))):
+            words = f"{band} {share:.0%}"
+            right -= paint.width(f"{band} 100%")
+            paint.text(painter, QPointF(right, y), words, theme.muted, anchor=0)
+            right -= paint.chip_width(letter) + 4
+            paint.chip(painter, QRectF(right, y - 8, paint.chip_width(letter), 16), colour, letter)
+            right -= 8
+        name = paint.elide(durations.type.name, 0.85 * (right - _SIDE), 12)
+        paint.text(painter, QPointF(_SIDE, y), name, theme.text, size=12, bold=True, anchor=0)
+
+        edges, cuts = self.x_of(self.durations.edges, width), self.x_of(np.array(tau), width)
+        density = durations.counts / np.diff(edges)
+        limits = [plot.left(), *cuts, plot.right()]
+        for left, end, tall in zip(edges[:-1], edges[1:], plot.height() * density / (density.max() or 1), strict=True):
+            for (colour, _, _), low, high in zip(bands, limits[:-1], limits[1:], strict=True):
+                start, stop = round(max(left, low)), round(min(end - 1, high))
+                if stop > start:
+                    painter.fillRect(QRectF(start, plot.bottom() - tall, stop - start, tall), QColor(colour))
+        self._axis(painter, theme, plot, width)
+        self._lines(painter, theme, plot, tau, cuts)
+
+    def _axis(self, painter: QPainter, theme: Theme, plot: QRectF, width: int) -> None:
+        painter.fillRect(QRectF(plot.left(), plot.bottom(), plot.width(), 1), QColor(theme.faint))
+        low, high = self.durations.edges[[0, -1]]
+        free = 0.0
+        for seconds, words in _TICKS.items():
+            x = float(self.x_of(seconds, width))
+            if low <= seconds <= high and x - paint.width(words) / 2 > free:
+                painter.fillRect(QRectF(round(x), plot.bottom(), 1, 4), QColor(theme.faint))
+                paint.text(painter, QPointF(x, plot.bottom() + 11), words, theme.muted)
+                free = x + paint.width(words) / 2 + 8
+
+    def _lines(self, painter: QPainter, theme: Theme, plot: QRectF, tau: tuple[float, ...], cuts: np.ndarray) -> None:
+        for index, (seconds, x) in enumerate(zip(tau, cuts.tolist(), strict=True)):
+            painter.setPen(QPen(QColor(theme.text), 2))
+            painter.drawLine(QPointF(x, plot.top() - 4), QPointF(x, plot.bottom()))
+            words = f"τ = {seconds:g} s"
+            size = paint.width(words, bold=True) + 14
+            # Two handles face away from each other, so that they never overlap.
+            left = x - size / 2 if len(tau) == 1 else (x - size + 1, x - 1)[index]
+            handle = QRectF(min(max(left, 0), plot.right() + _SIDE - size), plot.top() - _HANDLE, size, 17)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.text))
+            painter.drawRoundedRect(handle, 4, 4)
+            paint.text(painter, handle.center(), words, ink(theme.text), bold=True)
+
+
+class HistogramView(FigureView):
+    """Pressing anywhere on a type's histogram takes hold of its nearest line."""
+
+    dragged = Signal(int, int, float)  # the action type, which of its lines, and the seconds
+
+    def __init__(self) -> None:
+        super().__init__("Drag the line to move τ", ROW)
+        self._held: tuple[int, int] | None = None
+        self.sheet.viewport().installEventFilter(self)
+        self.sheet.viewport().setCursor(Qt.CursorShape.SplitHCursor)
+        self.sheet.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has the fields above it
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent) or not isinstance(figure := self.figure, Histograms):
+            return False
+        at, size = event.position(), self.sheet.viewport().size()
+        if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
+            types = figure.durations.types
+            row = min(int(at.y() / size.height() * len(types)), len(types) - 1)
+            lines = figure.x_of(np.array(figure.coding.tau_of(types[row].type)), size.width())
+            self._held = (row, int(np.abs(lines - at.x()).argmin())) if len(lines) else None
+        elif event.type() == QEvent.Type.MouseButtonRelease:
+            self._held = None
+        if self._held:
+            self.dragged.emit(*self._held, figure.seconds_at(at.x(), size.width()))
+        return False
