@@ -63,7 +63,7 @@ class Canvas:
         view.setAntialiasing(True)
         view.addItem(self._root)
         self._grid = pg.GraphicsLayout(self._root)
-        self._grid.setContentsMargins(2, 8, 12, 2)
+        self._grid.setContentsMargins(2, 8, 16, 2)
 
     def plot(self, x_label: str = "", y_label: str = "", *, row: int = 0, column: int = 0, grid: str = "y") -> Any:
         """A pyqtgraph PlotItem in the theme's colours. `grid` holds the axes, x or y, whose ticks get grid lines."""
@@ -225,6 +225,11 @@ def _boxes(*parts: ArrayLike) -> np.ndarray:
 
 
 class _Axis(pg.AxisItem):
+    def boundingRect(self) -> QRectF:
+        # With a grid, pyqtgraph leaves no room for the numbers at the two ends, and drops them.
+        x, y = (0, 8) if self.orientation == "left" else (16, 0)
+        return super().boundingRect().adjusted(-x, -y, x, y)
+
     def paint(self, painter: QPainter, *_: object) -> None:
         # pyqtgraph would play back a recording, which is scaled by the device's resolution and loses lines in SVG.
         painter.setFont(self.style["tickFont"])

@@ -15,7 +15,6 @@ from core.describe.selection import Selection
 from core.hmm.model import HMM
 from core.sequences.alphabet import Alphabet
 
-LETTERED = 0.08  # the smallest slice that holds a letter; rarer symbols share a grey one
 HOLE = 9
 
 
@@ -44,14 +43,19 @@ class HMMGraph(Figure):
         return 620, height + LEGEND_ROW * (len(self._lettered) // 4 + 2)
 
     @property
+    def _thinnest(self) -> float:
+        """The smallest slice that holds a letter. Rarer symbols share a grey one."""
+        return 0.05 if self.hmm.states <= 3 else 0.08
+
+    @property
     def _lettered(self) -> np.ndarray:
-        return np.flatnonzero((self.hmm.emission >= LETTERED).any(axis=0))
+        return np.flatnonzero((self.hmm.emission >= self._thinnest).any(axis=0))
 
     def draw(self, canvas: Canvas) -> None:
         theme, colours, symbols = canvas.theme, symbol_colours(self.alphabet), self.alphabet.symbols
         canvas.footnote(f"Arrows below {apa.bounded(faintest(self.hmm))} are left out.")
         key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
-        canvas.legend([*key, (theme.border, "", f"others, each under {LETTERED:.0%}")])
+        canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
         layout = lay_out(self.hmm, canvas.width, canvas.height)
         canvas.drawing(lambda painter: self._paint(painter, layout, theme))
 
@@ -86,7 +90,7 @@ class HMMGraph(Figure):
         painter.setBrush(QColor(theme.border))
         painter.drawEllipse(disc)
         done = 0.0
-        for symbol in np.flatnonzero(shares >= LETTERED):
+        for symbol in np.flatnonzero(shares >= self._thinnest):
             share, colour = shares[symbol], colours[symbol]
             wedge = QPainterPath(disc.center())
             wedge.arcTo(disc, 90 - 360 * done, -360 * share)

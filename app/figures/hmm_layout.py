@@ -9,6 +9,7 @@ import numpy as np
 from core.hmm.model import HMM
 
 Kind = Literal["move", "start", "end"]
+SMALLEST, LARGEST = 20, 56  # the radius of a state
 STUB = 24  # the length of a start or end arrow
 LOOP = 13  # the radius of a self-loop
 ALONG = np.linspace(0, 1, 33)
@@ -84,9 +85,10 @@ def _fit(places: np.ndarray, width: int, height: int) -> tuple[np.ndarray, float
     def spread(values: np.ndarray, size: float, room: float) -> np.ndarray:
         return size / 2 + (values - (values.min() + values.max()) / 2) / (np.ptp(values) or 1) * max(room, 0)
 
-    for radius in range(46, 19, -2):
-        across = min(width - 2 * (radius + 60), 110 * len(places))
-        centres = spread(places.real, width, across) + 1j * spread(places.imag, height, height - 2 * (radius + 36))
+    for radius in range(min(max(height // 2 - 50, SMALLEST), LARGEST), SMALLEST - 1, -2):
+        across = min(width - 2 * (radius + 60), 120 * len(places))
+        down = min(height - 2 * (radius + 36), across)
+        centres = spread(places.real, width, across) + 1j * spread(places.imag, height, down)
         gaps = np.abs(centres[:, None] - centres)[np.triu_indices(len(places), 1)]
         if gaps.min(initial=np.inf) >= 2 * radius + 50:
             break

@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
-from app.theme import PAPER, Theme, symbol_colours
+from app.theme import Theme, symbol_colours
 from core import apa
 from core.describe.tally import Tally
 from core.describe.tree import Branch, unfold
 
-LEVEL = 20  # pixels
+LEVEL = 24  # pixels
 MARGIN = 56  # for the levels' names
 
 
@@ -40,15 +40,15 @@ class Icicle(Figure):
 
     @property
     def size(self) -> tuple[int, int]:
-        return 620, 320
+        return 620, max(280, 18 * len(self.tally.alphabet))
 
     def draw(self, canvas: Canvas) -> None:
         if not self.tally.total:
             canvas.message("No sequence passes these filters.")
             return
-        # The window has one key for the whole browser, and no room here for another.
-        if canvas.theme is PAPER:
-            canvas.symbol_legend(self.tally.alphabet, np.flatnonzero(self.tally.symbol_shares))
+        used = np.flatnonzero(self.tally.symbol_shares)
+        if len(used) <= canvas.height // 16:  # a longer key would crowd out the tree; the tooltips name every block
+            canvas.symbol_legend(self.tally.alphabet, used)
         branches = unfold(self.tally, self.path, self.from_end, max(1, (canvas.height - 4) // LEVEL - 1))
         root = branches[0]
         scale = (canvas.width - MARGIN - 4) / max(root.count, 1)
@@ -64,9 +64,15 @@ class Icicle(Figure):
             y,
             width=width,
             height=LEVEL,
-            tip=lambda index: self._summary(branches[index]),
+            tip=lambda index: self._tip(branches[index]),
             target=lambda index: branches[index].path if index else self.path[:-1],
         )
+
+    def _tip(self, branch: Branch) -> str:
+        if branch.path == self.path:
+            return self._summary(branch) + "\nClick to zoom out" * bool(branch.path)
+        symbol = self.tally.alphabet.symbols[branch.path[-1]]
+        return f"{symbol.letter} ({symbol.name})\n{self._summary(branch)}"
 
     def _summary(self, branch: Branch) -> str:
         count = apa.counted(branch.count, "sequence")

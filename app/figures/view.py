@@ -30,7 +30,7 @@ from app import theme
 from app.figures import export
 from app.figures.base import Canvas, Figure
 from app.figures.marks import Mark, mark_after, mark_at
-from app.widgets.layout import column, row
+from app.widgets.layout import STRETCH, column, row
 from app.widgets.text import ElidedLabel, tooltip
 from core.errors import InputError
 from core.study.atomic import replacing
@@ -65,8 +65,8 @@ class FigureView(QWidget):
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.setToolTip("Copy this figure, or save it as PNG, PDF or SVG")
         self.button.setMenu(self.menu)
-        self.tools = row()  # for controls beside the heading
-        self.setLayout(column(row((self.heading, 1), self.tools, self.button), (self.sheet, 1), spacing=2))
+        self.tools = row(STRETCH)  # for controls beside the heading
+        self.setLayout(column(row(self.heading, (self.tools, 1), self.button), (self.sheet, 1), spacing=2))
         self.show_figure(None)
 
     @property

@@ -27,9 +27,9 @@ class Places:
         return ", ".join(labels.at(place) for _, labels in self.names)
 
 
-def locations(actions: Actions, sequences: Sequences) -> tuple[tuple[str, Labels], ...]:
-    """Each sequence's problem and step, as far as a sequence at this level has just one."""
-    first = sequences.actions.values[sequences.actions.offsets[:-1]]
+def locations(actions: Actions, sequences: Sequences, chosen: np.ndarray) -> tuple[tuple[str, Labels], ...]:
+    """Each chosen sequence's problem and step, as far as a sequence at this level has just one."""
+    first = sequences.actions.values[sequences.actions.offsets[chosen]]
     level = sequences.coding.level
     columns = [("Problem", actions.problem, ("step", "problem")), ("Step", actions.step, ("step",))]
     return tuple(
@@ -41,7 +41,7 @@ def locations(actions: Actions, sequences: Sequences) -> tuple[tuple[str, Labels
 
 def commonest_places(actions: Actions, sequences: Sequences, held: np.ndarray) -> list[Places]:
     """By problem, and by step within a problem. `held` says which sequences are the tactic's."""
-    columns = locations(actions, sequences)
+    columns = locations(actions, sequences, np.arange(len(sequences)))
     return [_places(columns[: depth + 1], held) for depth in range(len(columns))]
 
 

@@ -1,0 +1,1 @@
+"""From a tactic down to the rows of the log."""

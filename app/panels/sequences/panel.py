@@ -1,0 +1,161 @@
+"""The Sequences stage: tactic, distinct sequence, occurrence, action. Every mark in a plot leads here."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from app.figures.icicle import Icicle
+from app.figures.view import FigureView
+from app.panel import Panel
+from app.panels.sequences import tables
+from app.panels.sequences.filters import Filters
+from app.widgets.cards import Card
+from app.widgets.controls import Segmented, button
+from app.widgets.table import Table
+from core import apa
+from core.describe.browse import Listing, browse
+from core.describe.names import Tactic, tactics_of
+from core.describe.selection import Selection
+from core.errors import InputError
+from core.hmm.states import decode
+from core.search.model import Candidate
+from core.search.partition import partition
+from core.sequences.cut import Sequences
+
+
+class SequencesPanel(Panel):
+    def build(self) -> None:
+        self._candidate: Candidate | None = None
+        self._sequences: Sequences | None = None
+        self._tactic: int | None = None
+        self._branch: tuple[int, ...] = ()
+        self._pattern: int | None = None
+        self.filters = Filters()
+        self.filters.changed.connect(self._filter)
+
+        self.tree = FigureView("How sequences", 110)
+        self.tree.activated.connect(self._zoom)
+        self.direction = Segmented("Group sequences by how they", [("start", False), ("end", True)])
+        self.direction.chosen.connect(lambda: self._zoom(()))
+        self.zoom_out = button("Zoom out", lambda: self._zoom(self._branch[:-1]), "link")
+        self.tree.tools.insertWidget(0, self.direction)
+        self.tree.tools.addWidget(self.zoom_out)
+        self.distinct, self.likelihoods = Table("Distinct sequences"), Table("Fit to each tactic")
+        self.occurrences, self.steps = Table("Occurrences"), Table("Actions")
+        self.distinct.row_chosen.connect(self._show_pattern)
+        self.occurrences.row_chosen.connect(self._show_occurrence)
+        self._cards = {
+            table: Card(table.accessibleName(), table)
+            for table in (self.distinct, self.likelihoods, self.occurrences, self.steps)
+        }
+        distinct, *of_sequence = self._cards.values()
+        above = _split(Qt.Orientation.Horizontal, [Card("", self.tree), distinct], [540, 460])
+        below = _split(Qt.Orientation.Horizontal, of_sequence, [325, 290, 385])
+        self.body.addWidget(self.filters)
+        self.body.addWidget(_split(Qt.Orientation.Vertical, [above, below], [520, 480]), 1)
+
+    def refresh(self) -> None:
+        analysis, candidate = self.session.analysis, self.session.candidate
+        assert analysis
+        if analysis.sequences is not self._sequences:
+            self.filters.set_log(analysis.sequences.students, analysis.sequences.alphabet)
+            self.filters.show_selection(Selection())
+            self._branch, self._pattern = (), None
+        if candidate is not self._candidate:  # a tactic's number means another tactic there
+            self._tactic = None
+        self._analysis, self._sequences, self._candidate = analysis, analysis.sequences, candidate
+        self._browse()
+
+    def reveal(self, request: object) -> None:
+        if isinstance(request, Selection):
+            self.filters.show_selection(request)
+            self._tactic, self._branch, self._pattern = request.tactic, (), None
+            self._browse()
+
+    def _filter(self) -> None:
+        chosen = self.filters.tactic.value()
+        self._tactic = chosen if isinstance(chosen, int) else None
+        self._zoom(())
+
+    def _zoom(self, branch: tuple[int, ...]) -> None:
+        self._branch = branch
+        self._browse()
+
+    def _browse(self) -> None:
+        analysis, candidate, notes = self._analysis, self._candidate, self.session.study.notes
+        assert candidate
+        try:
+            motif = self.filters.motif(analysis.sequences.alphabet)
+        except InputError as error:
+            self.show_error(str(error))
+            return
+        self.show_error("")
+        selection = replace(self.filters.selection(), tactic=self._tactic)
+        branch, from_end = self._branch, bool(self.direction.value())
+
+        def work() -> tuple[tuple[Tactic, ...], Listing]:
+            taken = partition(candidate.collection, analysis.sequences)
+            listing = browse(analysis.sequences, taken, selection, motif, branch, from_end)
+            return tactics_of(analysis, candidate, notes), listing
+
+        self.compute(work, lambda result: self._show(*result))
+
+    def _show(self, tactics: tuple[Tactic, ...], listing: Listing) -> None:
+        self._tactics, self._listing = tactics, listing
+        self.filters.set_tactics(tactics, self._tactic)
+        self.subtitle.setText(
+            f"{apa.count(listing.total)} of {apa.counted(len(self._analysis.sequences), 'sequence')}, "
+            f"by {apa.counted(listing.students, 'student')}"
+        )
+        name = "all tactics" if self._tactic is None else tactics[self._tactic].name
+        simulated, from_end = self._analysis.dataset.simulated, bool(self.direction.value())
+        self.tree.show_figure(Icicle(listing.tally, name, self._branch, from_end, simulated=simulated))
+        self.zoom_out.setEnabled(bool(self._branch))
+        self.distinct.set_columns(tables.distinct_columns(listing, self._analysis.sequences))
+        self._cards[self.distinct].set_title(apa.counted(len(listing.patterns), "distinct sequence"))
+        if len(listing.patterns):
+            same = np.flatnonzero(listing.patterns == self._pattern)
+            line = int(same[0] if len(same) else self.distinct.rows()[0])
+            self.distinct.select_row(line)
+            self._show_pattern(line)
+        else:
+            for table in (self.likelihoods, self.occurrences, self.steps):
+                table.set_columns([])
+                self._cards[table].set_title(table.accessibleName())
+
+    def _show_pattern(self, line: int) -> None:
+        analysis, listing, candidate = self._analysis, self._listing, self._candidate
+        assert candidate
+        self._pattern = pattern = int(listing.patterns[line])
+        taker, mixture = int(listing.partition.of_pattern[pattern]), candidate.collection.weights is not None
+        self.likelihoods.set_columns(tables.likelihood_columns(listing.partition, pattern, self._tactics, mixture))
+        self.likelihoods.select_row(taker)
+        self._occurrences = listing.occurrences(analysis.sequences, pattern)
+        self.occurrences.set_columns(tables.occurrence_columns(analysis.dataset, analysis.sequences, self._occurrences))
+        self._cards[self.occurrences].set_title(apa.counted(len(self._occurrences), "occurrence"))
+        self.occurrences.select_row(first := int(self.occurrences.rows()[0]))
+        self._show_occurrence(first)
+
+    def _show_occurrence(self, line: int) -> None:
+        dataset, sequences = self._analysis.dataset, self._analysis.sequences
+        sequence, listing = int(self._occurrences[line]), self._listing
+        hmm = self._tactics[listing.partition.of_sequence[sequence]].hmm
+
+        def show(states: np.ndarray) -> None:
+            if listing is self._listing:
+                self.steps.set_columns(tables.action_columns(dataset, sequences, sequence, states))
+                student = sequences.students[sequences.student[sequence]]
+                self._cards[self.steps].set_title(f"{apa.counted(len(states), 'action')} by {student}")
+
+        self.compute(partial(decode, hmm, sequences.patterns[sequences.pattern[sequence]]), show, "states")
+
+
+def _split(orientation: Qt.Orientation, parts: list[QWidget], sizes: list[int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([10 * size for size in sizes])  # more than there is room for, so that they count as ratios
+    return splitter

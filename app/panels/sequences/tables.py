@@ -1,0 +1,101 @@
+"""The columns of the browser's tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.theme import symbol_colours, tactic_colour
+from app.widgets.columns import Column
+from app.widgets.labels import labels_column
+from core import apa
+from core.actions.dataset import Dataset
+from core.actions.model import Labels
+from core.describe.browse import Listing
+from core.describe.names import Tactic
+from core.describe.places import locations
+from core.search.model import Partition
+from core.sequences.cut import Sequences
+
+
+def distinct_columns(listing: Listing, sequences: Sequences) -> list[Column]:
+    patterns, tactic = listing.patterns, listing.partition.of_pattern[listing.patterns]
+    chips = sequences.alphabet, lambda line: sequences.patterns[patterns[line]]
+    return [
+        Column("Sequence", patterns, chips=chips, tip="The actions in order."),
+        Column("Length", sequences.patterns.lengths[patterns], tip="How many actions it has."),
+        Column("Times", listing.counts, tip="How often it occurs among the sequences that pass the filters."),
+        Column(
+            "Tactic",
+            tactic,
+            text=lambda line: str(tactic[line] + 1),
+            colour=lambda line: tactic_colour(tactic[line]),
+            tip="The number of the tactic that it belongs to.",
+        ),
+    ]
+
+
+def likelihood_columns(partition: Partition, pattern: int, tactics: Sequence[Tactic], mixture: bool) -> list[Column]:
+    likelihoods, chances = partition.log_likelihoods[pattern], partition.membership[pattern]
+    labels = [("✓ " if tactic.index == partition.of_pattern[pattern] else "") + tactic.label for tactic in tactics]
+    columns = [
+        Column(
+            "Tactic",
+            range(len(tactics)),
+            text=labels.__getitem__,
+            colour=tactic_colour,
+            stretch=True,
+            tip="The tick marks the tactic that took this sequence.",
+        ),
+        Column(
+            "Log L",
+            likelihoods,
+            format=",.2f",
+            tip="The log-likelihood: how readily the tactic's model produces this sequence; nearer 0 is likelier.",
+        ),
+        Column(
+            "Chance",
+            chances,
+            text=lambda line: apa.share(chances[line]),
+            number=True,
+            tip="How probably the sequence came from this tactic, given its likelihood and how common the tactic is.",
+        ),
+    ]
+    return columns if mixture else columns[:2]
+
+
+def occurrence_columns(dataset: Dataset, sequences: Sequences, chosen: np.ndarray) -> list[Column]:
+    places = locations(dataset.actions, sequences, chosen)
+    columns = [
+        labels_column("Student", Labels(sequences.student[chosen], sequences.students)),
+        *(labels_column(title, labels) for title, labels in places),
+    ]
+    tip = "Its place among this student's sequences, from 1."
+    return columns if len(places) == 2 else [*columns, Column("Place", sequences.position[chosen] + 1, tip=tip)]
+
+
+def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states: np.ndarray) -> list[Column]:
+    actions, alphabet = dataset.actions, sequences.alphabet
+    own, symbols = sequences.actions[sequence], sequences.patterns[sequences.pattern[sequence]]
+    rows, locate = actions.row[own], dataset.check.locate if dataset.check else str
+    columns = [
+        Column(
+            "Action",
+            symbols,
+            text=lambda line: f"{alphabet.letters[symbols[line]]}  {alphabet.symbols[symbols[line]].name}",
+            colour=lambda line: symbol_colours(alphabet)[symbols[line]],
+            stretch=True,
+            tip="The action's symbol, and what that stands for.",
+        ),
+        Column("State", states + 1, tip="The state of the tactic's model that most likely produced this action."),
+        Column(
+            "Log row",
+            rows,
+            text=lambda line: locate(int(rows[line])),
+            tip="Its row in your log, numbered as a spreadsheet would.",
+        ),
+    ]
+    if actions.duration is not None:
+        tip = "How long the action took; a dash is an unknown duration, which counts as long."
+        # All its digits, since 5.96 is short at a τ of 6 and must not read as 6.0.
+        columns.insert(1, Column("Seconds", actions.duration[own], format=",.6g", tip=tip))
+    return columns

@@ -1,0 +1,1 @@
+"""What each tactic looks like."""

@@ -1,0 +1,127 @@
+"""One tactic at a glance: its model beside the sequences that it really holds."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from app.figures.hmm_graph import HMMGraph
+from app.figures.view import FigureView
+from app.panels.tactics.tables import commonest_columns
+from app.theme import tactic_colour
+from app.widgets.cards import Card
+from app.widgets.controls import button
+from app.widgets.layout import STRETCH, column, holder, row
+from app.widgets.table import Table
+from app.widgets.text import Tone, badge, label, set_tone, tooltip
+from core import apa
+from core.describe import glossary
+from core.describe.names import COMMONEST
+from core.describe.overview import Overview
+from core.describe.selection import Selection
+from core.evidence.model import ALPHA, STABLE, Link
+
+
+class TacticCard(Card):
+    followed = Signal(Selection)
+
+    def __init__(self, index: int, rename: Callable[[], object], open_detail: Callable[[], object]) -> None:
+        super().__init__()
+        self._colour = QColor(tactic_colour(index))
+        self.rename = button("Rename or add notes…", rename, "link")
+        self.browse = button("Sequences", self._browse, tip="Browse this tactic's sequences, down to the log's rows")
+        self.details = button("Details", open_detail, tip="Its shape, what sets it apart, and where it is commonest")
+        for widget in (self.rename, self.details, self.browse):
+            self.tools.addWidget(widget)
+
+        self.notes = label(wrap=True)
+        self.graph = FigureView("Model")
+        self.graph.activated.connect(self.followed)
+        self.commonest = Table("Commonest sequences")
+        self.commonest.row_opened.connect(self._open)
+        self.commonest.clicked.connect(lambda: self._open(self.commonest.current_row()))
+        self.covered = label(role="muted")
+        self.link, self.stability = _Fact(glossary.LINK.meaning), _Fact(glossary.AGREEMENT.meaning)
+        heading = row(label("Commonest sequences", "strong"), STRETCH, self.covered)
+        heading.setContentsMargins(0, 4, 0, 0)
+        facts = column(heading, self.commonest, self.link.widget, self.stability.widget, STRETCH)
+        self.body.addWidget(self.notes)
+        self.body.addLayout(row((self.graph, 11), (holder(facts), 9), spacing=16))
+
+    def show_tactic(self, shown: Overview, index: int) -> None:
+        self.tactic = tactic = shown.tactics[index]
+        alphabet = shown.analysis.sequences.alphabet
+        self.set_title(tactic.label)
+        self.set_note(f"{apa.share(tactic.share)} of all sequences. {tactic.description}")
+        self.notes.setText(f"Your notes: {tactic.notes}")
+        self.notes.setVisible(bool(tactic.notes))
+        for control in (self.rename, self.details, self.browse):
+            control.setAccessibleName(f"{control.text()} {tactic.label}")
+
+        graph = HMMGraph(tactic.hmm, alphabet, tactic.name, index, simulated=shown.analysis.dataset.simulated)
+        self.graph.sheet.setMinimumHeight(graph.size[1])
+        self.graph.show_figure(graph)
+        self.commonest.set_columns(commonest_columns(tactic))
+        rows = COMMONEST * self.commonest.verticalHeader().defaultSectionSize()
+        self.commonest.setFixedHeight(rows + self.commonest.horizontalHeader().sizeHint().height() + 4)
+        self.covered.setText(f"{apa.share(tactic.covered)} of its {apa.count(tactic.count)}")
+        self.link.widget.hide()
+        if outcome := shown.analysis.dataset.outcome:
+            self.link.show(*_link(shown.links[index], outcome.name))
+        self.stability.show(*_stability(shown, index))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self._colour)
+            painter.drawRoundedRect(0, self.title.y(), 6, self.note.geometry().bottom() - self.title.y(), 3, 3)
+
+    def _browse(self) -> None:
+        self.followed.emit(Selection(tactic=self.tactic.index))
+
+    def _open(self, line: int) -> None:
+        patterns = np.array([self.tactic.commonest[line].pattern])
+        self.followed.emit(Selection(tactic=self.tactic.index, patterns=patterns, label="one common sequence"))
+
+
+class _Fact:
+    """A verdict in a word or two, and the sentence behind it."""
+
+    def __init__(self, meaning: str) -> None:
+        self.verdict, self.sentence = badge(""), label(role="caption", wrap=True)
+        self.widget = holder(column(self.verdict, self.sentence, spacing=2))
+        self.widget.setToolTip(tooltip(meaning))
+
+    def show(self, verdict: str, tone: Tone, sentence: str) -> None:
+        self.verdict.setText(verdict)
+        set_tone(self.verdict, tone)
+        self.sentence.setText(sentence)
+        self.widget.show()
+
+
+def _link(link: Link, outcome: str) -> tuple[str, Tone, str]:
+    if math.isnan(link.effect):
+        return "Link unknown", "info", link.sentence
+    if link.p is None:
+        return "Link not tested", "info", link.sentence
+    numbers = f"95% CI {glossary.LINK_INTERVAL.text((link.low, link.high))}, {glossary.LINK_P.phrase(link.p)}"
+    sentence = f"{link.sentence.removesuffix('.')} ({numbers})."
+    if link.p > ALPHA:
+        return "No clear link", "info", sentence
+    # Higher is not always better, so neither direction is coloured as good.
+    return f"↑ Goes with higher {outcome}" if link.effect > 0 else f"↓ Goes with lower {outcome}", "info", sentence
+
+
+def _stability(shown: Overview, index: int) -> tuple[str, Tone, str]:
+    if shown.agreement is None:
+        top = shown.candidate is shown.analysis.candidates[0]
+        return "Stability not checked", "info", "" if top else "Only the top-ranked collection is checked."
+    agreement = shown.agreement[index]
+    sentence = f"Its agreement with independent searches is {apa.bounded(agreement)}, of a possible 1."
+    if agreement >= STABLE:
+        return "Found again", "good", sentence
+    return "Not reliably found again", "caution", sentence

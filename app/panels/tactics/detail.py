@@ -1,0 +1,155 @@
+"""One tactic in depth, a tab for each question. A tab is filled when it is opened."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from app.figures.hmm_graph import HMMGraph
+from app.figures.shape import IndexPlot, Lengths, SymbolsByPosition
+from app.figures.view import FigureView
+from app.panels.tactics.tables import contrast_columns, place_columns
+from app.widgets.cards import Card
+from app.widgets.columns import Column
+from app.widgets.controls import Choice, button
+from app.widgets.layout import STRETCH, column, holder, row
+from app.widgets.table import Table
+from app.widgets.text import ElidedLabel
+from core.describe.motifs import Contrast, distinctive
+from core.describe.names import Tactic
+from core.describe.overview import Overview
+from core.describe.parameters import probability_table
+from core.describe.places import Places, commonest_places
+from core.describe.selection import Selection
+from core.search.partition import partition
+
+OPEN = "Double-click a row, or press Enter, for its sequences."
+
+
+class Detail(QWidget):
+    left = Signal(int)  # the tactic that was on show
+    followed = Signal(Selection)
+
+    def __init__(self, compute: Callable[..., None]) -> None:
+        super().__init__()
+        self._compute, self._index = compute, 0
+        self.back = button("‹ All tactics", lambda: self.left.emit(self._index), "link")
+        self.chooser = Choice("Tactic")
+        self.chooser.chosen.connect(self.choose)
+        self.description = ElidedLabel(role="muted")
+
+        self.index_plot = FigureView("Sequence index plot", 200)
+        self.by_position = FigureView("Actions by position", 200)
+        self.lengths = FigureView("Lengths", 120)
+        self.graph = FigureView("Model", 200)
+        for view in (self.index_plot, self.by_position, self.lengths, self.graph):
+            view.activated.connect(self.followed)
+        self.probabilities = Table("Probabilities of the model")
+        self.patterns = Table("Patterns that set it apart")
+        self.patterns.row_opened.connect(self._open_pattern)
+        self.places = [Table("Problems"), Table("Steps")]
+        for depth, table in enumerate(self.places):
+            table.row_opened.connect(partial(self._open_place, depth))
+        self._patterns_card = Card("Patterns that set it apart", self.patterns)
+        self._place_cards = [Card(table.accessibleName(), table) for table in self.places]
+
+        small = column((Card("", self.by_position), 3), (Card("", self.lengths), 2), spacing=10)
+        pages = {
+            "Shape": [(Card("", self.index_plot), 1), (small, 1)],
+            "What sets it apart": [(self._patterns_card, 1)],
+            "Where it is commonest": [(card, share) for card, share in zip(self._place_cards, (5, 6), strict=True)],
+            "Model": [(Card("", self.graph), 4), (Card("Probabilities", self.probabilities), 3)],
+        }
+        self._fillers = (self._fill_shape, self._fill_patterns, self._fill_places, self._fill_model)
+        self.tabs = QTabWidget(accessibleName="Details of the tactic")
+        for title, parts in pages.items():
+            page = holder(row(*parts, spacing=10))
+            page.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(page, title)
+        self.tabs.currentChanged.connect(self._fill)
+        self.setLayout(
+            column(row(self.back, (self.chooser, 2), STRETCH, spacing=12), self.description, self.tabs, spacing=6)
+        )
+
+    @property
+    def tactic(self) -> Tactic:
+        return self._shown.tactics[self._index]
+
+    def show_tactics(self, shown: Overview) -> None:
+        self._shown = shown
+        self.chooser.set_options((tactic.label, tactic.index) for tactic in shown.tactics)
+        self.choose(self._index)
+
+    def choose(self, index: int) -> None:
+        self._index = min(index, len(self._shown.tactics) - 1)
+        self.chooser.set_value(self._index)
+        self.description.setText(self.tactic.description)
+        self._fill()
+
+    def _fill(self) -> None:
+        if self.isVisible():
+            self._fillers[self.tabs.currentIndex()]()
+
+    def _fill_shape(self) -> None:
+        for view, figure in (
+            (self.index_plot, IndexPlot),
+            (self.by_position, SymbolsByPosition),
+            (self.lengths, Lengths),
+        ):
+            view.show_figure(figure(self.tactic, simulated=self._shown.analysis.dataset.simulated))
+
+    def _fill_model(self) -> None:
+        tactic, analysis = self.tactic, self._shown.analysis
+        alphabet, simulated = analysis.sequences.alphabet, analysis.dataset.simulated
+        self.graph.show_figure(HMMGraph(tactic.hmm, alphabet, tactic.name, tactic.index, simulated=simulated))
+        first, *states = probability_table(tactic.hmm, alphabet).columns
+        self.probabilities.set_columns([Column.of(first, stretch=len(states) <= 4), *map(Column.of, states)])
+
+    def _fill_patterns(self) -> None:
+        tactic, sequences = self.tactic, self._shown.analysis.sequences
+
+        def show(contrasts: list[Contrast]) -> None:
+            self._contrasts = contrasts
+            self.patterns.set_columns(contrast_columns(contrasts, sequences.alphabet, tactic.index))
+            found = f"Runs of up to four actions that are much commoner, or rarer, here than in other tactics. {OPEN}"
+            self._patterns_card.set_note(found if contrasts else "No short run of actions sets this tactic apart.")
+
+        self.patterns.set_columns([])
+        self._compute(partial(distinctive, tactic.tally, sequences), show, "detail")
+
+    def _open_pattern(self, line: int) -> None:
+        motif, sequences = self._contrasts[line].motif, self._shown.analysis.sequences
+        label = f"{motif.where} {sequences.alphabet.spell(np.array(motif.symbols))}"
+        # One that never occurs in this tactic is shown where it does.
+        tactic = self._index if self._contrasts[line].here else None
+        self.followed.emit(Selection(tactic=tactic, patterns=motif.patterns(sequences), label=label))
+
+    def _fill_places(self) -> None:
+        index, analysis, collection = self._index, self._shown.analysis, self._shown.candidate.collection
+
+        def work() -> list[Places]:
+            held = partition(collection, analysis.sequences).of_sequence == index
+            return commonest_places(analysis.dataset.actions, analysis.sequences, held)
+
+        def show(found: list[Places]) -> None:
+            self._places = found
+            for card, table, places in zip(self._place_cards, self.places, found, strict=False):
+                card.set_title(f"{places.names[-1][0]}s")
+                card.set_note(f"Highest share first, allowing for how few sequences it rests on. {OPEN}")
+                table.set_columns(place_columns(places, index))
+            self._place_cards[1].setVisible(len(found) > 1)
+            self.places[0].setVisible(bool(found))
+            if not found:
+                level = analysis.sequences.coding.level
+                self._place_cards[0].set_note(f"At {level} level, a sequence belongs to no one problem or step.")
+
+        for table in self.places:
+            table.set_columns([])
+        self._compute(work, show, "detail")
+
+    def _open_place(self, depth: int, line: int) -> None:
+        places = self._places[depth]
+        chosen = np.flatnonzero(places.of_sequence == line)
+        self.followed.emit(Selection(tactic=self._index, sequences=chosen, label=places.name(line)))
