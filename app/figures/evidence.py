@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
+from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide, rows_plot, tactic_legend
 from app.figures.scatter import PredictedActual
@@ -67,7 +68,7 @@ class Shuffles(Figure):
             height=filled,
             tip=lambda i: f"{apa.counted(filled[i], 'shuffle')} gave a link of about this strength",
         )
-        real = f"Real scores: {apa.number(observed)}\n{glossary.LINK_STRENGTH.meaning}"
+        real = f"Real scores: {glossary.LINK_STRENGTH.text(observed)}\n{glossary.LINK_STRENGTH.meaning}"
         canvas.marks(plot, observed, top / 2, width=width / 2, height=top, tip=lambda _: real)
 
 
@@ -83,7 +84,7 @@ class AgainstCounting(Figure):
         theme, new = canvas.theme, self.new
         scores, (low, high) = np.array([new.r2, new.counting_r2]), new.difference
         plot = rows_plot(canvas, glossary.NEW_STUDENT_R2.label, ["Tactics", "Counting", "Difference"])
-        _bars(plot, scores, [theme.accent, theme.faint])
+        _bars(canvas, plot, scores, [theme.accent, theme.faint])
         plot.addItem(pg.PlotCurveItem([low, high], [2, 2], pen=pg.mkPen(theme.text, width=2)))
         dots(canvas, plot, -np.diff(scores), np.array([2.0]), theme.text)
         guide(canvas, plot, [0, 0], [-0.5, 2.5])
@@ -119,11 +120,11 @@ class BothOutcomes(Figure):
         plot = rows_plot(
             canvas, "p (further right is harder to put down to chance)", ["Gain", "Post-test, same pre-test"]
         )
-        _bars(plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
+        _bars(canvas, plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
         guide(canvas, plot, [needed, needed], [-0.5, 1.5])
         ticks = {1: "1", ALPHA: ".05", 0.01: ".01", 0.001: ".001"}
         plot.getAxis("bottom").setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
-        plot.setXRange(0, max(3, *lengths) + 0.3, padding=0)
+        plot.setXRange(0, max(3, *lengths) + 0.2, padding=0.02)
         tips = [
             f"{s.phrase(value)}\n{s.meaning}" for s, value in zip((glossary.GAIN_P, glossary.POST_P), p, strict=True)
         ]
@@ -147,10 +148,10 @@ class FoundAgain(Figure):
     def draw(self, canvas: Canvas) -> None:
         means, runs, rows = self.stability.per_tactic, self.stability.agreement, np.arange(len(self.tactics))
         plot = rows_plot(canvas, glossary.AGREEMENT.label, [tactic.label for tactic in self.tactics])
-        _bars(plot, means, [tactic_colour(row) for row in rows])
+        _bars(canvas, plot, means, [tactic_colour(row) for row in rows])
         dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
         guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
-        plot.setXRange(0, 1.03, padding=0)
+        plot.setXRange(0, 1, padding=0.03)
         canvas.marks(
             plot,
             means / 2,
@@ -182,9 +183,12 @@ class Recurrence(Figure):
         theme, values = canvas.theme, np.concatenate([row.recurrence for row in self.sweep])
         settings = [setting_name(row.coding) for row in self.sweep]
         y, x = np.divmod(np.arange(len(values)), len(self.tactics))
-        tactic_legend(canvas, self.tactics)
+        labels, room = [tactic.label for tactic in self.tactics], 0.7 * canvas.width / len(self.tactics)
+        if max(map(paint.width, labels)) > room:
+            labels = [str(tactic.index + 1) for tactic in self.tactics]
+            tactic_legend(canvas, self.tactics)
         plot = rows_plot(canvas, "", settings, grid="")
-        canvas.categories(plot, "bottom", [str(tactic.index + 1) for tactic in self.tactics], 40)
+        canvas.categories(plot, "bottom", labels, room)
         fills = [mix(theme.subtle, theme.accent, value**2) for value in values]
         plot.addItem(pg.BarGraphItem(x=x, y=y, width=0.96, height=0.9, brushes=fills, pen=pg.mkPen(None)))
         for column, row, value, fill in zip(x, y, values, fills, strict=True):
@@ -201,6 +205,7 @@ class Recurrence(Figure):
         )
 
 
-def _bars(plot: Any, lengths: np.ndarray, colours: Sequence[str]) -> None:
+def _bars(canvas: Canvas, plot: Any, lengths: np.ndarray, colours: Sequence[str]) -> None:
     rows = np.arange(len(lengths))
-    plot.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=0.6, brushes=colours, pen=pg.mkPen(None)))
+    height = min(0.6, 24 * np.ptp(plot.viewRange()[1]) / max(1, canvas.height - 50))
+    plot.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=height, brushes=colours, pen=pg.mkPen(None)))

@@ -1,10 +1,13 @@
 """Students as points: the outcome against a prediction, or against a tactic's share."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide
 from app.theme import tactic_colour
@@ -35,9 +38,11 @@ class PredictedActual(Figure):
     def draw(self, canvas: Canvas) -> None:
         name, actual = self.outcome.name, self.outcome.values
         plot = canvas.plot(f"Predicted {name}", f"Actual {name}", grid="xy")
-        known = self.predicted[np.isfinite(self.predicted + actual)]
-        if len(known):
-            guide(canvas, plot, [known.min(), known.max()], [known.min(), known.max()])
+        # One range for both axes, so that predictions that hardly vary look it.
+        both = np.concatenate([self.predicted, actual])
+        ends = np.nanmin(both), np.nanmax(both)
+        guide(canvas, plot, ends, ends)
+        plot.setRange(xRange=ends, yRange=ends, padding=0.06)
         dots(canvas, plot, self.predicted, actual, canvas.theme.accent)
         canvas.marks(plot, self.predicted, actual, tip=self._tip, target=lambda i: Selection(students=(i,)))
 
@@ -47,33 +52,47 @@ class PredictedActual(Figure):
 
 
 @dataclass(frozen=True, eq=False)
-class ShareAgainstOutcome(Figure):
-    """A mark's target is a Selection of its student and the tactic."""
+class SharesAgainstOutcome(Figure):
+    """A small plot per tactic. A mark's target is a Selection of its student and that tactic."""
 
     students: Sequence[str]
     outcome: Outcome
-    tactic: Tactic
+    tactics: Sequence[Tactic]
     mix: np.ndarray  # (students, tactics)
+
+    description = (
+        "Each point is a student, and a dashed line their trend. Shares sum to 100%, so a slope means more of one "
+        "tactic in place of others."
+    )
 
     @property
     def title(self) -> str:
-        return f"Share of “{self.tactic.name}” against {self.outcome.name}"
+        return f"Each tactic’s share against {self.outcome.name}"
 
     @property
-    def description(self) -> str:
-        return (
-            "Each point is a student, and the dashed line is their trend. Shares sum to 100%, so a slope means more of "
-            "this tactic in place of others."
-        )
+    def size(self) -> tuple[int, int]:
+        return 620, 30 + 190 * self.rows(620)
+
+    def rows(self, width: int) -> int:
+        return math.ceil(len(self.tactics) / max(1, width // 230))
 
     def draw(self, canvas: Canvas) -> None:
-        tactic, outcome = self.tactic, outcome_statistic(self.outcome)
-        shares, values = self.mix[:, tactic.index], self.outcome.values
-        plot = canvas.plot(f"Share of {tactic.label}", outcome.label, grid="xy")
+        columns = math.ceil(len(self.tactics) / self.rows(canvas.width))
+        label = outcome_statistic(self.outcome).label
+        for tactic in self.tactics:
+            row, column = divmod(tactic.index, columns)
+            name = paint.elide(tactic.label, canvas.width / columns - 64, 12)
+            self._draw_one(
+                canvas, canvas.plot(name, "" if column else label, row=row, column=column, grid="xy"), tactic
+            )
+
+    def _draw_one(self, canvas: Canvas, plot: Any, tactic: Tactic) -> None:
+        shares, values, outcome = self.mix[:, tactic.index], self.outcome.values, outcome_statistic(self.outcome)
         canvas.percent(plot, "bottom")
+        dots(canvas, plot, shares, values, tactic_colour(tactic.index))
         if line := trend(shares, values):
             guide(canvas, plot, *line)
-        dots(canvas, plot, shares, values, tactic_colour(tactic.index))
+        plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.06)
         canvas.marks(
             plot,
             shares,

@@ -88,6 +88,9 @@ class Timeline(Figure):
         return 620, 80 + 34 * len(self.tactics)
 
     def draw(self, canvas: Canvas) -> None:
+        if not len(self.sequences):
+            canvas.message("This student has no sequence at this level.")
+            return
         edges, means = pooled(self.taken_by[:, None] == np.arange(len(self.tactics)), max(1, canvas.width // COLUMN))
         label = "Sequences, in the order they began" + (f" ({edges[1]} to a bar)" if edges[1] > 1 else "")
         plot = rows_plot(canvas, label, [tactic.label for tactic in self.tactics], grid="")
@@ -135,7 +138,7 @@ class EarlyToLate(Figure):
         plot = canvas.plot("Part of each student’s work", "Mean share")
         canvas.percent(plot, "left")
         canvas.categories(plot, "bottom", parts, (canvas.width - 70) / span)
-        plot.setRange(xRange=(-0.08 * span, 0.92 * span), yRange=(0, top), padding=0)
+        plot.setRange(xRange=(-0.08 * span, 0.92 * span), yRange=(-0.03 * top, top), padding=0)
         heights = _apart(means[-1], 15 * top / max(1, canvas.height - 55), top)
         for tactic, label, line, height in zip(self.tactics, labels, means.T, heights, strict=True):
             colour, end = tactic_colour(tactic.index), x[-1] + 22 * span / canvas.width
@@ -169,8 +172,10 @@ class GroupShares(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         groups, present, means = self.comparison.groups, self.comparison.present, self.comparison.means
-        canvas.legend([(canvas.theme.text, ascii_uppercase[i], groups.names[group]) for i, group in enumerate(present)])
-        plot = canvas.plot("", "Share of a student’s sequences")
+        names = [groups.names[group] for group in present]
+        letters = _initials(names)
+        canvas.legend([(canvas.theme.text, letter, name) for letter, name in zip(letters, names, strict=True)])
+        plot = canvas.plot("", "Share")
         slot, top = (canvas.width - 70) / len(self.tactics), 1.06 * np.nanmax(self.mix)
         canvas.percent(plot, "left")
         canvas.categories(plot, "bottom", [tactic.label for tactic in self.tactics], slot - 8)
@@ -200,18 +205,22 @@ class GroupShares(Figure):
             min(width, 18 / slot),
             13 * top / max(1, canvas.height - 35),
         )
-        canvas.blocks(plot, x, y, wide, tall, [canvas.theme.text] * len(x), [ascii_uppercase[i] for i in side])
-        names = [groups.names[present[i]] for i in side]
-        members = [tuple(np.flatnonzero(groups.codes == group).tolist()) for group in present]
+        canvas.blocks(plot, x, y, wide, tall, [canvas.theme.text] * len(x), [letters[i] for i in side])
         canvas.marks(
             plot,
             x,
             y,
             width=wide,
             height=tall,
-            tip=lambda i: f"Mean of {names[i]}\n{self.tactics[of[i]].label}: {apa.share(y[i])}",
-            target=lambda i: Selection(int(of[i]), members[side[i]], label=f"the group {names[i]}"),
+            tip=lambda i: f"Mean of {names[side[i]]}\n{self.tactics[of[i]].label}: {apa.share(y[i])}",
+            target=lambda i: self.comparison.selection(present[side[i]], int(of[i])),
         )
+
+
+def _initials(names: Sequence[str]) -> list[str]:
+    """A letter per group: its own first, unless two groups would share one."""
+    letters = [name[:1].upper() for name in names]
+    return letters if len(set(letters)) == len(names) else [ascii_uppercase[sorted(names).index(n)] for n in names]
 
 
 def _apart(heights: np.ndarray, gap: float, top: float) -> np.ndarray:

@@ -8,10 +8,12 @@ from core import apa
 from core.analysis.model import Analysis
 from core.describe import glossary
 from core.describe.glossary import Statistic
-from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability
+from core.describe.results import setting_name
+from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability, Verdict
 
 Status = Literal["passed", "failed", "unclear", "waiting", "not run"]
 
+NO_VERDICT = "no verdict"
 QUESTIONS = {
     "chance": "Could this be chance?",
     "new_students": "Would it predict new students?",
@@ -55,13 +57,43 @@ def checks(analysis: Analysis, names: Sequence[str], running: bool = False) -> t
     return tuple(by_key.get(key) or _missing(key, analysis, running) for key in keys)
 
 
+def standing(analysis: Analysis, running: bool = False) -> Verdict:
+    """The verdict, or in its place why there is none."""
+    if analysis.evidence and analysis.evidence.verdict:
+        return analysis.evidence.verdict
+    if not analysis.settings.evidence:
+        headline = "These tactics have not been checked."
+        text = "The checks were turned off. A search finds strong numbers even in noise, so draw no conclusion yet."
+    elif running:
+        headline = "Checking how far to trust these tactics…" if analysis.search_done else "Still searching…"
+        text = "The verdict comes when every check is in. You can explore the tactics meanwhile."
+    else:
+        headline = (
+            f"The analysis was stopped before the {'checks were' if analysis.search_done else 'search was'} finished."
+        )
+        text = "What was finished is kept, and can be explored. A verdict needs every check, so there is none."
+    return Verdict(NO_VERDICT, "none", headline, text)
+
+
+def scope(analysis: Analysis) -> str:
+    """What the verdict is about, in a line."""
+    sequences = analysis.sequences
+    parts = [
+        apa.counted(len(analysis.candidates[0].collection), "tactic"),
+        apa.counted(len(sequences.students), "student"),
+        apa.counted(len(sequences), "sequence"),
+        setting_name(sequences.coding),
+    ]
+    return " · ".join(parts + ["Simulated data"] * analysis.dataset.simulated)
+
+
 def could_have_missed(chance: Chance) -> str:
     students = apa.counted(chance.students, "student")
     if chance.detectable_r2 is None:
         return f"With {students}, even a strong link could have been missed. A study with more students could tell."
     return (
         f"With {students}, a link would be found four times in five if tactics accounted for about "
-        f"{chance.detectable_r2:.0%} of the differences between students. A weaker one could be missed."
+        f"{100 * chance.detectable_r2:.3g}% of the differences between students. A weaker one could be missed."
     )
 
 
@@ -92,7 +124,7 @@ def _chance(chance: Chance, outcome: str, swept: bool) -> Check:
     if chance.work_r is not None and chance.work_p is not None:
         how = "has no clear link to" if chance.work_p > ALPHA else "goes with" + (" lower" * (chance.work_r < 0))
         figures = f"{glossary.WORK_R.phrase(chance.work_r)}, {glossary.P.phrase(chance.work_p)}"
-        text += f" Tested apart, doing more work {how} {outcome} ({figures})."
+        text += f" The amount of work is held equal; by itself, doing more {how} {outcome} ({figures})."
     status: Status = "passed" if found else "failed"
     return Check("chance", status, "Unlikely" if found else "Yes, it could", text, ((glossary.P, chance.p),))
 
@@ -100,10 +132,10 @@ def _chance(chance: Chance, outcome: str, swept: bool) -> Check:
 def _new_students(new: NewStudents, chance: Chance | None) -> Check:
     text = "Each student was predicted by a fresh search that never saw them. "
     numbers = ((glossary.NEW_STUDENT_R2, new.r2), *([(glossary.AUC, new.auc)] if new.auc is not None else []))
-    if round(new.r2, 2) <= 0:
+    if new.r2 <= 0:
         text += "The predictions were no better than a guess made without the log."
         return Check("new_students", "failed", "No", text, numbers)
-    text += f"The predictions removed {new.r2:.0%} of the error in a guess made without the log."
+    text += "The predictions were better than a guess made without the log."
     if chance and chance.p > ALPHA:
         text += " As the link itself could be chance, this may be luck too."
         return Check("new_students", "unclear", "Perhaps", text, numbers)
@@ -114,7 +146,7 @@ def _counting(new: NewStudents) -> Check:
     answers: dict[str, tuple[Status, str, str]] = {
         "better": ("passed", "Yes", "Tactics did better, by more than luck would explain."),
         "worse": ("failed", "No", "Counting did better, by more than luck would explain."),
-        "cannot tell": ("unclear", "Cannot tell", "The gap is small enough to be luck, so counting may be as good."),
+        "cannot tell": ("unclear", "Cannot tell", "Tactics were not shown to do better, so counting may be as good."),
     }
     status, answer, result = answers[new.against_counting]
     text = f"The same students were predicted by just counting each kind of action and the amount of work. {result}"
@@ -134,7 +166,7 @@ def _pre_test(pre_test: PreTest) -> Check:
         text = f"The link shows both {gain} and {post}, so what students knew before is unlikely to explain it."
         return Check("pre_test", "passed", "Unlikely", text, numbers)
     if min(pre_test.gain_p, pre_test.post_p) > ALPHA:
-        text = f"No link shows {gain} or {post}, so there is nothing for prior knowledge to explain."
+        text = f"No reliable link shows {gain}, nor {post}."
         return Check("pre_test", "unclear", "No link either way", text, numbers)
     shown, absent = (gain, post) if pre_test.gain_p <= ALPHA else (post, gain)
     text = f"The link shows {shown}, but not {absent}. It may only reflect what students knew before."
@@ -143,7 +175,7 @@ def _pre_test(pre_test: PreTest) -> Check:
 
 def _stability(stability: Stability, names: Sequence[str]) -> Check:
     unstable = [f"“{name}”" for name, agreement in zip(names, stability.per_tactic, strict=True) if agreement < STABLE]
-    text = f"The search was repeated {apa.counted(len(stability.agreement), 'time')} from other random starts. "
+    text = f"The search was repeated {len(stability.agreement)} times, from other starts and on fewer students. "
     numbers = ((glossary.RAND_INDEX, stability.rand_index),)
     if not unstable:
         return Check("stability", "passed", "Yes", text + "Every tactic was found again.", numbers)
@@ -151,4 +183,4 @@ def _stability(stability: Stability, names: Sequence[str]) -> Check:
         text += "No tactic was reliably found again, so read these as one of several ways to sort the sequences."
         return Check("stability", "failed", "No", text, numbers)
     text += f"Be careful with what was not reliably found again: {', '.join(unstable)}."
-    return Check("stability", "unclear", f"{len(names) - len(unstable)} of {len(names)}", text, numbers)
+    return Check("stability", "unclear", f"Only {len(names) - len(unstable)} of {len(names)}", text, numbers)

@@ -8,6 +8,7 @@ from core import apa
 from core.describe import glossary
 from core.describe.glossary import Statistic
 from core.describe.table import Table, table
+from core.evidence.stability import crossed
 from core.search.model import Partition
 
 SOURCE = Statistic("From", "The tactic that holds these sequences in the first collection.")
@@ -17,9 +18,8 @@ PART = Statistic("Part", "How much of the first collection’s tactic goes this 
 
 def flows(first: Partition, second: Partition) -> np.ndarray:
     """How many sequences each tactic of `first` (rows) has in common with each of `second` (columns)."""
-    rows, columns = first.counts.shape[1], second.counts.shape[1]
-    cells = first.of_sequence.astype(np.int64) * columns + second.of_sequence
-    return np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+    common = crossed(first.of_sequence, second.of_sequence, first.counts.shape[1], None)
+    return np.pad(common, ((0, 0), (0, second.counts.shape[1] - common.shape[1])))  # for tactics that hold nothing
 
 
 def routes(flow: np.ndarray) -> list[tuple[int, int]]:

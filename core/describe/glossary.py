@@ -97,7 +97,7 @@ SWEEP_P = Statistic(
 LINK_STRENGTH = Statistic(
     "Strength of link",
     "The squared correlation of a tactic's share with the outcome, averaged over tactics found without the scores.",
-    apa.bounded,
+    apa.number,
 )
 WORK_R = Statistic("r", "How closely the outcome follows the amount of work done, from -1 to 1.", apa.bounded)
 DETECTABLE_R2 = Statistic(

@@ -9,6 +9,7 @@ import numpy as np
 from core import apa
 from core.actions.model import Labels
 from core.describe import glossary
+from core.describe.selection import Selection
 from core.describe.table import Table, table
 from core.errors import InputError
 from core.evidence.model import ALPHA
@@ -50,6 +51,10 @@ class Comparison:
     present: tuple[int, ...]  # the groups that have students, the reference first
     means: np.ndarray  # (present, tactics)
     contrasts: tuple[Contrast, ...]
+
+    def selection(self, group: int, tactic: int) -> Selection:
+        members = tuple(np.flatnonzero(self.groups.codes == group).tolist())
+        return Selection(tactic, members, label=f"the group {self.groups.names[group]}")
 
 
 def compare_groups(

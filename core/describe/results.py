@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from core import apa
 from core.analysis.model import Analysis
 from core.describe import glossary
+from core.describe.names import Tactic
 from core.describe.table import Table, table
 from core.evidence.model import STABLE, Link, SweepRow
-from core.search.model import Regression
+from core.search.model import Candidate, Regression
 from core.search.ranking import ranking_of
 from core.sequences.alphabet import Coding
 
@@ -38,6 +39,20 @@ def ranking_table(analysis: Analysis, top: int | None = None) -> Table:
         (glossary.TEST_R, [candidate.test_r for candidate in shown]),
     ]
     return table("Ranking of collections", columns, note)
+
+
+def collection_name(analysis: Analysis, candidate: Candidate) -> str:
+    sizes = apa.counted(len(candidate.collection), "tactic"), apa.counted(candidate.collection.states, "state")
+    return f"Rank {analysis.candidates.index(candidate) + 1}: {', '.join(sizes)}"
+
+
+def tactic_table(tactics: Sequence[Tactic]) -> Table:
+    columns = [
+        (glossary.TACTIC, [tactic.label for tactic in tactics]),
+        (glossary.SEQUENCES, [tactic.count for tactic in tactics]),
+        (glossary.SHARE, [tactic.share for tactic in tactics]),
+    ]
+    return table("Tactics of the collection", columns)
 
 
 def regression_table(regression: Regression, names: Sequence[str], outcome_name: str) -> Table:
@@ -78,7 +93,7 @@ def setting_name(coding: Coding) -> str:
     return (f"{coding.level.title()} level, " if coding.level else "") + f"τ {coding.tau_text}"
 
 
-def sweep_table(sweep: Sequence[SweepRow]) -> Table:
+def sweep_table(sweep: Sequence[SweepRow], in_use: Coding | None = None) -> Table:
     """A row per setting, about its top collection."""
     note = (
         f"A tactic recurs if it overlaps one found at that setting by {apa.bounded(STABLE)} or more. "
@@ -90,7 +105,7 @@ def sweep_table(sweep: Sequence[SweepRow]) -> Table:
         note += " The best test r is only an upper bound."
     columns = [
         (glossary.LEVEL, [row.coding.level for row in sweep]),
-        (glossary.TAU, [row.coding.tau_text for row in sweep]),
+        (glossary.TAU, [row.coding.tau_text + " (in use)" * (row.coding == in_use) for row in sweep]),
         (glossary.HMMS, [row.hmms for row in sweep]),
         (glossary.STATES, [row.states for row in sweep]),
         (glossary.ADJUSTED_R2, [row.adjusted_r2 for row in sweep]),

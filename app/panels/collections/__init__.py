@@ -1,0 +1,1 @@
+"""The ranked collections, each with its regression, and two side by side."""

@@ -1,0 +1,1 @@
+"""Who uses which tactics, and when."""

@@ -1,0 +1,77 @@
+"""Students one by one: their mixes side by side, and a table with one student's timeline."""
+
+from functools import partial
+
+import numpy as np
+
+from app.figures.students import Mixes, Timeline
+from app.panel import Panel
+from app.panels.students.view import View
+from app.theme import tactic_colour
+from app.widgets.controls import Choice, button
+from app.widgets.layout import column, row
+from app.widgets.results import ResultCard
+from app.widgets.text import label
+from core.describe.selection import Selection
+from core.describe.students import timeline
+from core.describe.table import Column
+
+
+class MixView(View):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self.order = Choice("Sort students by")
+        self.order.setMinimumContentsLength(24)
+        self.order.chosen.connect(self._draw)
+        self.picture.tools.addLayout(row(label("Sort by"), self.order))
+        self.setLayout(column(self.plot))
+
+    def refresh(self) -> None:
+        numbers = [each for each in self.shown.table.columns if each.statistic.numeric]
+        varied = [each for each in numbers if len(np.unique(each.values)) > 1] or numbers
+        before = self.order.currentIndex()
+        self.order.set_options((each.statistic.label, each) for each in varied)
+        self.order.setCurrentIndex(before if 0 <= before < self.order.count() else 0)
+        self._draw()
+
+    def _draw(self) -> None:
+        shown, by = self.shown, self.order.value()
+        assert isinstance(by, Column)
+        self.draw(Mixes(shown.students, shown.tactics, shown.mix, by, simulated=shown.simulated))
+
+
+class EachStudentView(View):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self.students = ResultCard("Each student’s mix of tactics")
+        self.students.table.horizontalHeader().setMinimumSectionSize(92)
+        self.students.table.row_chosen.connect(self.choose)
+        self.students.table.row_opened.connect(self._open)
+        self.see_sequences = button("See their sequences", self._open, "link")
+        self.picture.tools.addWidget(self.see_sequences)
+        self.setLayout(column((self.students, 3), (self.plot, 2), spacing=12))
+        self._student = 0
+
+    def refresh(self) -> None:
+        table, tactics = self.shown.table, self.shown.tactics
+        first = len(table.columns) - len(tactics)
+        looks = {first + i: {"bar": True, "colour": partial(_colour, i), "stretch": True} for i in range(len(tactics))}
+        self.students.show_table(table, looks)
+        self.picture.sheet.setMinimumHeight(max(150, 56 + 19 * len(tactics)))
+        self.choose(self._student if self._student < len(table) else 0)
+
+    def choose(self, student: int) -> None:
+        self._student, shown = student, self.shown
+        if self.students.table.current_row() != student:
+            self.students.table.select_row(student)
+        name, sequences = shown.students[student], timeline(shown.analysis.sequences, student)
+        taken_by = shown.partition.of_sequence[sequences]
+        figure = Timeline(name, student, shown.tactics, sequences, taken_by, simulated=shown.simulated)
+        self.draw(figure)
+
+    def _open(self) -> None:
+        self.follow(Selection(students=(self._student,)))
+
+
+def _colour(tactic: int, row: int) -> str:
+    return tactic_colour(tactic)

@@ -1,0 +1,51 @@
+"""Widgets that show core's tables and statistics."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from app.theme import tactic_colour
+from app.widgets.cards import Card, Tile
+from app.widgets.columns import Column
+from app.widgets.controls import button
+from app.widgets.table import Table
+from core.describe import table
+from core.describe.glossary import Statistic
+
+BY_TACTIC = {0: {"colour": tactic_colour, "stretch": True}}  # the looks of a table with a row per tactic
+
+
+def tile(statistic: Statistic, value: Any) -> Tile:
+    return Tile(statistic.label, statistic.meaning, statistic.text(value))
+
+
+class ResultCard(Card):
+    """A table of results with its note. With `most_rows`, it is as tall as its rows, up to that many."""
+
+    def __init__(self, name: str, most_rows: int | None = None) -> None:
+        super().__init__(name)
+        self.table = Table(name)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self._most_rows = most_rows
+        self.body.addWidget(self.table, 1)
+        # The note is small print, so it goes under the table.
+        self.note.setProperty("role", "caption")
+        self.body.addWidget(self.note)
+        if most_rows:
+            self.body.addStretch()
+        copy = button("Copy", lambda: self.table.copy(whole=True), "link", "Copy this table, for Word or Excel")
+        copy.setAccessibleName(f"Copy the table: {name}")
+        self.tools.addWidget(copy)
+
+    def show_table(self, result: table.Table, looks: Mapping[int, Mapping[str, Any]] | None = None) -> None:
+        """`looks` holds, by a column's place, how else to draw it."""
+        self.set_title(result.title)
+        self.set_note(result.note)
+        columns = [Column.of(each, **(looks or {}).get(place, {})) for place, each in enumerate(result.columns)]
+        # A long title is cut short, so its tooltip repeats it.
+        self.table.set_columns([replace(each, tip=f"{each.title}\n{each.tip}") for each in columns])
+        if self._most_rows:
+            rows = min(len(result), self._most_rows) * self.table.verticalHeader().defaultSectionSize()
+            self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
