@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLabel, QMenu
 
 from app import preferences
 from app.appearance import LOOKS
@@ -17,6 +17,7 @@ from app.diagnostics import diagnostics
 from app.paths import data_folder
 from app.publishing import Publishing
 from app.searching import start_search
+from app.session import Session
 from app.stages import STAGES
 from app.widgets.controls import finish_typing
 from app.widgets.text import literal
@@ -31,7 +32,18 @@ class Command:
     text: str
     do: Callable[..., object]
     keys: str = ""
-    possible: Callable[[], object] = lambda: True
+    needs: Literal["nothing", "data", "study", "results", "tactics", "running"] = "nothing"
+
+    def possible(self, session: Session) -> bool:
+        there = {
+            "nothing": True,
+            "data": session.dataset,
+            "study": session.dataset or session.analysis,
+            "results": session.candidate,
+            "tactics": session.candidate or session.tactics,
+            "running": session.analyst.busy,
+        }
+        return bool(there[self.needs])
 
 
 class Menus(QObject):
@@ -56,7 +68,7 @@ class Menus(QObject):
         self._enable()
 
     def _file(self, menu: QMenu) -> None:
-        session, files = self._session, self._window.files
+        files, publishing = self._window.files, self._publishing
         self._add(
             menu,
             Command("open-log", "Open a &log…", files.open_log, "Ctrl+L"),
@@ -67,12 +79,16 @@ class Menus(QObject):
         menu.aboutToShow.connect(self._list_recent)
         self._add(
             menu,
-            Command("save", "&Save", files.save, "Ctrl+S", lambda: session.dataset or session.analysis),
-            Command("save-as", "Save &as…", files.save_as, "Ctrl+Shift+S", lambda: session.dataset or session.analysis),
-            Command("share", "Save a copy to s&hare…", files.share, "", lambda: session.dataset or session.analysis),
+            Command("save", "&Save", files.save, "Ctrl+S", "study"),
+            Command("save-as", "Save &as…", files.save_as, "Ctrl+Shift+S", "study"),
+            Command("share", "Save a copy to s&hare…", files.share, needs="study"),
         )
+        named_report = partial(publishing.report, name_students=True)
         self._add(
             menu,
+            Command("report", "Make a &report…", publishing.report, "Ctrl+P", "results"),
+            Command("named-report", "Make a report that &names students…", named_report, needs="results"),
+            Command("export", "&Export a table…", publishing.export, "Ctrl+E", "tactics"),
         )
         self._add(
             menu,
@@ -82,11 +98,8 @@ class Menus(QObject):
         self.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
-        session = self._session
-        undo, redo = (
-            session.undo_stack.createUndoAction(self, "&Undo"),
-            session.undo_stack.createRedoAction(self, "&Redo"),
-        )
+        stack, publishing = self._session.undo_stack, self._publishing
+        undo, redo = stack.createUndoAction(self, "&Undo"), stack.createRedoAction(self, "&Redo")
         undo.setShortcuts(QKeySequence.StandardKey.Undo)
         redo.setShortcuts(QKeySequence.StandardKey.Redo)
         self.actions |= {"undo": undo, "redo": redo}
@@ -94,13 +107,8 @@ class Menus(QObject):
         self._add(
             menu,
             Command("copy", "&Copy", self._copy, "Ctrl+C"),
-            Command(
-                "copy-methods",
-                "Copy the &Methods paragraph",
-                self._publishing.copy_methods,
-                "",
-                lambda: session.candidate,
-            ),
+            Command("copy-methods", "Copy the &Methods paragraph", publishing.copy_methods, needs="results"),
+            Command("copy-command", "Copy &as command", publishing.copy_command, "Ctrl+Shift+C", "study"),
         )
 
     def _view(self, menu: QMenu) -> None:
@@ -119,17 +127,13 @@ class Menus(QObject):
         self.actions[appearance.look].setChecked(True)
 
     def _analysis(self, menu: QMenu) -> None:
-        session = self._session
-        search = partial(start_search, self._window, session)
+        search = partial(start_search, self._window, self._session)
         self._add(
             menu,
-            Command("search", "&Start the search", search, "Ctrl+R", lambda: session.dataset),
-            Command("stop", "S&top", session.analyst.stop, "Ctrl+.", lambda: session.analyst.busy),
+            Command("search", "&Start the search", search, "Ctrl+R", "data"),
+            Command("stop", "S&top", self._session.analyst.stop, "Ctrl+.", "running"),
         )
-        self._add(
-            menu,
-            Command("apply", "&Apply to another class…", self._apply, "", lambda: session.candidate or session.tactics),
-        )
+        self._add(menu, Command("apply", "&Apply to another class…", self._apply, needs="tactics"))
 
     def _help(self, menu: QMenu) -> None:
         window = self._window
@@ -162,14 +166,14 @@ class Menus(QObject):
         command = self._commands[name]
         if name != "copy":
             finish_typing(self._window)
-        if command.possible():
+        if command.possible(self._session):
             command.do(*(() if subject is None else (subject,)))
 
     @Slot()
     def _enable(self) -> None:
         for name, command in self._commands.items():
             if name in self.actions:
-                self.actions[name].setEnabled(bool(command.possible()))
+                self.actions[name].setEnabled(command.possible(self._session))
 
     @Slot()
     def _list_recent(self) -> None:
@@ -189,6 +193,9 @@ class Menus(QObject):
     def _copy(self) -> None:
         """Text fields, tables and figures all have a `copy`."""
         widget = self._window.focusWidget()
+        if isinstance(widget, QLabel):
+            QGuiApplication.clipboard().setText(widget.selectedText() or widget.text())
+            return
         while widget and not hasattr(widget, "copy"):
             widget = widget.parentWidget()
         if widget:

@@ -27,7 +27,7 @@ def state_of(stage: str, session: Session) -> State:
     if stage == "setup" and session.dataset is not None:
         return "open" if analysis is None or session.stale else "done"
     if analysis is None:
-        return "done" if stage == "tactics" and session.tactics else "waiting"
+        return "waiting"
     if session.stale:
         return "stale"
     return "running" if searching and stage == "findings" else "done"

@@ -42,7 +42,7 @@ def landing(study: "Study") -> str:
     """The stage where a search ends, and where a saved study opens."""
     if study.analysis:
         return "findings" if study.analysis.dataset.outcome else "tactics"
-    return "setup" if study.dataset else "tactics" if study.tactics else "start"
+    return "setup" if study.dataset else "start"
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ DARK = Theme(
 PAPER = replace(LIGHT, window="#ffffff")
 
 # Symbols and tactics keep their colours in every theme, so all are mid-toned enough for both backgrounds.
-TACTIC_COLOURS = ("#17a398", "#7a4fc2", "#e8798f", "#e0b52e", "#2f6f3e", "#8ecbf0", "#a8324f", "#8a8178")
+TACTIC_COLOURS = ("#16aea3", "#7a4fc2", "#ff5f94", "#e0b52e", "#348829", "#8ecbf0", "#a3233f", "#747067")
 _HUES = {"attempt": "#1f6fc0", "hint": "#e0700d"}
 _OTHER_HUES = (
     "#0f9070", "#b5478f", "#c7a500", "#6b4bb8", "#2aa7cf", "#b8352f", "#6a8f1f", "#80583a", "#5d6b7d", "#e0607e",

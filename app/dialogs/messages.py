@@ -10,13 +10,15 @@ from app.widgets.text import tooltip
 Role = QMessageBox.ButtonRole
 
 
-def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Role]) -> str | None:
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Role], cancel: str = "Cancel") -> str | None:
     """The answer chosen, of which the first is the default; None for Cancel."""
     box = _box(parent, question, detail)
     buttons = {box.addButton(answer, role): answer for answer, role in answers.items()}
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    next(iter(buttons)).setProperty("role", "primary")
-    box.setDefaultButton(next(iter(buttons)))
+    box.setEscapeButton(box.addButton(cancel, Role.RejectRole))
+    first = next(iter(buttons))
+    first.setProperty("role", "primary")
+    first.style().polish(first)
+    box.setDefaultButton(first)
     box.exec()
     box.deleteLater()
     return next((answer for button, answer in buttons.items() if button is box.clickedButton()), None)

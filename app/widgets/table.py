@@ -25,7 +25,7 @@ Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
-_PAD, _DOT, _BAR, _WIDEST = 8, 16, 56, 320
+_PAD, _DOT, _BAR, _WIDEST = 8, 16, 64, 320
 
 
 class TableModel(QAbstractTableModel):
@@ -90,7 +90,7 @@ class _Cells(QStyledItemDelegate):
             painter.setBrush(QColor(column.colour(row) if column.colour else colours.accent))
         if column.bar:
             share = min(1.0, float(np.nan_to_num(column.values[row] or 0)))
-            length = max(0.0, area.width() - option.fontMetrics.horizontalAdvance(" 100.0%")) * share
+            length = max(0.0, area.width() - option.fontMetrics.horizontalAdvance(" > 99.9%")) * share
             painter.drawRoundedRect(QRectF(area.left(), area.center().y() - 4, length, 8), 2, 2)
         elif column.colour:
             painter.drawEllipse(QRectF(area.left(), area.center().y() - 5, 10, 10))

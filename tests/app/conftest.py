@@ -9,8 +9,8 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import QCoreApplication, QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
 from app.diagnostics import log
 from app.launch import open_window
@@ -72,6 +72,34 @@ def settle(window, qtbot):
             qtbot.waitUntil(lambda busy=busy: not any(worker.busy for worker in busy), timeout=180_000)
 
     return wait
+
+
+@pytest.fixture
+def answers(qapp):
+    """Append what the next dialogs should get, in order: a button's text, or a path for a file dialog."""
+    waiting = []
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        if not waiting or dialog is None:
+            return
+        if isinstance(dialog, QFileDialog):
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
+            dialog.accept()
+            return
+        for button in dialog.findChildren(QAbstractButton):
+            if button.text().replace("&", "") == waiting[0]:
+                waiting.pop(0)
+                button.click()
+                return
+
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    timer = QTimer(interval=10)
+    timer.timeout.connect(answer)
+    timer.start()
+    yield waiting
+    timer.stop()
+    assert not waiting, "a dialog that was expected never came"
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ class StartPanel(Panel):
         self.body.addWidget(scrolling(row(STRETCH, (page, 100), STRETCH)))
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.session.path,)
+        return self.session.path, self.session.dataset is None
 
     def refresh(self) -> None:
         clear(self.offers)
@@ -85,6 +85,10 @@ class StartPanel(Panel):
             banner.add_button("Recover", partial(self.session.command, "recover", leftover))
             banner.add_button("Discard", partial(self._discard, leftover))
             self.offers.addWidget(banner)
+        if self.session.tactics and not self.session.dataset:
+            from app.panels.start.shared import SharedTactics
+
+            self.offers.addWidget(SharedTactics(self.session.tactics, partial(self.session.command, "apply")))
         self._list_recent()
 
     def _list_recent(self) -> None:
