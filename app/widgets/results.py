@@ -49,3 +49,18 @@ class ResultCard(Card):
         if self._most_rows:
             rows = min(len(result), self._most_rows) * self.table.verticalHeader().defaultSectionSize()
             self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
+
+
+class StudentCard(ResultCard):
+    """A row per student, with their tactics as bars."""
+
+    def __init__(self) -> None:
+        super().__init__("Each student’s mix of tactics")
+        self.table.horizontalHeader().setMinimumSectionSize(92)  # with many tactics, scroll rather than squeeze
+
+    def show_students(self, result: table.Table, tactics: int) -> None:
+        first = len(result.columns) - tactics
+        colours = [lambda row, tactic=tactic: tactic_colour(tactic) for tactic in range(tactics)]
+        self.show_table(
+            result, {first + i: {"bar": True, "colour": colours[i], "stretch": True} for i in range(tactics)}
+        )

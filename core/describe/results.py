@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from core import apa
 from core.analysis.model import Analysis
 from core.describe import glossary
-from core.describe.names import Tactic
 from core.describe.table import Table, table
 from core.evidence.model import STABLE, Link, SweepRow
 from core.search.model import Candidate, Regression
@@ -44,15 +43,6 @@ def ranking_table(analysis: Analysis, top: int | None = None) -> Table:
 def collection_name(analysis: Analysis, candidate: Candidate) -> str:
     sizes = apa.counted(len(candidate.collection), "tactic"), apa.counted(candidate.collection.states, "state")
     return f"Rank {analysis.candidates.index(candidate) + 1}: {', '.join(sizes)}"
-
-
-def tactic_table(tactics: Sequence[Tactic]) -> Table:
-    columns = [
-        (glossary.TACTIC, [tactic.label for tactic in tactics]),
-        (glossary.SEQUENCES, [tactic.count for tactic in tactics]),
-        (glossary.SHARE, [tactic.share for tactic in tactics]),
-    ]
-    return table("Tactics of the collection", columns)
 
 
 def regression_table(regression: Regression, names: Sequence[str], outcome_name: str) -> Table:

@@ -11,8 +11,8 @@ from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.results import BY_TACTIC, ResultCard
 from app.widgets.text import ElidedLabel, label
 from core.actions.dataset import Dataset
-from core.describe.names import Tactic, tactics_of
-from core.describe.results import collection_name, regression_table, tactic_table
+from core.describe.overview import Overview, overview
+from core.describe.results import collection_name, regression_table
 from core.describe.selection import Selection
 from core.search.model import Regression
 from core.search.regression import regression
@@ -51,17 +51,17 @@ class ChosenView(QWidget):
             return
         self._asked = candidate, study.notes
 
-        def work() -> tuple[tuple[Tactic, ...], Regression | None]:
+        def work() -> tuple[Overview, Regression | None]:
             fit = regression(candidate, analysis.sequences, outcome) if outcome else None
-            return tactics_of(analysis, candidate, study.notes), fit
+            return overview(analysis, candidate, study.notes), fit
 
-        def show(found: tuple[tuple[Tactic, ...], Regression | None]) -> None:
-            tactics, fit = found
-            self.tactics.show_table(tactic_table(tactics), BY_TACTIC)
+        def show(found: tuple[Overview, Regression | None]) -> None:
+            about, fit = found
+            self.tactics.show_table(about.table, BY_TACTIC)
             if fit and outcome:
                 self._found = dataset, fit
                 self.part.setVisible(fit.test_predicted is not None)
-                labels = [tactic.label for tactic in tactics]
+                labels = [tactic.label for tactic in about.tactics]
                 self.regression.show_table(regression_table(fit, labels, outcome.name), {0: {"stretch": True}})
                 self._draw()
 

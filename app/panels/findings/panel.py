@@ -147,5 +147,8 @@ class FindingsPanel(Panel):
         self._search(replace(self.analysis.settings, coding=coding, sweep=tried))
 
     def _search(self, settings: Settings) -> None:
+        before = self.session.study.settings
         self.session.set_settings(settings)
         self.session.command("search")
+        if not self.session.analyst.busy:  # the user thought better of it
+            self.session.set_settings(before)

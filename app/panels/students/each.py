@@ -1,16 +1,13 @@
 """Students one by one: their mixes side by side, and a table with one student's timeline."""
 
-from functools import partial
-
 import numpy as np
 
 from app.figures.students import Mixes, Timeline
 from app.panel import Panel
 from app.panels.students.view import View
-from app.theme import tactic_colour
 from app.widgets.controls import Choice, button
 from app.widgets.layout import column, row
-from app.widgets.results import ResultCard
+from app.widgets.results import StudentCard
 from app.widgets.text import label
 from core.describe.selection import Selection
 from core.describe.students import timeline
@@ -43,8 +40,7 @@ class MixView(View):
 class EachStudentView(View):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
-        self.students = ResultCard("Each student’s mix of tactics")
-        self.students.table.horizontalHeader().setMinimumSectionSize(92)
+        self.students = StudentCard()
         self.students.table.row_chosen.connect(self.choose)
         self.students.table.row_opened.connect(self._open)
         self.see_sequences = button("See their sequences", self._open, "link")
@@ -54,9 +50,7 @@ class EachStudentView(View):
 
     def refresh(self) -> None:
         table, tactics = self.shown.table, self.shown.tactics
-        first = len(table.columns) - len(tactics)
-        looks = {first + i: {"bar": True, "colour": partial(_colour, i), "stretch": True} for i in range(len(tactics))}
-        self.students.show_table(table, looks)
+        self.students.show_students(table, len(tactics))
         self.picture.sheet.setMinimumHeight(max(150, 56 + 19 * len(tactics)))
         self.choose(self._student if self._student < len(table) else 0)
 
@@ -71,7 +65,3 @@ class EachStudentView(View):
 
     def _open(self) -> None:
         self.follow(Selection(students=(self._student,)))
-
-
-def _colour(tactic: int, row: int) -> str:
-    return tactic_colour(tactic)
