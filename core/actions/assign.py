@@ -1,0 +1,135 @@
+"""Open the tables, and give each role its columns: the user's choice, else the format's, else by the usual names."""
+
+import re
+from dataclasses import replace
+
+from core.actions.check import some
+from core.actions.presets import Preset, Roles, as_exported
+from core.actions.recipe import Recipe
+from core.actions.roles import ROLES, roles_in, usual_column
+from core.errors import InputError
+from core.tables.source import Source
+from core.tables.table import Known, Table, open_table, plain
+
+
+def open_log(recipe: Recipe) -> Table:
+    known = _known(recipe, "log")
+    table = open_table(recipe.log, known)
+    exported = as_exported(table, recipe.log)
+    return table if exported == recipe.log else open_table(exported, known)
+
+
+def open_scores(recipe: Recipe, source: Source) -> Table:
+    return open_table(source, _known(recipe, "scores"))
+
+
+def _known(recipe: Recipe, file: str) -> Known:
+    roles = roles_in(file, "either")
+    usual = re.compile("|".join(pattern for role in roles for pattern in role.usual))
+    chosen = {plain(column) for role in roles for column in recipe.role(role.name)}
+    return lambda cell: plain(cell) in chosen or bool(usual.fullmatch(plain(cell)))
+
+
+def with_log_roles(recipe: Recipe, log: Table, preset: Preset) -> Recipe:
+    roles = _chosen(recipe, "log", log)
+    if preset.roles:
+        guessed = preset.roles(log)
+    else:
+        guessed = _usual("log", log, roles)
+        guessed["student"] = guessed["student"] or _found(log, "id") or _found(log, "name")
+        guessed["action"] = guessed["action"] or _flags(log) or _found(log, "outcome")
+        time = roles.get("time", guessed["time"])
+        if not time or not all(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()) and ":" in cell
+                               for cell in log.sample(time[0])[1:20]):  # fmt: skip
+            guessed["date"] = ()
+        if not time or "start" not in plain(time[0]):
+            guessed["end"] = ()
+    filled = {role.name: roles.get(role.name, guessed.get(role.name, ())) for role in roles_in("log")}
+    return replace(recipe, preset=preset.name, log=log.source).with_roles(filled)
+
+
+def with_student_roles(recipe: Recipe, log: Table, scores: Table | None) -> Recipe:
+    """The roles that describe students. Without a scores file, the log may hold them."""
+    roles = _chosen(recipe, "scores", scores or log)
+    guessed = _usual("scores", scores or log, roles)
+    if scores is None:
+        # In a log, a column called "outcome" or "score" is about one action.
+        guessed["outcome"] = _found(log, "MCAS") or _found(log, "gain")
+        guessed["score-student"] = roles["score-student"] = ()
+    else:
+        guessed["score-student"] = _found(scores, *recipe.role("student")) or guessed["score-student"]
+    if "outcome" not in roles and all(roles.get(name, guessed[name]) for name in ("pre", "post")):
+        guessed["outcome"] = () if recipe.outcome != "column" else guessed["outcome"]
+    elif "post" in roles:
+        guessed["outcome"] = ()
+    filled = {role.name: roles.get(role.name, guessed[role.name]) for role in roles_in("scores")}
+
+    tables = [table for table in (scores, log) if table is not None]
+    chosen = _chosen(recipe, "either", *tables)
+    taken = {name: columns for name, columns in {**dict(recipe.columns), **filled}.items() if name != "covariate"}
+    for role in roles_in("either"):
+        usual = [columns for table in tables if (columns := _usual("either", table, taken)[role.name])]
+        filled[role.name] = chosen.get(role.name, usual[0] if usual else ())
+    return replace(recipe, scores=scores.source if scores else None).with_roles(filled)
+
+
+def require(recipe: Recipe, table: Table, *names: str) -> None:
+    for role in map(ROLES.__getitem__, names):
+        if not recipe.role(role.name):
+            raise Unassigned(f"Which column of {table.name} holds the {role.caption.lower()}?", role.name, table)
+
+
+class Unassigned(InputError):
+    """A role that must have a column has none."""
+
+    def __init__(self, question: str, role: str, table: Table) -> None:
+        super().__init__(f"{question} Point it out (--column {role}=NAME). The columns are: {some(table.columns, 25)}.")
+        self.question = question
+        self.role = role
+
+
+def _found(table: Table, *names: str) -> tuple[str, ...]:
+    """All of these columns, or none."""
+    columns = tuple(column for name in names if (column := table.find(name)))
+    return columns if len(columns) == len(names) else ()
+
+
+def _flags(log: Table) -> tuple[str, ...]:
+    columns = _found(log, "hint", "correct")
+    return (
+        columns if columns and {cell.lower() for cell in log.sample(columns[0])} <= {"0", "1", "true", "false"} else ()
+    )
+
+
+def _chosen(recipe: Recipe, file: str, *tables: Table) -> Roles:
+    roles = {}
+    for name, columns in recipe.columns:
+        if name not in ROLES:
+            raise InputError(f"“{name}” is not a role. Choose one of: {', '.join(ROLES)}.")
+        if ROLES[name].file != file:
+            continue
+        if len(columns) > 1 and not ROLES[name].several:
+            raise InputError(f"The {name} role takes one column, but was given {some(columns)}.")
+        roles[name] = tuple(dict.fromkeys(locate(column, *tables)[1] for column in columns))
+    return roles
+
+
+def locate(column: str, *tables: Table) -> tuple[Table, str]:
+    """The first table that has this column, and how it spells the name."""
+    for table in tables:
+        if found := table.find(column):
+            return table, found
+    there = some([name for table in tables for name in table.columns], 25)
+    raise InputError(f"{' and '.join(table.name for table in tables)}: no column “{column}”. The columns are: {there}.")
+
+
+def _usual(file: str, table: Table, chosen: Roles) -> Roles:
+    """No column is guessed for two roles."""
+    taken = {column for columns in chosen.values() for column in columns}
+    roles: Roles = {}
+    for role in roles_in(file):
+        free = [(column, plain(column)) for column in table.columns if column not in taken]
+        column = None if role.name in chosen else usual_column(role, free)
+        roles[role.name] = (column,) if column else ()
+        taken.update(roles[role.name])
+    return roles

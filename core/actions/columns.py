@@ -1,0 +1,172 @@
+"""The columns in use, held compactly, and read as names or numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from core.actions.check import some
+from core.actions.model import Labels
+from core.actions.recipe import Filter, Question, Recipe
+from core.errors import InputError
+from core.jobs import Job
+from core.tables.cells import Ambiguous, Unreadable, tidy
+from core.tables.table import ROW, Table
+
+JOIN = " / "  # between the parts of a key
+
+
+def fold(label: str) -> str:
+    """What stays the same however a label was typed."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") or label
+
+
+def natural(name: str) -> tuple[list[str], str]:
+    """Sorts S2 before S10."""
+    return [part.zfill(24) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
+
+
+def dense(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, which are not negative, and each key's place among them."""
+    size = int(keys.max(initial=0)) + 1
+    if size > max(len(keys), 1 << 16):
+        distinct, places = np.unique(keys, return_inverse=True)
+        return distinct, places.astype(np.int32)
+    present = np.zeros(size, bool)
+    present[keys] = True
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
+
+
+def spread(values: Sequence | np.ndarray, codes: np.ndarray, blank: object, kind: type) -> np.ndarray:
+    """From one value per name to one per row."""
+    return np.append(np.asarray(values, kind), np.asarray(blank, kind))[codes]
+
+
+def compact(labels: Labels, rows: np.ndarray) -> Labels | None:
+    """These rows, with only the names that they use; None if all are blank."""
+    distinct, places = dense(labels.codes[rows] + 1)
+    names = tuple(labels.names[code - 1] for code in distinct.tolist() if code)
+    return Labels(places - np.int32(len(distinct) - len(names)), names) if names else None
+
+
+class Columns:
+    """Names repeat, so `named` columns are held as codes. A column of row `identity` is held as hashes."""
+
+    def __init__(
+        self, table: Table, job: Job, named: Iterable[str], texts: Iterable[str] = (), identity: str | None = None
+    ) -> None:
+        self.table = table
+        named, texts = list(dict.fromkeys(named)), list(dict.fromkeys(texts))
+        wanted = [_column(table, name).cast(pl.Categorical(pl.Categories.random())).alias(f"n{name}") for name in named]
+        wanted += [_column(table, name).alias(f"t{name}") for name in texts]
+        if identity:
+            cell = _column(table, identity)
+            wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias("identity"))
+        frame, self.files = table.read(wanted, job)
+        self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
+        self.identity = frame["identity"] if identity else None
+        self._labels = {name: _coded(frame.drop_in_place(f"n{name}")) for name in named}
+        self._texts = {name: frame[f"t{name}"] for name in texts}
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def labels(self, column: str) -> Labels:
+        return self._labels[column]
+
+    def text(self, column: str, rows: np.ndarray) -> pl.Series:
+        """The column's cells, null but in these `rows`."""
+        cells = self._texts[column]
+        return cells if rows.all() else cells.set(pl.Series(~rows), None)
+
+    def empty(self) -> np.ndarray:
+        blank = np.logical_and.reduce([labels.codes < 0 for labels in self._labels.values()])
+        for cells in self._texts.values():
+            blank[blank] = tidy(cells.filter(blank)).is_null().to_numpy()
+        return blank
+
+    def holds(self, column: str, values: Iterable[str]) -> np.ndarray:
+        """Which rows hold one of these values, in any case. The value "" stands for a blank."""
+        labels, wanted = self.labels(column), set(map(fold, values))
+        return spread([fold(name) in wanted for name in labels.names], labels.codes, "" in wanted, bool)
+
+    def fails(self, column: str, rule: Filter) -> np.ndarray:
+        held = self.holds(column, rule.values)
+        if rule.keep and not held.any():
+            raise InputError(
+                f"No row of {self.table.name} has {some(rule.values)} in “{column}”, so that filter would keep "
+                f"nothing. The column holds: {some(self.labels(column).names)}."
+            )
+        return held != rule.keep
+
+    def combinations(self, columns: Sequence[str]) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+        """The distinct combinations of these columns' cells, and each row's place among them."""
+        places, combined = np.zeros(len(self), np.int32), [tuple[str, ...]()]
+        for labels in map(self.labels, columns):
+            names = ("", *labels.names)
+            distinct, places = dense(places * np.int64(len(names)) + (labels.codes + 1))
+            combined = [(*combined[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]
+        return places, combined
+
+    def students(self, columns: Sequence[str]) -> Labels:
+        """In natural order. One blank part makes a blank student."""
+        places, combined = self.combinations(columns)
+        ids = [JOIN.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
+        names = sorted(set(ids) - {""}, key=natural)
+        for name in names:
+            if re.search(r"(^| )\d([.,]\d+)?E\+\d\d($| )", name):
+                raise InputError(
+                    f"{self.table.name} has the student id {name}: a spreadsheet has rounded a long id, so students "
+                    "cannot be told apart. Use the original export, or import that column as text."
+                )
+            if "\ufffd" in name:
+                raise InputError(
+                    f"The student id “{name}” in {self.table.name} is not in the encoding that the file was read with. "
+                    "Choose another encoding, such as Windows-1252 (--encoding cp1252)."
+                )
+        code = {name: index for index, name in enumerate(names)}
+        return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
+
+    def where(self, index: int) -> str:
+        row = int(self.row[index])
+        name, before = [file for file in self.files if file[1] < row][-1]
+        return f"Row {row - before} of {name}"
+
+    @contextmanager
+    def reading(self, column: str, cells: pl.Series, expected: str, recipe: Recipe) -> Iterator[None]:
+        """Word the failure to read one of a column's `cells`."""
+        try:
+            yield
+        except Unreadable as error:
+            found = f"{self.where(error.index)} has “{some([cells[error.index].strip()])}” in “{column}”"
+            if isinstance(error, Ambiguous):
+                raise Question(
+                    f"{found}, where the mark could be the decimal or the thousands. Which is the decimal mark?",
+                    "--decimal point or --decimal comma",
+                    {
+                        "A point: 1.5": replace(recipe, decimal_comma=False),
+                        "A comma: 1,5": replace(recipe, decimal_comma=True),
+                    },
+                ) from None
+            raise InputError(
+                f"{found}, which is not {expected}. Correct that cell or leave it empty, or choose another column."
+            ) from None
+
+
+def _column(table: Table, name: str) -> pl.Expr:
+    # pl.col would take a name such as ^x$ or * for a pattern.
+    return pl.col(str(table.columns.index(name)))
+
+
+def _coded(cells: pl.Series) -> Labels:
+    distinct = cells.unique().drop_nulls()
+    cleaned = tidy(distinct.cast(pl.String))
+    names = cleaned.drop_nulls().unique().sort()
+    found = distinct.to_physical().to_numpy()
+    code = np.full(int(found.max(initial=0)) + 2, -1, np.int32)
+    code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
+    return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))

@@ -1,0 +1,223 @@
+"""Read a log and its scores into a data set."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from core.actions.assign import Unassigned, locate, open_log, open_scores, require, with_log_roles, with_student_roles
+from core.actions.check import Check, some
+from core.actions.columns import Columns
+from core.actions.dataset import Dataset
+from core.actions.log import Log, NoActions, read_log, student_lists
+from core.actions.model import Labels
+from core.actions.outcomes import kind_of, score
+from core.actions.presets import preset_of
+from core.actions.recipe import Question, Recipe
+from core.actions.roles import ROLES, roles_in
+from core.actions.roster import Roster, near_matches, owners
+from core.apa import counted
+from core.errors import InputError
+from core.jobs import Job
+from core.tables.table import Table
+
+NEAR = "Near matches, not assumed (scores ≈ log)"
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """As much as could be read: a data set, or the error and all that came before it."""
+
+    recipe: Recipe  # with the guesses made so far
+    log: Table | None = None
+    scores: Table | None = None
+    check: Check | None = None
+    dataset: Dataset | None = None
+    error: InputError | None = None
+
+
+def load(recipe: Recipe, job: Job = Job()) -> Dataset:
+    *_, reading = _stages(recipe, job)
+    assert reading.dataset is not None
+    return reading.dataset
+
+
+def examine(recipe: Recipe, job: Job = Job()) -> Reading:
+    """Like `load`, for a user who is still pointing out columns. The tables are published as soon as they are open."""
+    reading = Reading(recipe)
+    try:
+        for reading in _stages(recipe, job):
+            job.publish(reading)
+    except InputError as error:
+        check = error.check if isinstance(error, NoActions) else reading.check
+        # The traceback would keep every column alive.
+        error.__context__ = None
+        return replace(reading, check=check, error=error.with_traceback(None))
+    return reading
+
+
+def recipe_like(saved: Recipe | None, new: Recipe) -> Recipe:
+    """Read other files the way a study's were read, wherever `new` makes no choice and the same columns exist."""
+    if saved is None:
+        return new
+    log = open_log(new)
+    scores = new.scores and open_scores(new, new.scores)
+    tables = {"log": [log], "scores": [scores or log], "either": [scores or log, log]}
+    roles = {
+        name: columns
+        for name, columns in saved.columns
+        if columns and all(any(table.find(column) for table in tables[ROLES[name].file]) for column in columns)
+    }
+    if scores is None and saved.scores is not None:
+        roles = {name: columns for name, columns in roles.items() if ROLES[name].file != "scores"}
+    has_tests = "pre" in roles and "post" in roles and not new.role("outcome")
+    return replace(
+        new,
+        columns=tuple({**roles, **dict(new.columns)}.items()),
+        meanings=tuple({**dict(saved.meanings), **dict(new.meanings)}.items()),
+        split_correct=saved.split_correct,
+        hints_until_next=saved.hints_until_next,
+        time_unit=new.time_unit or (saved.time_unit if "time" in roles else None),
+        duration_unit=new.duration_unit or (saved.duration_unit if "duration" in roles else None),
+        units=tuple({**dict(saved.units), **dict(new.units)}.items()),
+        outcome=new.outcome or (saved.outcome if has_tests or new.score_tests else None),
+        maximum=new.maximum or saved.maximum,
+    )
+
+
+def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
+    job.report(0, "Opening the files")
+    table = open_log(asked)
+    yield Reading(replace(asked, log=table.source), table)
+    recipe = with_log_roles(asked, table, preset_of(table, asked.preset))
+    yield Reading(recipe, table)
+    scores = asked.scores and open_scores(asked, asked.scores)
+    yield Reading(recipe, table, scores)
+    recipe = with_student_roles(recipe, table, scores)
+    yield Reading(recipe, table, scores)
+
+    require(recipe, table, "student", "action")
+    sheet = _Scores(scores, table, recipe, job) if scores and recipe.role("score-student") else None
+    filtered = [locate(rule.column, table, *filter(None, [scores]))[0] for rule in recipe.filters]
+    if scores in filtered:
+        require(recipe, scores, "score-student")
+    extra = [column for column in _student_columns(recipe) if not (scores and scores.find(column))]
+    log = read_log(table, recipe, asked, extra, sheet.filtered if sheet else lambda students: (), job)
+    recipe = replace(
+        recipe,
+        meanings=tuple((use.label, use.meaning) for use in log.check.labels),
+        units=tuple(
+            (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
+        ),
+    )
+    yield Reading(recipe, table, scores, log.check)
+
+    if scores:
+        require(recipe, scores, "score-student")
+    dataset = _dataset(log, sheet, recipe, asked)
+    job.report(1, "Done")
+    yield Reading(dataset.recipe or recipe, table, scores, dataset.check, dataset)
+
+
+def _chosen(unit: str, asked: Recipe) -> bool:
+    return unit.casefold() in {name.casefold() for name, _ in asked.units}
+
+
+def _student_columns(recipe: Recipe) -> list[str]:
+    return [column for role in roles_in("scores", "either") for column in recipe.role(role.name)]
+
+
+class _Scores:
+    """The scores file, read."""
+
+    def __init__(self, table: Table, log: Table, recipe: Recipe, job: Job) -> None:
+        self.recipe = recipe
+        self.rules = [(table.find(rule.column), rule) for rule in recipe.filters if not log.find(rule.column)]
+        names = [*map(table.find, _student_columns(recipe)), *(column for column, _ in self.rules)]
+        self.columns = Columns(table, job.part(0, 0), filter(None, names))
+        self.ids = self.columns.students(recipe.role("score-student"))
+
+    def matches(self, students: tuple[str, ...]) -> dict[str, str]:
+        return near_matches(students, self.ids.names) if self.recipe.match_near else {}
+
+    def filtered(self, students: tuple[str, ...]) -> Iterator[tuple[str, np.ndarray]]:
+        for column, rule in self.rules:
+            assert column is not None
+            owner = owners(self.ids, students, self.matches(students))
+            # A student with no row here has none of the filter's values.
+            fails = np.full(len(students) + 1, rule.keep and "" not in rule.values)
+            fails[owner] = self.columns.fails(column, rule)
+            yield f"student filtered by “{column}”", fails[:-1]
+
+    def unmatched(self, log: Log, asked: Recipe) -> dict[str, list[str]]:
+        students, near = log.actions.students, near_matches(log.everyone, self.ids.names)
+        matches = near if self.recipe.match_near else {}
+        scored, logged = {matches.get(name, name) for name in self.ids.names}, set(log.everyone)
+        pairs = [f"{ours} ≈ {theirs}" for ours, theirs in near.items()]
+        if not scored.intersection(students):
+            text = f"No student in {self.columns.table.name} is in the log."
+            if near and not matches:
+                raise Question(
+                    f"{text} Some ids differ only in case or leading zeros: {some(pairs, 3)}. Are they the same?",
+                    "--match-near",
+                    {"Yes, match them": replace(asked, match_near=True)},
+                )
+            raise InputError(
+                f"{text} Its ids look like {some(self.ids.names[:3]) or 'blanks'}, and the log’s like "
+                f"{some(students[:3])}. Check the student columns of both files."
+            )
+        return {
+            "Students in the log but not in the scores": [name for name in students if name not in scored],
+            "Students in the scores but not in the log": [
+                name for name in self.ids.names if matches.get(name, name) not in logged
+            ],
+            "Near matches, accepted (scores ≈ log)" if matches else NEAR: pairs,
+        }
+
+    def notes(self) -> Iterator[str]:
+        table = self.columns.table
+        if nameless := int(((self.ids.codes < 0) & ~self.columns.empty()).sum()):
+            yield f"Left out of the scores, for having no student: {counted(nameless, 'row')}."
+        if unread := len(table.sheets) - len(table.source.sheets or ()):
+            yield f"Not read: {counted(unread, 'other table')} in the scores’ workbook or zip."
+
+
+def _dataset(log: Log, sheet: _Scores | None, recipe: Recipe, asked: Recipe) -> Dataset:
+    students, table = log.actions.students, log.columns.table
+    roster = in_log = Roster(log.columns, log.owner, students, asked, is_log=True)
+    lists, notes = {}, log.check.notes
+    if sheet:
+        lists, notes = sheet.unmatched(log, asked), (*notes, *sheet.notes())
+        roster = Roster(sheet.columns, owners(sheet.ids, students, sheet.matches(log.everyone)), students, asked)
+
+    def labels(role: str) -> Labels | None:
+        sources = ((roster if roster.columns.table.find(column) else in_log, column) for column in recipe.role(role))
+        return next((source.labels(source.columns.table.find(column) or column) for source, column in sources), None)
+
+    check, outcome, kind = log.check, None, kind_of(recipe)
+    if kind is None and sheet and "outcome" not in dict(asked.columns):
+        raise Unassigned(
+            f"Which column of {sheet.columns.table.name} holds the outcome, or which two the pre- and post-test?",
+            "outcome",
+            sheet.columns.table,
+        )
+    if kind:
+        if kind == "column" and not recipe.role("post"):
+            require(recipe, roster.columns.table, "outcome")
+        elif kind != "column" and not log.tests:
+            require(recipe, roster.columns.table, "pre", "post")
+        scored = score(roster, kind, recipe, log.tests)
+        outcome = replace(scored.outcome, classes=labels("class"))
+        lacking = np.isnan(outcome.values)
+        if lacking.all():
+            raise InputError(f"No student of the log has a value for the outcome ({scored.how}). Check those columns.")
+        explained = np.isin(students, lists.get("Students in the log but not in the scores", []))
+        for reason, whom in {**scored.missing, "Students with a missing score": lacking}.items():
+            lists[reason] = list(np.compress(whom & ~explained, students))
+            explained |= whom
+        check = replace(check, outcome=scored.how, scored=int((~lacking).sum()))
+    check = replace(check, lists=check.lists + student_lists(lists), notes=notes)
+    simulated = table.find("simulated") is not None
+    name = Path(recipe.log.paths[0]).stem
+    return Dataset(name, log.actions, outcome, labels("group"), simulated, replace(recipe, outcome=kind), check)

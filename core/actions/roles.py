@@ -1,0 +1,84 @@
+"""The parts that columns play, and the names they usually go by."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    caption: str
+    meaning: str
+    file: Literal["log", "scores", "either"]
+    usual: tuple[str, ...] = ()  # patterns for a column's name without case or punctuation, likeliest first
+    several: bool = False
+
+
+_ID = "(id|name|code|key|no|nr|num|number)?"
+_UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?)?"
+_SCORE = "(test)?(score|total|result|grade|percent|pct)?"
+_STUDENT = (
+    "(anon)?studentid", f"student{_ID}", f"(learner|pupil|participant){_ID}", "userid", f"user{_ID}", "subjectid",
+    f"(stu|stud|person|actor|child){_ID}", "userfullname", "[sup]id",
+)  # fmt: skip
+_TIME = (
+    f"timestamp{_UNIT}(utc)?", "date(and)?time(utc)?", f"time{_UNIT}(utc)?", "timecreated|created(at)?|loggedat|ts",
+    f"(event|action|log|server|client|unix|epoch)time(stamp)?{_UNIT}", "start(ed)?(time|at)?|timestart", "date",
+)  # fmt: skip
+_DURATION = (
+    f"(action)?duration{_UNIT}", f"(time(taken|spent|ontask)|(response|reaction)time|rt|latency|dur){_UNIT}",
+    "seconds|secs",
+)  # fmt: skip
+_ACTION = (
+    "action", "action(type|name|label|code)", "eventtype", "event(name|label)?", "verb|behaviou?r|activitytype",
+    "(student)?responsetype|(interaction|transaction)(type)?", "type", "activity",
+)  # fmt: skip
+
+# fmt: off
+ROLES = {role.name: role for role in (
+    Role("student", "Student", "Who acted. Choose several columns if it takes them all to tell students apart.",
+         "log", (*_STUDENT, "subject"), several=True),
+    Role("action", "Action", "What kind of action it was, such as an attempt or a hint.",
+         "log", _ACTION, several=True),
+    Role("time", "Time", "When it happened. This orders the actions, and times them if no column holds durations.",
+         "log", _TIME),
+    Role("duration", "Duration", "How long the action took.", "log", _DURATION),
+    Role("problem", "Problem", "The problem being worked on. Several columns make one key.",
+         "log", (f"problem{_ID}", f"(item|question|task|exercise){_ID}"), several=True),
+    Role("step", "Step", "The step within the problem.", "log", (f"step{_ID}",)),
+    Role("session", "Session", "The sitting. Without it, a pause of more than 15 minutes begins a new session.",
+         "log", (f"session{_ID}",)),
+    Role("correct", "Correct", "Whether an attempt was right.", "log", ("(is)?correct(ness)?",)),
+    Role("view", "Problem view", "Numbers a student's visits to a problem.",
+         "log", (f"problemview{_ID}", "view(no|nr|num|number)")),
+    Role("unit", "Unit", "The part of the course. Units that are tests are left out.",
+         "log", (f"(unit|lesson|module|phase){_ID}",), several=True),
+    Role("date", "Date", "The day, if the time column holds only the time of day.", "log", ("date",)),
+    Role("end", "End time", "When the action ended, if the time column holds its start.",
+         "log", ("end(ed)?(time|at)?|timeend",)),
+    Role("order", "Order", "A number that orders actions with the same time.", "log"),
+    Role("score-student", "Student", "Whose scores these are: the same ids as in the log.",
+         "scores", (*_STUDENT, "subject", "id", "(full)?name"), several=True),
+    Role("pre", "Pre-test", "The score before working with the tutor.", "scores", (f"pre{_SCORE}", "(score|test)pre")),
+    Role("post", "Post-test", "The score afterwards.", "scores", (f"post{_SCORE}", "(score|test)post")),
+    Role("outcome", "Outcome", "Any one measure to predict: a number, or two values such as pass and fail.",
+         "scores", ("outcome", "(learning)?gain", "mcas", "final(grade|score|mark|exam)?", "score|grade|mark|result")),
+    Role("covariate", "Covariate", "Something to allow for before tactics get any credit.", "scores", several=True),
+    Role("class", "Class", "Classmates resemble each other, so the evidence compares students within classes.",
+         "either", (f"class(room)?{_ID}",)),
+    Role("group", "Group", "Groups whose use of tactics is to be compared, such as conditions.",
+         "either", (f"group{_ID}", f"condition{_ID}")),
+)}
+# fmt: on
+
+
+def roles_in(*files: str) -> list[Role]:
+    return [role for role in ROLES.values() if role.file in files]
+
+
+def usual_column(role: Role, plain_names: Iterable[tuple[str, str]]) -> str | None:
+    """The likeliest of these columns, each given with its plain name."""
+    names = list(plain_names)
+    return next((column for pattern in role.usual for column, name in names if re.fullmatch(pattern, name)), None)

@@ -1,0 +1,93 @@
+"""Text cells as names and as numbers."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+MISSING = ["", "NULL", "null", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "#N/A", "#NULL!", "\\N"]
+DASHES = [".", "-", "--", "–", "—", "?"]  # missing too, except where a sign could be a name
+_NO_NUMBER = r"^(#.*|[+-]?inf(inity)?|na|nan|n\.a\.|none|null|missing|absent|abs)$"
+_EDGES = " \t\r\n\0\xa0\u2007\u202f\u3000\u200b\ufeff"
+
+
+class Unreadable(Exception):
+    """A cell that is not what its column should hold. Whoever knows the file and the column words the message."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+class Ambiguous(Unreadable):
+    """A number, such as 1,234, in which the mark could be the decimal or the thousands."""
+
+
+def tidy(cells: pl.Series, dashes: bool = False) -> pl.Series:
+    """Without padding, with accents in one form, and with null for every spelling of "missing"."""
+    trimmed = cells.str.strip_chars(_EDGES).str.normalize("NFC")
+    return trimmed.set(trimmed.is_in(MISSING + DASHES * dashes).fill_null(False), None)
+
+
+def by_distinct(cells: pl.Series, read: Callable[[pl.Series], np.ndarray]) -> np.ndarray:
+    """Read each spelling once. The values are NaN where a cell is null."""
+    distinct = cells.drop_nulls().unique(maintain_order=True)
+    try:
+        values = read(distinct)
+    except Unreadable as error:
+        raise type(error)(int((cells == distinct[error.index]).arg_true()[0])) from None
+    return cells.replace_strict(distinct, values, default=None, return_dtype=pl.Float64).to_numpy(writable=True)
+
+
+def refuse(bad: pl.Series | np.ndarray, kind: type[Unreadable] = Unreadable) -> None:
+    flags = bad.fill_null(False).to_numpy() if isinstance(bad, pl.Series) else bad
+    if flags.any():
+        raise kind(int(flags.argmax()))
+
+
+def simplified(cells: pl.Series) -> pl.Series:
+    """In lower case and ordinary digits, and null for whatever stands for a missing number."""
+    text = tidy(cells, dashes=True).str.normalize("NFKC").str.to_lowercase().str.replace("−", "-", literal=True)
+    return text.set(text.str.contains(_NO_NUMBER).fill_null(False), None)
+
+
+def numbers(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> np.ndarray:
+    """NaN where missing. The file's separator is a clue to which mark is the decimal one."""
+    quick = cells.cast(pl.Float64, strict=False)
+    if quick.null_count() == cells.null_count() and not decimal_comma and separator != ";":
+        values = quick.to_numpy(writable=True)
+    else:
+        values = by_distinct(cells, lambda distinct: _spelled(distinct, decimal_comma, separator))
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _spelled(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> np.ndarray:
+    text = simplified(cells)
+    percent = text.str.ends_with("%").fill_null(False).to_numpy()
+    text = text.str.replace(r"\s*%$", "").str.strip_prefix("'").str.replace_all(r"(\d)[ '’](\d{3})", "$1$2")
+
+    def read(comma: bool) -> np.ndarray:
+        group, mark = (r"\.", ",") if comma else (",", r"\.")
+        fits = text.str.contains(rf"^[+-]?([1-9]\d{{0,2}}({group}\d{{3}})+|\d*)({mark}\d*)?(e[+-]?\d+)?$")
+        digits = text.str.replace_all(group, "").str.replace(",", ".", literal=True)
+        return np.where(fits.fill_null(False).to_numpy(), digits.cast(pl.Float64, strict=False).to_numpy(), np.nan)
+
+    as_point, as_comma = read(False), read(True)
+    no_point, no_comma = np.isnan(as_point), np.isnan(as_comma)
+    refuse(no_point & no_comma & text.is_not_null().to_numpy())
+    either = ~no_point & ~no_comma & (as_point != as_comma)
+    if decimal_comma is None and either.any():
+        commas, points = (no_point & ~no_comma).any(), (no_comma & ~no_point).any()
+        has_comma = bool(text.filter(either).str.contains(",", literal=True).any())
+        if commas != points:
+            decimal_comma = bool(commas)
+        elif separator == ";" and has_comma:
+            decimal_comma = True
+        elif has_comma or commas or (separator == ";" and (as_point == as_comma).any()):
+            refuse(either, Ambiguous)
+    values = np.where(no_point | (~no_comma & bool(decimal_comma)), as_comma, as_point)
+    # Beside 80%, a bare 0.75 is a share that lost its format.
+    bare = values[~percent & ~np.isnan(values)]
+    if percent.any() and len(bare) and bare.max() <= 1:
+        values[~percent] *= 100
+    return values
