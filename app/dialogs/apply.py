@@ -1,0 +1,203 @@
+"""Apply the open study's tactics to another class: classify, predict, and score the prediction."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QTabWidget, QWidget
+
+from app.dialogs.files import files_to_open
+from app.dialogs.messages import Role, ask
+from app.dialogs.waiting import wait_for
+from app.figures.scatter import PredictedActual
+from app.figures.view import FigureView
+from app.session import Session
+from app.widgets.cards import Banner, Card, EmptyState, ProgressStrip
+from app.widgets.controls import Choice, button
+from app.widgets.layout import STRETCH, clear, column, holder, row
+from app.widgets.results import BY_TACTIC, ResultCard, StudentCard, tile
+from app.widgets.text import ElidedLabel, label
+from app.worker import Worker
+from core.actions.assign import Unassigned
+from core.actions.dataset import Dataset
+from core.actions.load import examine, recipe_like
+from core.actions.recipe import Question, Recipe
+from core.actions.roles import ROLES
+from core.analysis.apply import Applied, apply
+from core.analysis.model import TacticSet
+from core.describe.applied import applied_numbers, applied_summary, check_table, use_table
+from core.describe.selection import Selection
+from core.describe.students import student_table
+from core.jobs import Job
+from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
+from core.study.model import Study
+from core.study.tactic_set import tactic_set
+from core.tables.source import SUFFIXES
+
+ABOUT = (
+    "The study’s tactics are used just as they are, with nothing fitted again. Export the new class’s files in the "
+    "same way as the study’s own. With its scores, this is the hardest test of the prediction."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    tactics: TacticSet
+    dataset: Dataset
+    applied: Applied
+
+    def write(self, folder: Path) -> Path:
+        applied, names = self.applied, self.tactics.names
+        write_classified(folder, self.dataset, applied.sequences, applied.partition, names, applied.predicted)
+        return folder
+
+
+def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | Question:
+    """A recipe that is not `settled` yet takes after the study's own."""
+    tactics, recipe = tactic_set(study), recipe if settled else recipe_like(study.recipe, recipe)
+    reading = examine(recipe, job.part(0, 0.8))
+    error = reading.error
+    if isinstance(error, Unassigned):
+        table = reading.log if ROLES[error.role].file == "log" else reading.scores or reading.log
+        assert table is not None
+        return Question(error.question, "", {name: recipe.with_roles({error.role: (name,)}) for name in table.columns})
+    if isinstance(error, Question):
+        return error
+    if error:
+        raise error
+    assert reading.dataset
+    job.report(0.8, "Sorting the sequences into tactics")
+    return Result(tactics, reading.dataset, apply(tactics, reading.dataset))
+
+
+class ApplyDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Apply to another class")
+        self.resize(980, 660)
+        self._study = session.study
+        self._logs: list[Path] = []
+        self._scores: Path | None = None
+        self._result: Result | None = None
+        self.worker = Worker(self)
+        self.error, self.question = Banner("bad"), Banner("info")
+        self.worker.failed.connect(self.error.set_text)
+        self.answer = Choice("Your answer")
+        self.answer.setPlaceholderText("Choose…")
+        self.answer.setMinimumContentsLength(24)
+        self.answer.chosen.connect(self._read)
+        self.nothing = EmptyState("Choose the other class’s log", ABOUT)
+        self.results = self._results()
+        self.save = button("Save tables…", self._save, tip="Each student’s shares and prediction, and every sequence")
+        self.saved = ElidedLabel(role="muted")
+        closing = row(self.save, (self.saved, 1), button("Close", self.reject))
+        messages = (ProgressStrip(self.worker), self.error, row((self.question, 1), self.answer))
+        self.setLayout(column(self._files(), *messages, (self.nothing, 1), (self.results, 1), closing, spacing=10))
+        self.setContentsMargins(18, 16, 18, 14)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)  # Enter in a table must not open a file dialog
+        self.choose_log.setFocus()
+        self._show(None)
+
+    def done(self, result: int) -> None:
+        self.worker.cancel()
+        self.worker.wait()
+        super().done(result)
+
+    def _files(self) -> QWidget:
+        self.choose_log = button("Choose log…", self._choose_log, "primary")
+        self.choose_scores = button("Choose scores…", self._choose_scores)
+        self.drop_scores = button("Go without scores", partial(self._set_scores, None), "link")
+        self.drop_scores.hide()
+        self.log_name, self.scores_name = ElidedLabel("No log yet", "muted"), ElidedLabel("Optional", "muted")
+        logs, scores = (self.choose_log, (self.log_name, 1)), (self.choose_scores, (self.scores_name, 1))
+        return holder(row(*logs, *scores, self.drop_scores))
+
+    def _results(self) -> QWidget:
+        self.summary, self.notes = label(role="strong", wrap=True), Banner("caution")
+        self.picture = FigureView("Predicted against actual", height=160)
+        self.picture.activated.connect(self._follow)
+        self.numbers = column()
+        self.use, self.students, self.check = ResultCard("Tactics"), StudentCard(), ResultCard("Data check")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Results for this class")
+        for title, layout in (
+            ("Prediction", row((Card("", (self.picture, 1)), 1), self.numbers, spacing=12)),
+            ("Tactics", row(self.use)),
+            ("Students", row(self.students)),
+            ("Data check", row(self.check)),
+        ):
+            layout.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(holder(layout), title)
+        return holder(column(self.summary, self.notes, (self.tabs, 1)))
+
+    def _choose_log(self) -> None:
+        if paths := files_to_open(self, "The other class’s log", "Logs", SUFFIXES, many=True):
+            self._logs = paths
+            self.log_name.setText(", ".join(path.name for path in paths))
+            self._read()
+
+    def _choose_scores(self) -> None:
+        if paths := files_to_open(self, "The other class’s scores", "Scores", SUFFIXES):
+            self._set_scores(paths[0])
+
+    def _set_scores(self, path: Path | None) -> None:
+        self._scores = path
+        self.scores_name.setText(path.name if path else "Optional")
+        self.drop_scores.setVisible(path is not None)
+        self._read()
+
+    def _read(self, settled: Recipe | None = None) -> None:
+        if self._logs:
+            self._show(None)
+            recipe = settled or Recipe.of(self._logs, self._scores)
+            self.worker.start(partial(_apply, self._study, recipe, settled is not None), self._show)
+
+    def _show(self, found: Result | Question | None) -> None:
+        self._result = found if isinstance(found, Result) else None
+        self.error.set_text("")
+        self.saved.clear()
+        self.question.set_text(found.text if isinstance(found, Question) else "")
+        self.answer.setVisible(isinstance(found, Question))
+        if isinstance(found, Question):
+            self.answer.set_options(found.answers.items())
+            self.answer.set_value(None)
+        self.nothing.setVisible(self._result is None)
+        for widget in (self.results, self.save):
+            widget.setVisible(self._result is not None)
+        if self._result:
+            self._fill(self._result.tactics, self._result.dataset, self._result.applied)
+
+    def _fill(self, tactics: TacticSet, dataset: Dataset, applied: Applied) -> None:
+        self.summary.setText(applied_summary(tactics, dataset, applied))
+        self.notes.set_text(" ".join(applied.notes))
+        labels = [f"{number}. {name}" for number, name in enumerate(tactics.names, 1)]
+        self.use.show_table(use_table(applied, labels), BY_TACTIC)
+        self.students.show_students(student_table(dataset, applied.partition, labels, applied.predicted), len(labels))
+        assert dataset.check
+        self.check.show_table(check_table(dataset.check, ids=True), {1: {"stretch": True}})
+        self.tabs.setTabVisible(0, applied.r2 is not None)
+        self.tabs.setCurrentIndex(0 if applied.r2 is not None else 1)
+        clear(self.numbers)
+        if dataset.outcome and applied.predicted is not None and applied.r2 is not None:
+            self.numbers.addLayout(column(*(tile(*number) for number in applied_numbers(applied)), STRETCH))
+            shown = dataset.actions.students, dataset.outcome, applied.predicted, "in another class"
+            self.picture.show_figure(PredictedActual(*shown, simulated=dataset.simulated or tactics.simulated))
+
+    def _follow(self, selection: Selection) -> None:
+        self.tabs.setCurrentWidget(self.students.parentWidget())
+        self.students.table.select_row(selection.students[0])
+        self.students.table.setFocus()
+
+    def _save(self) -> None:
+        result = self._result
+        assert result is not None
+        chosen = QFileDialog.getExistingDirectory(self, "A folder for the two tables", str(self._logs[0].parent))
+        if not chosen:
+            return
+        there = " and ".join(name for name in (STUDENTS_CSV, SEQUENCES_CSV) if (Path(chosen) / name).exists())
+        detail = "What is there now will be lost."
+        if there and not ask(self, f"Replace {there} in this folder?", detail, {"Replace": Role.DestructiveRole}):
+            return
+        if wait_for(self, "Saving the tables", "The tables were not saved", lambda job: result.write(Path(chosen))):
+            self.saved.setText(f"Saved {STUDENTS_CSV} and {SEQUENCES_CSV} in {chosen}")
