@@ -122,7 +122,8 @@ def _chance(chance: Chance, outcome: str, swept: bool) -> Check:
     if swept:
         text += " The p-value allows for every setting that was compared."
     if chance.work_r is not None and chance.work_p is not None:
-        how = "has no clear link to" if chance.work_p > ALPHA else "goes with" + (" lower" * (chance.work_r < 0))
+        direction = "higher" if chance.work_r > 0 else "lower"
+        how = "has no clear link to" if chance.work_p > ALPHA else "goes with " + direction
         figures = f"{glossary.WORK_R.phrase(chance.work_r)}, {glossary.P.phrase(chance.work_p)}"
         text += f" The amount of work is held equal; by itself, doing more {how} {outcome} ({figures})."
     status: Status = "passed" if found else "failed"
