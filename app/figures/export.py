@@ -33,7 +33,7 @@ def image(figure: Figure) -> QImage:
     picture = QImage(QSize(*figure.size) * scale, QImage.Format.Format_RGB32)
     picture.fill(PAPER.surface)
     picture.setDevicePixelRatio(scale)
-    _paint(figure, picture)
+    paint_on(figure, picture)
     picture.setDevicePixelRatio(1)
     picture.setDotsPerMeterX(round(DPI / METRES_PER_INCH))
     picture.setDotsPerMeterY(round(DPI / METRES_PER_INCH))
@@ -57,7 +57,7 @@ def pdf_bytes(figure: Figure) -> bytes:
     inches = QSizeF(*figure.size) / UNITS_PER_INCH
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    _paint(figure, writer)
+    paint_on(figure, writer)
     return bytes(buffer.data().data())
 
 
@@ -71,7 +71,7 @@ def svg_bytes(figure: Figure) -> bytes:
     generator.setResolution(UNITS_PER_INCH)
     generator.setSize(QSize(*figure.size))
     generator.setViewBox(QRect(0, 0, *figure.size))
-    _paint(figure, generator)
+    paint_on(figure, generator)
     # The reader's computer may lack this one's font, and would then fall back on a serif.
     family = f'font-family="{paint.font().family()}'.encode()
     return bytes(buffer.data().data()).replace(family, family + b", Helvetica, Arial, sans-serif")
@@ -105,7 +105,7 @@ class _PagePainter(QPainter):
         self.drawPath(line)
 
 
-def _paint(figure: Figure, device: QPaintDevice) -> None:
+def paint_on(figure: Figure, device: QPaintDevice) -> None:
     with _drawn(figure) as view, _PagePainter(device) as painter:
         page = QRectF(0, 0, *figure.size)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)

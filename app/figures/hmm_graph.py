@@ -33,7 +33,7 @@ class HMMGraph(Figure):
     def description(self) -> str:
         return (
             "Each ring is a state, a stage of the tactic, divided by the actions taken in it. Arrows are as wide as "
-            f"their probability; those below {apa.bounded(faintest(self.hmm))} are left out."
+            f"their probability. {self._left_out}"
         )
 
     @property
@@ -41,6 +41,10 @@ class HMMGraph(Figure):
         states = self.hmm.states
         height = 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
         return 620, height + LEGEND_ROW * (len(self._lettered) // 4 + 2)
+
+    @property
+    def _left_out(self) -> str:
+        return f"Arrows below {apa.bounded(faintest(self.hmm))} are left out, but for a state’s main way in and out."
 
     @property
     def _thinnest(self) -> float:
@@ -53,7 +57,7 @@ class HMMGraph(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         theme, colours, symbols = canvas.theme, symbol_colours(self.alphabet), self.alphabet.symbols
-        canvas.footnote(f"Arrows below {apa.bounded(faintest(self.hmm))} are left out.")
+        canvas.footnote(self._left_out)
         key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
         canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
         layout = lay_out(self.hmm, canvas.width, canvas.height)
@@ -142,7 +146,7 @@ def _paint_arrow(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
 
 
 def _paint_label(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
-    at, number = arrow.label, apa.bounded(arrow.probability)
+    at, number = arrow.label, apa.bounded(arrow.probability) if arrow.probability >= 0.005 else "< .01"
     if arrow.kind != "move":
         paint.text(painter, _point(at - 6j), arrow.kind, theme.muted, size=10)
         at += 6j

@@ -35,8 +35,25 @@ class Layout:
 
 
 def faintest(hmm: HMM) -> float:
-    """Arrows below this probability are left out."""
     return 0.05 if hmm.states <= 4 else 0.1
+
+
+def drawn(hmm: HMM) -> np.ndarray:
+    """Which moves get an arrow, from row to column, with one more row for the start and column for the end.
+
+    Besides the likely ones, each state keeps its main way in and out, or one that is seldom left would be an island.
+    """
+    moves = _moves(hmm)
+    visits = np.linalg.solve(np.eye(hmm.states) - 0.99 * hmm.transition.T, hmm.start)
+    traffic = moves * np.append(visits, 1)[:, None]
+    np.fill_diagonal(traffic, 0)
+    main = (traffic == traffic.max(axis=0)) | (traffic == traffic.max(axis=1, keepdims=True))
+    return (moves >= faintest(hmm)) | (main & (traffic >= 0.01))
+
+
+def _moves(hmm: HMM) -> np.ndarray:
+    end = np.zeros(hmm.states) if hmm.end is None else hmm.end
+    return np.vstack([np.column_stack([hmm.transition, end]), np.append(hmm.start, 0)])
 
 
 @lru_cache(maxsize=64)
@@ -60,20 +77,16 @@ def ring(hmm: HMM) -> np.ndarray:
 def lay_out(hmm: HMM, width: int, height: int) -> Layout:
     centres, radius = _fit(ring(hmm), width, height)
     page = _Page(width, height, centres, radius)
-    least = faintest(hmm)
-    moves = [(i, j) for i, j in np.argwhere(hmm.transition >= least).tolist() if i != j]
+    shown, probabilities = drawn(hmm), _moves(hmm)
+    moves = [(i, j) for i, j in np.argwhere(shown[:-1, :-1]).tolist() if i != j]
     moves.sort(key=lambda move: -hmm.transition[move])
     curves = [page.curve(i, j, mutual=(j, i) in moves) for i, j in moves]
     arrows = []
     for state in range(hmm.states):
-        own: dict[Kind, float] = {
-            "move": hmm.transition[state, state],
-            "start": hmm.start[state],
-            "end": 0 if hmm.end is None else hmm.end[state],
-        }
-        for kind, probability in own.items():
-            if probability >= least:
-                arrows.append(Arrow(kind, state, state, probability, *page.attach(state, kind)))
+        own: dict[Kind, tuple[int, int]] = {"move": (state, state), "start": (-1, state), "end": (state, -1)}
+        for kind, cell in own.items():
+            if shown[cell]:
+                arrows.append(Arrow(kind, state, state, probabilities[cell], *page.attach(state, kind)))
     for (i, j), points in zip(moves, curves, strict=True):
         arrows.append(Arrow("move", i, j, hmm.transition[i, j], points, page.label(points)))
     return Layout(centres, radius, tuple(arrows))
@@ -131,7 +144,7 @@ class _Page:
         else:
             shape = rim + STUB * (ALONG if kind == "end" else 1 - ALONG)
         curves = self.centres[state] + AROUND[:, None] * shape
-        clearance = np.hypot(AROUND.real * size.real, AROUND.imag * size.imag) / 2 + 3
+        clearance = np.hypot(AROUND.real * size.real, AROUND.imag * size.imag) / 2 + 5
         labels = self.centres[state] + AROUND * (np.abs(shape).max() + clearance)
         boxes = _box(labels, size)
         whole = np.hstack([curves[:, ::3], boxes])

@@ -11,9 +11,11 @@ from app.theme import symbol_colours, tactic_colour
 from core import apa
 from core.describe.names import Tactic
 from core.describe.selection import Selection
-from core.describe.shape import by_position, even_sample, length_bins, with_symbol_at
+from core.describe.shape import by_position, even_sample, length_bins, with_symbols_at
+from core.sequences.alphabet import Alphabet
 
 CELL = 13  # the least width and height, in pixels, of a block that is to hold a letter
+MOST_SYMBOLS = 9
 AXES = 60  # about what the axes take of each
 
 
@@ -34,6 +36,10 @@ class _OfTactic(Figure):
         """As far as all but the longest 5% of sequences go, or as many as fit."""
         cell = CELL + 6 * (max(map(len, self.tactic.tally.alphabet.letters)) - 1)
         return max(1, min(self.tactic.tally.length_at(0.95), (canvas.width - AXES) // cell))
+
+    def x_label(self, positions: int) -> str:
+        longer = self.tactic.tally.rows.lengths.max() > positions
+        return "Position in the sequence" + f" (up to {positions})" * bool(longer)
 
     def selection(self, patterns: np.ndarray, label: str) -> Selection:
         return Selection(tactic=self.tactic.index, patterns=patterns, label=label)
@@ -70,7 +76,7 @@ class IndexPlot(_OfTactic):
         line = np.repeat(np.arange(len(sample)), shown.lengths)
         place = np.arange(len(line)) - shown.offsets[line] + 1
 
-        plot = canvas.plot("Position in the sequence", f"{len(sample)} of {apa.count(tally.total)}, sorted", grid="")
+        plot = canvas.plot(self.x_label(positions), f"{len(sample)} of {apa.count(tally.total)}, sorted", grid="")
         plot.getAxis("left").setTicks([[]])
         plot.getAxis("left").setWidth(24)
         plot.invertY()
@@ -93,6 +99,18 @@ class IndexPlot(_OfTactic):
         canvas.marks(plot, middles, np.arange(len(sample)), width=shown.lengths, height=1, tip=tip, target=target)
 
 
+def _commonest_symbols(
+    alphabet: Alphabet, counts: np.ndarray, grey: str
+) -> tuple[list[list[int]], list[tuple[str, str, str]]]:
+    """Groups of symbols, and their key. In a large alphabet the rare ones, too thin for a letter, share one group."""
+    used = sorted(np.flatnonzero(counts).tolist(), key=lambda symbol: -counts[symbol])
+    kept = sorted(used if len(used) <= MOST_SYMBOLS else used[: MOST_SYMBOLS - 1])
+    colours, rare = symbol_colours(alphabet), used[len(kept) :]
+    groups = [[symbol] for symbol in kept]
+    key = [(colours[symbol], alphabet.letters[symbol], alphabet.symbols[symbol].name) for symbol in kept]
+    return ([*groups, rare], [*key, (grey, "", "rarer actions")]) if rare else (groups, key)
+
+
 class SymbolsByPosition(_OfTactic):
     @property
     def title(self) -> str:
@@ -104,29 +122,31 @@ class SymbolsByPosition(_OfTactic):
 
     def draw_held(self, canvas: Canvas) -> None:
         tally = self.tactic.tally
-        alphabet, colours = tally.alphabet, symbol_colours(tally.alphabet)
-        counts = by_position(tally, self.positions(canvas))
+        positions = self.positions(canvas)
+        every = by_position(tally, positions)
+        groups, key = _commonest_symbols(tally.alphabet, every.sum(axis=0), canvas.theme.border)
+        counts = np.column_stack([every[:, group].sum(axis=1) for group in groups])
         shares = counts / counts.sum(axis=1, keepdims=True)
-        place, symbol = np.nonzero(counts)
-        canvas.symbol_legend(alphabet, np.unique(symbol))
+        place, kind = np.nonzero(counts)
+        canvas.legend(key)
 
-        plot = canvas.plot("Position in the sequence", "Share")
+        plot = canvas.plot(self.x_label(positions), "Share")
         canvas.percent(plot, "left")
-        _number_positions(plot, len(counts))
+        _number_positions(plot, positions)
         plot.setYRange(0, 1, padding=0)
-        heights, middles = shares[place, symbol], (shares.cumsum(axis=1) - shares / 2)[place, symbol]
-        letters = [alphabet.letters[each] for each in symbol]
-        canvas.blocks(plot, place + 1, middles, 0.9, heights, [colours[each] for each in symbol], letters)
+        heights, middles = shares[place, kind], (shares.cumsum(axis=1) - shares / 2)[place, kind]
+        colours, letters, names = zip(*(key[each] for each in kind), strict=True)
+        canvas.blocks(plot, place + 1, middles, 0.9, heights, colours, letters)
 
         def what(index: int) -> str:
-            return f"{letters[index]} ({alphabet.symbols[symbol[index]].name}) at position {place[index] + 1}"
+            return f"{names[index]} at position {place[index] + 1}"
 
         def tip(index: int) -> str:
             reach = apa.counted(counts[place[index]].sum(), "sequence")
             return f"{what(index)}\n{apa.share(heights[index])} of the {reach} that get this far"
 
         def target(index: int) -> Selection:
-            return self.selection(with_symbol_at(tally, place[index], symbol[index]), what(index))
+            return self.selection(with_symbols_at(tally, place[index], groups[kind[index]]), what(index))
 
         canvas.marks(plot, place + 1, middles, width=0.9, height=heights, tip=tip, target=target)
 

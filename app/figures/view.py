@@ -1,7 +1,5 @@
 """A figure on screen, with its marks and its menu for copying and saving."""
 
-import re
-
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -16,17 +14,11 @@ from PySide6.QtGui import (
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QMenu,
-    QMessageBox,
-    QPushButton,
-    QToolTip,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip, QWidget
 
 from app import theme
+from app.dialogs.files import file_to_save
+from app.dialogs.messages import tell
 from app.figures import export
 from app.figures.base import Canvas, Figure
 from app.figures.marks import Mark, mark_after, mark_at
@@ -92,19 +84,14 @@ class FigureView(QWidget):
         if self.figure is None:
             return
         name, render = export.FORMATS[suffix]
-        stem = " ".join(re.findall(r"[\w-]+", self.figure.title))[:80]
-        dialog = QFileDialog(self, "Save figure", "", f"{name} (*.{suffix})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{stem}.{suffix}")
-        dialog.deleteLater()
-        if not dialog.exec():
+        path = file_to_save(self, "Save figure", self.figure.title, {f".{suffix}": name})
+        if path is None:
             return
         try:
-            with replacing(dialog.selectedFiles()[0]) as draft:
+            with replacing(path) as draft:
                 draft.write_bytes(render(self.figure))
         except InputError as error:
-            QMessageBox.warning(self, "The figure was not saved", tooltip(str(error)))
+            tell(self, "The figure was not saved", str(error))
 
 
 class Sheet(pg.GraphicsView):

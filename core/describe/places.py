@@ -7,7 +7,7 @@ import numpy as np
 from core.actions.model import Actions, Labels
 from core.sequences.cut import Sequences
 
-Z = 1.96
+PRIOR = 10  # sequences' worth of belief that a place is like any other
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,9 @@ def _places(columns: tuple[tuple[str, Labels], ...], held: np.ndarray) -> Places
     key = np.ravel_multi_index([c.codes + 1 for _, c in columns], [len(c.names) + 1 for _, c in columns])
     _, first, place, total = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
     count = np.bincount(place[held], minlength=len(total))
-    # The lower end of Wilson's interval, so that one sequence out of one does not outrank ninety out of a hundred.
-    surely = (count + Z**2 / 2 - Z * np.sqrt(count * (total - count) / total + Z**2 / 4)) / (total + Z**2)
+    # A cautious estimate of the share, so that one sequence out of one does not outrank ninety out of a hundred.
+    share = (count + PRIOR * held.mean()) / (total + PRIOR)
+    surely = share - 2 * np.sqrt(share * (1 - share) / (total + PRIOR))
     order = np.argsort(-surely, kind="stable")
     order = order[count[order] > 0]
     rank = np.full(len(total), -1)

@@ -23,9 +23,9 @@ def by_position(tally: Tally, positions: int) -> np.ndarray:
     return counts.reshape(positions, symbols).astype(int)
 
 
-def with_symbol_at(tally: Tally, position: int, symbol: int) -> np.ndarray:
-    """The patterns that have this symbol at this place."""
-    return tally.patterns[tally.row_of[(tally.position_of == position) & (tally.rows.values == symbol)]]
+def with_symbols_at(tally: Tally, position: int, symbols: list[int]) -> np.ndarray:
+    """The patterns that have one of these symbols at this place."""
+    return tally.patterns[tally.row_of[(tally.position_of == position) & np.isin(tally.rows.values, symbols)]]
 
 
 @dataclass(frozen=True)

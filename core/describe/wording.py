@@ -44,12 +44,18 @@ def name_all(tallies: Sequence[Tally]) -> list[str]:
     overall = np.average([tally.symbol_shares for tally in tallies], 0, [tally.total for tally in tallies])
     names = [_name(tally, overall) for tally in tallies]
     for qualify in (_by_length, _by_content, _by_number):
-        for name in dict.fromkeys(names):
-            alike = [index for index, other in enumerate(names) if other == name]
+        gists = list(names) if qualify is _by_number else [_gist(name) for name in names]
+        for gist in dict.fromkeys(gists):
+            alike = [index for index, other in enumerate(gists) if other == gist]
             if len(alike) > 1 and (qualify is _by_number or all(len(tallies[index]) for index in alike)):
                 for index, words in zip(alike, qualify([tallies[index] for index in alike]), strict=True):
                     names[index] += words
     return [name[0].upper() + name[1:] for name in names]
+
+
+def _gist(name: str) -> str:
+    """To a reader, "hints and rapid attempts" is the same name as "attempts and rapid hints"."""
+    return " ".join(sorted(set(name.split()))) if " and " in name else name
 
 
 def describe(tally: Tally) -> str:
@@ -121,8 +127,12 @@ def _by_runs(tally: Tally, kinds: np.ndarray) -> str | None:
         counts = tally.counts[tally.row_of[inside]]
         term = _dominant(tally.alphabet, tally.shares(tally.rows.values[inside], counts))
         assert term is not None  # a run has one action type
-        parts.append(term.counted(many=bool(counts.sum() >= 1.5 * weights.max())))
-    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])}, then {parts[-1]}"
+        parts.append((term, bool(counts.sum() >= 1.5 * weights.max())))
+    *earlier, last = (term.counted(many) for term, many in parts)
+    if earlier:
+        return f"{', '.join(earlier)}, then {last}"
+    term, many = parts[0]
+    return last if many else f"one {term.bare()}"
 
 
 def _by_mix(tally: Tally, overall: np.ndarray) -> str:
@@ -135,9 +145,10 @@ def _by_mix(tally: Tally, overall: np.ndarray) -> str:
     telling = of_type**2 / np.maximum(np.bincount(types, overall), 1e-12) * (of_type > 0)
     pair = np.argsort(-telling, kind="stable")[:2]
     terms = (_dominant(alphabet, shares * (types == kind)) for kind in pair)
-    both = " and ".join(term.bare(many=True) for term in terms if term)
+    named = [term.bare(many=True) for term in terms if term]
     if of_type[pair].sum() < MOST:
-        return f"a mix with {both}"
+        return f"{', '.join(named)} and more"
+    both = " and ".join(named)
     follows = tally.position_of > 0
     switches = np.diff(types[tally.rows.values], prepend=-1)[follows] != 0
     return f"{both} in turn" if np.average(switches, weights=tally.counts[tally.row_of[follows]]) >= MOST else both

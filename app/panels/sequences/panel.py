@@ -1,6 +1,6 @@
 """The Sequences stage: tactic, distinct sequence, occurrence, action. Every mark in a plot leads here."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
 from app.widgets.table import Table
 from core import apa
+from core.actions.dataset import Dataset
 from core.describe.browse import Listing, browse
 from core.describe.names import Tactic, tactics_of
 from core.describe.selection import Selection
@@ -24,6 +25,17 @@ from core.hmm.states import decode
 from core.search.model import Candidate
 from core.search.partition import partition
 from core.sequences.cut import Sequences
+
+
+@dataclass(frozen=True, eq=False)
+class _OnShow:
+    """What the tables hold. The session may have moved on while the next listing is being worked out."""
+
+    dataset: Dataset
+    sequences: Sequences
+    mixture: bool
+    tactics: tuple[Tactic, ...]
+    listing: Listing
 
 
 class SequencesPanel(Panel):
@@ -66,7 +78,7 @@ class SequencesPanel(Panel):
             self._branch, self._pattern = (), None
         if candidate is not self._candidate:  # a tactic's number means another tactic there
             self._tactic = None
-        self._analysis, self._sequences, self._candidate = analysis, analysis.sequences, candidate
+        self._sequences, self._candidate = analysis.sequences, candidate
         self._browse()
 
     def reveal(self, request: object) -> None:
@@ -85,7 +97,8 @@ class SequencesPanel(Panel):
         self._browse()
 
     def _browse(self) -> None:
-        analysis, candidate, notes = self._analysis, self._candidate, self.session.study.notes
+        analysis, candidate, notes = self.session.analysis, self.session.candidate, self.session.study.notes
+        assert analysis
         assert candidate
         try:
             motif = self.filters.motif(analysis.sequences.alphabet)
@@ -96,25 +109,28 @@ class SequencesPanel(Panel):
         selection = replace(self.filters.selection(), tactic=self._tactic)
         branch, from_end = self._branch, bool(self.direction.value())
 
-        def work() -> tuple[tuple[Tactic, ...], Listing]:
+        def work() -> _OnShow:
             taken = partition(candidate.collection, analysis.sequences)
             listing = browse(analysis.sequences, taken, selection, motif, branch, from_end)
-            return tactics_of(analysis, candidate, notes), listing
+            mixture = candidate.collection.weights is not None
+            return _OnShow(
+                analysis.dataset, analysis.sequences, mixture, tactics_of(analysis, candidate, notes), listing
+            )
 
-        self.compute(work, lambda result: self._show(*result))
+        self.compute(work, self._show)
 
-    def _show(self, tactics: tuple[Tactic, ...], listing: Listing) -> None:
-        self._tactics, self._listing = tactics, listing
+    def _show(self, shown: _OnShow) -> None:
+        self._on_show, tactics, listing = shown, shown.tactics, shown.listing
         self.filters.set_tactics(tactics, self._tactic)
         self.subtitle.setText(
-            f"{apa.count(listing.total)} of {apa.counted(len(self._analysis.sequences), 'sequence')}, "
+            f"{apa.count(listing.total)} of {apa.counted(len(shown.sequences), 'sequence')}, "
             f"by {apa.counted(listing.students, 'student')}"
         )
         name = "all tactics" if self._tactic is None else tactics[self._tactic].name
-        simulated, from_end = self._analysis.dataset.simulated, bool(self.direction.value())
+        simulated, from_end = shown.dataset.simulated, bool(self.direction.value())
         self.tree.show_figure(Icicle(listing.tally, name, self._branch, from_end, simulated=simulated))
         self.zoom_out.setEnabled(bool(self._branch))
-        self.distinct.set_columns(tables.distinct_columns(listing, self._analysis.sequences))
+        self.distinct.set_columns(tables.distinct_columns(listing, shown.sequences))
         self._cards[self.distinct].set_title(apa.counted(len(listing.patterns), "distinct sequence"))
         if len(listing.patterns):
             same = np.flatnonzero(listing.patterns == self._pattern)
@@ -127,26 +143,25 @@ class SequencesPanel(Panel):
                 self._cards[table].set_title(table.accessibleName())
 
     def _show_pattern(self, line: int) -> None:
-        analysis, listing, candidate = self._analysis, self._listing, self._candidate
-        assert candidate
+        shown, listing = self._on_show, self._on_show.listing
         self._pattern = pattern = int(listing.patterns[line])
-        taker, mixture = int(listing.partition.of_pattern[pattern]), candidate.collection.weights is not None
-        self.likelihoods.set_columns(tables.likelihood_columns(listing.partition, pattern, self._tactics, mixture))
-        self.likelihoods.select_row(taker)
-        self._occurrences = listing.occurrences(analysis.sequences, pattern)
-        self.occurrences.set_columns(tables.occurrence_columns(analysis.dataset, analysis.sequences, self._occurrences))
+        self.likelihoods.set_columns(
+            tables.likelihood_columns(listing.partition, pattern, shown.tactics, shown.mixture)
+        )
+        self.likelihoods.select_row(int(listing.partition.of_pattern[pattern]))
+        self._occurrences = listing.occurrences(shown.sequences, pattern)
+        self.occurrences.set_columns(tables.occurrence_columns(shown.dataset, shown.sequences, self._occurrences))
         self._cards[self.occurrences].set_title(apa.counted(len(self._occurrences), "occurrence"))
         self.occurrences.select_row(first := int(self.occurrences.rows()[0]))
         self._show_occurrence(first)
 
     def _show_occurrence(self, line: int) -> None:
-        dataset, sequences = self._analysis.dataset, self._analysis.sequences
-        sequence, listing = int(self._occurrences[line]), self._listing
-        hmm = self._tactics[listing.partition.of_sequence[sequence]].hmm
+        shown, sequences, sequence = self._on_show, self._on_show.sequences, int(self._occurrences[line])
+        hmm = shown.tactics[shown.listing.partition.of_sequence[sequence]].hmm
 
         def show(states: np.ndarray) -> None:
-            if listing is self._listing:
-                self.steps.set_columns(tables.action_columns(dataset, sequences, sequence, states))
+            if shown is self._on_show:
+                self.steps.set_columns(tables.action_columns(shown.dataset, sequences, sequence, states))
                 student = sequences.students[sequences.student[sequence]]
                 self._cards[self.steps].set_title(f"{apa.counted(len(states), 'action')} by {student}")
 

@@ -97,5 +97,5 @@ def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states
     if actions.duration is not None:
         tip = "How long the action took; a dash is an unknown duration, which counts as long."
         # All its digits, since 5.96 is short at a τ of 6 and must not read as 6.0.
-        columns.insert(1, Column("Seconds", actions.duration[own], format=",.6g", tip=tip))
+        columns.insert(1, Column("Seconds", actions.duration[own], format=",.7g", tip=tip))
     return columns

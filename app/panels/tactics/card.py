@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from app.figures.hmm_graph import HMMGraph
 from app.figures.view import FigureView
-from app.panels.tactics.tables import commonest_columns
+from app.panels.tactics.tables import commonest_columns, fit_height
 from app.theme import tactic_colour
 from app.widgets.cards import Card
 from app.widgets.controls import button
@@ -18,7 +18,6 @@ from app.widgets.table import Table
 from app.widgets.text import Tone, badge, label, set_tone, tooltip
 from core import apa
 from core.describe import glossary
-from core.describe.names import COMMONEST
 from core.describe.overview import Overview
 from core.describe.selection import Selection
 from core.evidence.model import ALPHA, STABLE, Link
@@ -41,7 +40,6 @@ class TacticCard(Card):
         self.graph.activated.connect(self.followed)
         self.commonest = Table("Commonest sequences")
         self.commonest.row_opened.connect(self._open)
-        self.commonest.clicked.connect(lambda: self._open(self.commonest.current_row()))
         self.covered = label(role="muted")
         self.link, self.stability = _Fact(glossary.LINK.meaning), _Fact(glossary.AGREEMENT.meaning)
         heading = row(label("Commonest sequences", "strong"), STRETCH, self.covered)
@@ -64,8 +62,7 @@ class TacticCard(Card):
         self.graph.sheet.setMinimumHeight(graph.size[1])
         self.graph.show_figure(graph)
         self.commonest.set_columns(commonest_columns(tactic))
-        rows = COMMONEST * self.commonest.verticalHeader().defaultSectionSize()
-        self.commonest.setFixedHeight(rows + self.commonest.horizontalHeader().sizeHint().height() + 4)
+        fit_height(self.commonest)
         self.covered.setText(f"{apa.share(tactic.covered)} of its {apa.count(tactic.count)}")
         self.link.widget.hide()
         if outcome := shown.analysis.dataset.outcome:

@@ -25,6 +25,7 @@ from core.describe.places import Places, commonest_places
 from core.describe.selection import Selection
 from core.search.partition import partition
 
+PLACES_TAB = 2
 OPEN = "Double-click a row, or press Enter, for its sequences."
 
 
@@ -60,7 +61,7 @@ class Detail(QWidget):
             "Shape": [(Card("", self.index_plot), 1), (small, 1)],
             "What sets it apart": [(self._patterns_card, 1)],
             "Where it is commonest": [(card, share) for card, share in zip(self._place_cards, (5, 6), strict=True)],
-            "Model": [(Card("", self.graph), 4), (Card("Probabilities", self.probabilities), 3)],
+            "Model": [(Card("", self.graph), 6), (Card("Probabilities", self.probabilities), 5)],
         }
         self._fillers = (self._fill_shape, self._fill_patterns, self._fill_places, self._fill_model)
         self.tabs = QTabWidget(accessibleName="Details of the tactic")
@@ -77,20 +78,21 @@ class Detail(QWidget):
     def tactic(self) -> Tactic:
         return self._shown.tactics[self._index]
 
-    def show_tactics(self, shown: Overview) -> None:
-        self._shown = shown
+    def show_tactics(self, shown: Overview, index: int) -> None:
+        self._shown, self._index = shown, min(index, len(shown.tactics) - 1)
+        # A session's or a student's sequence belongs to no one problem.
+        self.tabs.setTabVisible(PLACES_TAB, shown.analysis.sequences.coding.level in ("step", "problem"))
         self.chooser.set_options((tactic.label, tactic.index) for tactic in shown.tactics)
         self.choose(self._index)
 
     def choose(self, index: int) -> None:
-        self._index = min(index, len(self._shown.tactics) - 1)
+        self._index = index
         self.chooser.set_value(self._index)
         self.description.setText(self.tactic.description)
         self._fill()
 
     def _fill(self) -> None:
-        if self.isVisible():
-            self._fillers[self.tabs.currentIndex()]()
+        self._fillers[self.tabs.currentIndex()]()
 
     def _fill_shape(self) -> None:
         for view, figure in (
@@ -140,10 +142,6 @@ class Detail(QWidget):
                 card.set_note(f"Highest share first, allowing for how few sequences it rests on. {OPEN}")
                 table.set_columns(place_columns(places, index))
             self._place_cards[1].setVisible(len(found) > 1)
-            self.places[0].setVisible(bool(found))
-            if not found:
-                level = analysis.sequences.coding.level
-                self._place_cards[0].set_note(f"At {level} level, a sequence belongs to no one problem or step.")
 
         for table in self.places:
             table.set_columns([])

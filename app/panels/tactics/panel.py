@@ -1,18 +1,17 @@
 """The Tactics stage: a card for each tactic, and a page of detail behind each card."""
 
-from functools import partial
+from functools import cached_property, partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
 from app.panel import Panel
 from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
 from app.panels.tactics.rename import RenameDialog
-from app.theme import tactic_colour
-from app.widgets.columns import Column
+from app.panels.tactics.tables import fit_height, summary_columns
 from app.widgets.layout import STRETCH, column, scrolling
 from app.widgets.table import Table
-from core.describe import glossary
 from core.describe.overview import Overview, overview
 from core.describe.selection import Selection
 from core.study.model import TacticNote
@@ -23,18 +22,22 @@ class TacticsPanel(Panel):
         self.overview: Overview | None = None
         self._wanted: int | None = None
         self.summary = Table("All tactics")
-        self.summary.row_chosen.connect(self._scroll_to)
+        self.summary.clicked.connect(self._scroll_to)
         self.summary.row_opened.connect(self.open_detail)
         self.cards: list[TacticCard] = []
         self._cards = column(spacing=12)
         self.scroller = scrolling(column(self.summary, self._cards, STRETCH, spacing=12))
-        self.detail = Detail(self.compute)
-        self.detail.left.connect(self._leave_detail)
-        self.detail.followed.connect(self._follow)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.scroller)
-        self.pages.addWidget(self.detail)
         self.body.addWidget(self.pages)
+
+    @cached_property
+    def detail(self) -> Detail:
+        detail = Detail(self.compute)
+        detail.left.connect(self._leave_detail)
+        detail.followed.connect(self._follow)
+        self.pages.addWidget(detail)
+        return detail
 
     def inputs(self) -> tuple[object, ...]:
         analysis = self.session.analysis
@@ -52,40 +55,43 @@ class TacticsPanel(Panel):
             self.refresh()
 
     def open_detail(self, index: int) -> None:
+        assert self.overview
+        self.detail.show_tactics(self.overview, index)
         self.pages.setCurrentWidget(self.detail)
-        self.detail.choose(index)
         self.detail.tabs.setFocus()
 
     def _show(self, shown: Overview) -> None:
         self.overview = shown
         self.subtitle.setText(shown.headline)
-        looks: dict[glossary.Statistic, dict] = {
-            glossary.TACTIC: {"colour": tactic_colour, "stretch": True},
-            glossary.SHARE: {"colour": tactic_colour, "bar": True},
-        }
-        self.summary.set_columns([Column.of(each, **looks.get(each.statistic, {})) for each in shown.table.columns])
-        rows = self.summary.verticalHeader().length()
-        self.summary.setFixedHeight(rows + self.summary.horizontalHeader().sizeHint().height() + 4)
-        while len(self.cards) < len(shown.tactics):
-            self._add_card(len(self.cards))
+        self.summary.set_columns(summary_columns(shown))
+        fit_height(self.summary)
         for index, card in enumerate(self.cards):
             card.setVisible(index < len(shown.tactics))
             if index < len(shown.tactics):
                 card.show_tactic(shown, index)
-        self.detail.show_tactics(shown)
+        self._add_cards()
+        if self.pages.currentWidget() is not self.scroller:
+            self.detail.show_tactics(shown, self.detail.tactic.index)
         if self._wanted is not None:
             self.open_detail(self._wanted)
             self._wanted = None
 
-    def _add_card(self, index: int) -> None:
-        card = TacticCard(index, partial(self._rename, index), partial(self.open_detail, index))
-        card.followed.connect(self._follow)
-        self.cards.append(card)
-        self._cards.addWidget(card)
+    def _add_cards(self) -> None:
+        """A screenful at a time, so that the window never stalls."""
+        assert self.overview
+        missing = range(len(self.cards), len(self.overview.tactics))
+        for index in missing[:2]:
+            card = TacticCard(index, partial(self._rename, index), partial(self.open_detail, index))
+            card.followed.connect(self._follow)
+            self.cards.append(card)
+            self._cards.addWidget(card)
+            card.show_tactic(self.overview, index)
+        if missing[2:]:
+            QTimer.singleShot(0, self, self._add_cards)
 
-    def _scroll_to(self, index: int) -> None:
-        # Arrowing through the table must not scroll it out of sight.
-        if self.summary.underMouse():
+    def _scroll_to(self) -> None:
+        index = self.summary.current_row()
+        if index is not None and index < len(self.cards):
             self.scroller.verticalScrollBar().setValue(self.cards[index].y())
 
     def _leave_detail(self, index: int) -> None:

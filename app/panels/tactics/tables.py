@@ -7,18 +7,33 @@ import numpy as np
 from app.theme import current, tactic_colour
 from app.widgets.columns import Column
 from app.widgets.labels import labels_column
+from app.widgets.table import Table
 from core import apa
 from core.describe.motifs import Contrast
 from core.describe.names import Tactic
+from core.describe.overview import Overview
 from core.describe.places import Places
 from core.sequences.alphabet import Alphabet
+
+
+def fit_height(table: Table) -> None:
+    """Just tall enough for its rows, since it is the page that scrolls."""
+    table.setFixedHeight(table.verticalHeader().length() + table.horizontalHeader().sizeHint().height() + 4)
+
+
+def summary_columns(shown: Overview) -> list[Column]:
+    name, share, *rest = shown.table.columns
+    first = [Column.of(name, colour=tactic_colour, stretch=True), Column.of(share, colour=tactic_colour, bar=True)]
+    return [*first, *map(Column.of, rest)]
 
 
 def commonest_columns(tactic: Tactic) -> list[Column]:
     common, colour = tactic.commonest, tactic_colour(tactic.index)
     chips = tactic.tally.alphabet, lambda line: common[line].symbols
     return [
-        Column("Sequence", [each.pattern for each in common], chips=chips, tip="Click one to see where it occurs."),
+        Column(
+            "Sequence", [each.pattern for each in common], chips=chips, tip="Double-click one to see where it occurs."
+        ),
         Column("Times", [each.count for each in common], tip="How often this very sequence occurs."),
         _share(
             "Share", [each.share for each in common], colour, "The part of the tactic's sequences that are this one."
