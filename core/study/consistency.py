@@ -12,6 +12,8 @@ from core.sequences.alphabet import Alphabet
 from core.sequences.cut import Ragged, Sequences
 from core.study.model import Study
 
+WORK_MEASURES = 2  # a mixture's predictor also uses the numbers of sequences and of actions
+
 
 def check_study(study: Study) -> None:
     """Raises ValueError at the first part that does not fit."""
@@ -99,8 +101,9 @@ def _candidate(candidate: Candidate, symbols: int) -> None:
     if collection.weights is not None:
         _probabilities(collection.weights, len(collection))
     if (predictor := candidate.predictor) is not None:
-        _numbers(predictor.coefficients, len(predictor.columns))
-        _numbers(predictor.means, len(predictor.columns))
+        terms = len(collection) + (0 if collection.weights is None else WORK_MEASURES) + len(predictor.columns)
+        _numbers(predictor.coefficients, terms)
+        _numbers(predictor.means, terms)
         _require(all(0 <= hmm < len(collection) for hmm in predictor.selected), "a predictor uses a missing HMM")
 
 

@@ -28,12 +28,12 @@ class Body:
     same_dataset: bool  # the study's dataset is its analysis's, and is stored only there
 
 
-def save(study: Study, path: Path | str) -> None:
-    """Raises InputError, leaving any file that was there as it was."""
+def save(study: Study, path: Path | str, automatic: bool = False) -> None:
+    """Raises InputError, leaving any file that was there as it was. An `automatic` study holds nobody's own work."""
     same = study.analysis is not None and study.analysis.dataset is study.dataset
     text, packs = encode(Body(replace(study, dataset=None) if same else study, same))
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(HEADER, json.dumps({"format": FORMAT, "written_by": __version__}))
+        archive.writestr(HEADER, json.dumps({"format": FORMAT, "written_by": __version__, "automatic": automatic}))
         archive.writestr(BODY, text)
         for name, arrays in packs.items():
             with archive.open(PACKS[name], "w", force_zip64=True) as member:
@@ -63,6 +63,15 @@ def open_study(path: Path | str) -> Study:
             "Try another copy of it, or open the log again."
         ) from error
     return study
+
+
+def is_automatic(path: Path) -> bool:
+    """Whether a command wrote this study and nobody has saved it since, so that replacing it loses no work."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(HEADER) as header:
+            return json.loads(header.read(CHUNK))["automatic"] is True
+    except Exception:  # What cannot be read may be anything.
+        return False
 
 
 def _admit(archive: zipfile.ZipFile, name: str) -> None:

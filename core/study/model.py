@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.actions.dataset import Dataset
+from core.actions.recipe import Recipe
 from core.analysis.model import Analysis, Settings, TacticSet
 from core.errors import InputError
 from core.search.model import Candidate
@@ -26,6 +27,7 @@ class Study:
     chosen: int | None = None  # the number of the candidate on show; None: the top-ranked
     notes: tuple[TacticNote, ...] = ()
     tactics: TacticSet | None = None  # only in a copy that was shared without student data
+    shared_recipe: Recipe | None = None  # only in a shared copy: what is left of how the log was read
 
     @property
     def stale(self) -> bool:
@@ -37,6 +39,11 @@ class Study:
         """The collection on show."""
         found = self.analysis.candidates if self.analysis else ()
         return next((candidate for candidate in found if candidate.number == self.chosen), found[0] if found else None)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """How the log behind the tactics was read. Another log must be read alike for them to apply."""
+        return (self.analysis.dataset.recipe if self.analysis else None) or self.shared_recipe
 
     def results(self) -> tuple[Analysis, Candidate]:
         """The analysis and the collection on show, for work that cannot do without them."""

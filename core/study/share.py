@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from core.actions.dataset import Dataset
 from core.actions.model import Actions, Labels, Outcome
+from core.actions.recipe import Recipe
+from core.actions.roles import ROLES
 from core.analysis.model import Analysis
 from core.errors import InputError
 from core.search.model import Candidate
@@ -33,17 +36,35 @@ def with_coded_students(study: Study) -> Study:
     if analysis is None:
         return Study(coded, study.settings)
     notes = _anonymous_names(study.notes, dataset.actions)
-    return Study(coded, analysis.settings, _analysis(analysis, coded, order), study.chosen, notes)
+    results, recipe = _analysis(analysis, coded, order), _recipe(study.recipe, dataset.actions)
+    return Study(coded, analysis.settings, results, study.chosen, notes, shared_recipe=recipe)
 
 
 def tactics_only(study: Study) -> Study:
     """The collection on show, which can be looked at and applied, and nothing about any student."""
     if study.analysis is None:
-        return Study(tactics=tactic_set(study))
+        return Study(tactics=tactic_set(study), shared_recipe=study.shared_recipe)
     dataset = study.analysis.dataset
     _refuse_named_types(dataset.actions)
     tactics = tactic_set(replace(study, notes=_anonymous_names(study.notes, dataset.actions)))
-    return Study(tactics=replace(tactics, candidate=_candidate(tactics.candidate, dataset.outcome)))
+    tactics = replace(tactics, candidate=_candidate(tactics.candidate, dataset.outcome))
+    return Study(tactics=tactics, shared_recipe=_recipe(study.recipe, dataset.actions))
+
+
+def _recipe(recipe: Recipe | None, actions: Actions) -> Recipe | None:
+    """Only the choices that another log would be read by."""
+    if recipe is None:
+        return None
+    columns = {role: names for role, names in recipe.columns if ROLES[role].file == "log"}
+    naming = set(_naming([*dict(recipe.meanings), *chain(*columns.values())], actions))
+    return Recipe(
+        columns=tuple((role, names) for role, names in columns.items() if naming.isdisjoint(names)),
+        meanings=tuple((label, meaning) for label, meaning in recipe.meanings if label not in naming),
+        split_correct=recipe.split_correct,
+        hints_until_next=recipe.hints_until_next,
+        time_unit=recipe.time_unit,
+        duration_unit=recipe.duration_unit,
+    )
 
 
 def _actions(actions: Actions, order: np.ndarray) -> Actions:
@@ -135,14 +156,17 @@ def _anonymous_names(notes: tuple[TacticNote, ...], actions: Actions) -> tuple[T
 
 
 def _refuse_named_types(actions: Actions) -> None:
+    if naming := _naming([kind.name for kind in actions.types], actions):
+        raise InputError(
+            f"The action type “{naming[0]}” holds a student's id, so the copy would name them. "
+            "Rename that type under Data, search again, and then save the copy."
+        )
+
+
+def _naming(texts: list[str], actions: Actions) -> list[str]:
+    """Those that hold every word of some student's id."""
     ids = [words for student in actions.students if (words := _words(student))]
-    for kind in actions.types:
-        words = _words(kind.name)
-        if any(student <= words for student in ids):
-            raise InputError(
-                f"The action type “{kind.name}” holds a student's id, so the copy would name them. "
-                "Rename that type under Data, search again, and then save the copy."
-            )
+    return [text for text in texts if any(map(_words(text).issuperset, ids))]
 
 
 def _words(text: str) -> set[str]:
