@@ -1,6 +1,6 @@
 """Write a table as CSV, Excel or SPSS, atomically, with users' text as text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import polars as pl
@@ -20,14 +20,15 @@ NUMBER = r"^[+-][0-9]+(\.[0-9]+)?$"
 
 def write_csv(frame: pl.DataFrame, path: Path, for_excel: bool = False) -> None:
     """UTF-8. Excel needs a byte-order mark to see that, which scripts would read as part of the first name."""
-    header = pl.DataFrame({"name": frame.columns}).select(_defused(pl.col("name"))).to_series()
-    frame = frame.with_columns(_defused(pl.col(pl.String))).rename(dict(zip(frame.columns, header, strict=True)))
-    with replacing(path) as draft, draft.open("wb") as file:
-        # Python does the writing, since polars reports a full disk without its error number.
-        for start in range(0, max(len(frame), 1), 100_000):
-            first = start == 0
-            text = frame.slice(start, 100_000).write_csv(include_header=first, include_bom=first and for_excel)
-            file.write(text.encode())
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig" if for_excel else "utf-8", newline="") as file:
+        file.writelines(csv_text(frame))
+
+
+def csv_text(frame: pl.DataFrame) -> Iterator[str]:
+    """In pieces, since a table of millions of rows is large as text."""
+    header = pl.DataFrame({"name": frame.columns}).transpose()
+    for piece in (header, *frame.iter_slices(100_000)):
+        yield piece.with_columns(_defused(pl.col(pl.String))).write_csv(include_header=False)
 
 
 def write_excel(frame: pl.DataFrame, path: Path, sheet_name: str, job: Job) -> None:
@@ -79,7 +80,7 @@ def _refuse_what_excel_would_cut(frame: pl.DataFrame) -> None:
         raise InputError(
             f"This table has {apa.count(len(frame))} rows, and Excel holds {apa.count(EXCEL_ROWS)}. Export it as CSV."
         )
-    if any(frame.select((pl.col(pl.String).str.len_chars() > EXCEL_CELL).any()).row(0)):
+    if any((texts.str.len_chars() > EXCEL_CELL).any() for texts in frame.select(pl.col(pl.String))):
         raise InputError(
             f"A cell of this table is longer than the {apa.count(EXCEL_CELL)} characters that Excel holds. "
             "Export it as CSV."

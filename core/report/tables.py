@@ -75,6 +75,7 @@ def student_variables(
     variables.append(("sequences", "sequences", partition.counts.sum(axis=1)))
     for kind, values in (("share", mix(partition)), ("count", partition.counts)):
         variables += [(f"{kind}{i + 1}", f"{kind}: {name}", values[:, i]) for i, name in enumerate(names)]
+    variables.append(("simulated", "simulated", ["yes"] * len(everyone) if dataset.simulated else None))
     return [(name, label, _series(values)) for name, label, values in variables if values is not None]
 
 

@@ -1,0 +1,80 @@
+"""The window's own figures, drawn into the places that the report keeps for them."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+from PySide6.QtCore import QCoreApplication, QThread, QTimer
+
+from app.figures.base import Figure
+from app.figures.evidence import Recurrence, check_figure
+from app.figures.hmm_graph import HMMGraph
+from app.figures.scatter import SharesAgainstOutcome
+from app.figures.students import EarlyToLate, GroupShares, Mixes
+from core.describe import glossary
+from core.describe.students import mix, outcome_statistic, shift
+from core.describe.table import Column
+from core.jobs import Job
+from core.report.blocks import Block, Picture, Report, Slot
+from core.report.content import Results
+
+
+def illustrated(report: Report, results: Results, draw: Callable[[Figure], bytes], job: Job) -> Report:
+    blocks: list[Block] = []
+    numbers, explained = count(1), set()
+    for place, block in enumerate(report.blocks):
+        if not isinstance(block, Slot):
+            blocks.append(block)
+        elif figure := _figure(block, results):
+            job.report(place / len(report.blocks), "Drawing the figures")
+            drawing = _in_main_thread(partial(draw, figure), job)
+            note = "" if figure.description in explained else figure.description
+            explained.add(figure.description)
+            blocks.append(Picture(next(numbers), figure.title, note, drawing, figure.size))
+    return replace(report, blocks=tuple(blocks))
+
+
+def _figure(slot: Slot, results: Results) -> Figure | None:
+    analysis, tactics = results.analysis, results.tactics
+    sequences, outcome, simulated = analysis.sequences, analysis.dataset.outcome, analysis.dataset.simulated
+    match slot.figure:
+        case "model":
+            tactic = tactics[slot.tactic]
+            return HMMGraph(tactic.hmm, sequences.alphabet, tactic.name, simulated=simulated)
+        case "mixes":
+            work = Column(glossary.SEQUENCES, sequences.per_student)
+            by = Column(outcome_statistic(outcome), outcome.values) if outcome else work
+            return Mixes(sequences.students, tactics, mix(results.partition), by, simulated=simulated)
+        case "shares" if outcome:
+            shares = mix(results.partition)
+            return SharesAgainstOutcome(sequences.students, outcome, tactics, shares, simulated=simulated)
+        case "shift":
+            parts = shift(sequences, results.partition)
+            return parts and EarlyToLate(parts, tactics, simulated=simulated)
+        case "groups" if results.groups:
+            return GroupShares(sequences.students, tactics, mix(results.partition), results.groups, simulated=simulated)
+        case "recurrence":
+            return Recurrence(results.evidence.sweep, results.top_tactics, simulated=simulated)
+    return check_figure(slot.figure, analysis, results.top_tactics)
+
+
+def _in_main_thread(draw: Callable[[], bytes], job: Job) -> bytes:
+    """Only that thread may make widgets. Handing it one figure at a time keeps the window alive in between."""
+    application = QCoreApplication.instance()
+    if application is None or QThread.isMainThread():
+        return draw()
+    drawn: Future[bytes] = Future()
+
+    def run() -> None:
+        try:
+            drawn.set_result(draw())
+        except Exception as error:
+            drawn.set_exception(error)
+
+    QTimer.singleShot(0, application, run)
+    # A window that is closing stops the job and waits for it, and will never draw.
+    while wait([drawn], timeout=0.05).not_done:
+        job.check()
+    return drawn.result()

@@ -1,0 +1,134 @@
+"""Text as strips that can be stacked on pages. Lengths are in pixels, 96 to the inch."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
+
+from app.figures import paint
+from app.theme import PAPER
+from core.report.blocks import runs
+
+WIDTH = 660
+LEADING = 1.45
+
+
+@dataclass(frozen=True)
+class Strip:
+    """As wide as the text, and never split between pages. It draws itself with its top left corner at 0, 0."""
+
+    height: float
+    draw: Callable[[QPainter], object] = lambda painter: None
+    keep: bool = False  # on the same page as the next strip
+    header: "Strip | None" = None  # drawn above it if it begins a page
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    bold: bool = False
+    italic: bool = False
+
+
+def styled(text: str, header: bool = False, bold: bool = False) -> list[Run]:
+    return [Run(piece, bold, symbol) for piece, symbol in runs(text, header)]
+
+
+def gap(height: float, keep: bool = True) -> Strip:
+    return Strip(height, keep=keep)
+
+
+def kept(strips: Iterable[Strip]) -> list[Strip]:
+    return [replace(strip, keep=True) for strip in strips]
+
+
+def lines(
+    text: Sequence[Run], size: int, colour: str = PAPER.text, left: float = 0, width: float = WIDTH, right: bool = False
+) -> list[Strip]:
+    """A wrapped paragraph, which leaves no single line at the top or bottom of a page."""
+    words = "".join(run.text for run in text).replace("\r", " ").replace("\t", " ").replace("\n", "\u2028")
+    layout = QTextLayout(words, font(size))
+    option = QTextOption(Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    layout.setTextOption(option)
+    layout.setCacheEnabled(True)
+    layout.setFormats(_formats(text))
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+    layout.endLayout()
+
+    def strip(number: int) -> Strip:
+        def draw(painter: QPainter) -> None:
+            line = layout.lineAt(number)
+            painter.setPen(QColor(colour))
+            line.draw(painter, QPointF(left, 1.08 * size - line.ascent()))
+
+        count = layout.lineCount()
+        return Strip(LEADING * size, draw, keep=count > 1 and number in (0, count - 2))
+
+    return [strip(number) for number in range(layout.lineCount())]
+
+
+def font(size: int) -> QFont:
+    unhinted = paint.font(size)
+    unhinted.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return unhinted
+
+
+def stacked(strips: Sequence[Strip]) -> Strip:
+    def draw(painter: QPainter) -> None:
+        top = 0.0
+        for strip in strips:
+            place(painter, strip, top)
+            top += strip.height
+
+    return Strip(sum(strip.height for strip in strips), draw)
+
+
+def layered(strips: Sequence[Strip], keep: bool = False) -> Strip:
+    """Drawn over each other, the first at the back."""
+
+    def draw(painter: QPainter) -> None:
+        for strip in strips:
+            place(painter, strip, 0)
+
+    return Strip(max(strip.height for strip in strips), draw, keep)
+
+
+def place(painter: QPainter, strip: Strip, top: float) -> None:
+    painter.save()
+    painter.translate(0, top)
+    strip.draw(painter)
+    painter.restore()
+
+
+def paginate(strips: Iterable[Strip], room: float) -> list[list[Strip]]:
+    pages: list[list[Strip]] = [[]]
+    used, group = 0.0, []
+    for strip in strips:
+        group.append(strip)
+        height = sum(member.height for member in group)
+        if strip.keep and height < 0.8 * room:
+            continue
+        if used + height > room and pages[-1]:
+            pages.append([group[0].header] if group[0].header else [])
+            used = sum(member.height for member in pages[-1])
+        pages[-1] += group
+        used, group = used + height, []
+    pages[-1] += group
+    return pages
+
+
+def _formats(text: Sequence[Run]) -> list[QTextLayout.FormatRange]:
+    formats, start = [], 0
+    for run in text:
+        span = QTextLayout.FormatRange()
+        span.start, span.length = start, len(run.text.encode("utf-16-le", "replace")) // 2  # as Qt counts
+        span.format.setFontItalic(run.italic)
+        span.format.setFontWeight(QFont.Weight.Bold if run.bold else QFont.Weight.Normal)
+        formats.append(span)
+        start += span.length
+    return formats

@@ -1,0 +1,94 @@
+"""What a report is made of. All text is plain, and some is the user's: escape it wherever markup is read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from core.describe.names import Tactic
+from core.describe.table import Table
+from core.sequences.alphabet import Alphabet
+
+Tone = Literal["good", "caution", "bad", "plain"]
+
+_IN_TEXT = re.compile(r"(R²|(?<![\w.'’])[prN](?= [=<>]))")
+_IN_HEADER = re.compile(r"(R²|(?<!\S)(?:[prtg]|SE)$)")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    badge: str = ""
+    tone: Tone = "plain"
+    tactic: int | None = None  # shown as its number in its colour
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""  # in bold, before the text
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Callout:
+    headline: str
+    text: str
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Tiles:
+    figures: tuple[tuple[str, str], ...]  # a value and its label
+
+
+@dataclass(frozen=True)
+class Numbered:
+    number: int
+    table: Table
+
+
+@dataclass(frozen=True)
+class Commonest:
+    title: str
+    tactic: Tactic
+    alphabet: Alphabet
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a figure goes. Drawing takes Qt, so the application puts a Picture in its place."""
+
+    figure: str
+    tactic: int = 0
+
+
+@dataclass(frozen=True)
+class Picture:
+    number: int
+    title: str
+    note: str
+    drawing: bytes  # in whatever form the report's writer asked for
+    size: tuple[int, int]
+
+
+Block = Section | Heading | Paragraph | Callout | Tiles | Numbered | Commonest | Slot | Picture
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    footer: str
+    blocks: tuple[Block, ...]
+
+
+def runs(text: str, header: bool = False) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a statistical symbol, which APA style sets in italics."""
+    pieces = (_IN_HEADER if header else _IN_TEXT).split(text)
+    return ((piece, place % 2 == 1) for place, piece in enumerate(pieces) if piece)

@@ -1,0 +1,185 @@
+import re
+import threading
+from base64 import b64decode
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QLabel, QTableView
+
+import app.report.write
+from app.report.typeset import Strip, paginate
+from app.report.write import write_report
+from app.worker import Worker
+from core.actions.check import Check, StudentList
+from core.actions.model import ActionType
+from core.analysis.model import Settings
+from core.analysis.run import analyze
+from core.search.model import SearchSettings
+from core.sequences.alphabet import Coding
+from core.simulate.students import World, simulate
+from core.study.model import Study, TacticNote
+
+MARKUP = '</td>"><script>{{ 7*7 }}</script><u>&amp;'
+QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
+
+
+class Page(HTMLParser):
+    def __init__(self, study, folder, **options):
+        super().__init__()
+        self.text, self.tags, self.rows, self.addresses, self._cell = "", set(), [], [], False
+        write_report(study, folder / "report.html", **options)
+        self.source = (folder / "report.html").read_text(encoding="utf-8")
+        self.feed(self.source)
+        pictures = (address.partition(",")[2] for address in self.addresses if address.startswith("data:"))
+        self.figures = [ElementTree.fromstring(b64decode(picture)) for picture in pictures]
+        self.figure_text = " ".join(text for figure in self.figures for text in figure.itertext())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+        if tag == "tr":
+            self.rows.append([])
+        elif tag == "td":
+            self.rows[-1].append("")
+            self._cell = True
+
+    def handle_endtag(self, tag):
+        self._cell &= tag != "td"
+
+    def handle_data(self, data):
+        self.text += data
+        if self._cell:
+            self.rows[-1][-1] += data
+
+
+def study_of(analysis, **changes):
+    return Study(analysis.dataset, analysis.settings, analysis, **changes)
+
+
+def pages(path):
+    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
+
+
+@pytest.fixture(scope="module")
+def marked_up():
+    dataset = simulate(World(students=12, actions=1500)).dataset
+    ids = tuple(f"pupil{number}{MARKUP}" for number in range(12))
+    actions = replace(dataset.actions, students=ids, types=(ActionType(f"type{MARKUP}", "t"), dataset.actions.types[1]))
+    check = Check("Plain", (("log", 0),), 1, 1, 12, "", lists=(StudentList("No scores", 1, ("pupil-unmatched",)),))
+    outcome = replace(dataset.outcome, name=f"outcome{MARKUP}")
+    dataset = replace(dataset, name=f"log{MARKUP}", actions=actions, outcome=outcome, check=check)
+    analysis = analyze(dataset, Settings(search=QUICK))
+    note = TacticNote(analysis.candidates[0].number, 0, f"tactic{MARKUP}", f"note{MARKUP}")
+    return study_of(analysis, notes=(note,))
+
+
+def test_the_reports_numbers_are_the_windows(visit, small_analysis, tmp_path):
+    page, compared = Page(study_of(small_analysis), tmp_path), 0
+    findings = visit("findings", small_analysis)
+    labels = [label.text() for label in findings.findChildren(QLabel)]
+    verdict = small_analysis.evidence.verdict
+    for sentence in (verdict.headline, verdict.text):
+        assert sentence in labels
+        assert sentence in page.text
+    assert f"New-student R² = {small_analysis.evidence.new_students.r2:.2f}".replace("0.", ".") in page.text
+
+    for panel in (findings, visit("collections")):
+        for view in panel.findChildren(QTableView):
+            model = view.model()
+            for row in range(
+                min(4, model.rowCount()) if re.search("link|Ranking|Regression", view.accessibleName()) else 0
+            ):
+                cells = [model.index(row, i).data(Qt.ItemDataRole.DisplayRole) for i in range(model.columnCount())]
+                assert cells in page.rows
+                compared += 1
+    assert compared >= 12
+
+
+def test_the_page_stands_alone_and_has_every_part(qapp, small_analysis, tmp_path):
+    page = Page(study_of(small_analysis), tmp_path)
+    assert all(address.startswith(("data:", "#")) for address in page.addresses)
+    assert not re.search(r"url\(|@import", page.source)
+    for words in ("Simulated data", "Would it predict new students?", "Commonest sequences", "(seed 0)", "Shih, B."):
+        assert words in page.text
+    assert page.text.count("Model of “") == len(small_analysis.candidates[0].collection)
+    assert all("Simulated data" in "".join(figure.itertext()) for figure in page.figures)
+
+
+def test_markup_stays_text(qapp, marked_up, tmp_path):
+    page = Page(marked_up, tmp_path, name_students=True)
+    assert not page.tags & {"script", "u"}
+    for whose in ("pupil3", "type", "tactic", "note", "outcome", "log"):
+        assert whose + MARKUP in page.text
+    assert "<script>" in page.figure_text
+    assert not [part for figure in page.figures for part in figure.iter() if part.tag.endswith("script")]
+
+
+def test_no_student_is_named_unless_asked(qapp, marked_up, tmp_path):
+    page = Page(marked_up, tmp_path)
+    assert "pupil" not in page.source + page.figure_text
+    assert "pupil-unmatched" in Page(marked_up, tmp_path, name_students=True).text
+
+
+def test_it_says_when_the_verdict_is_about_something_else(qapp, marked_up, tmp_path):
+    study = replace(marked_up, settings=Settings(), chosen=marked_up.analysis.candidates[1].number)
+    text = Page(study, tmp_path).text
+    assert "Out of date" in text
+    assert "ranked 2" in text
+
+
+@pytest.mark.parametrize("case", ["no scores", "no checks", "one sequence each", "sweep", "stopped"])
+def test_every_kind_of_analysis_has_a_report(qapp, case, tmp_path):
+    dataset = simulate(World(students=12, actions=600)).dataset
+    changes, says = {
+        "no scores": ({}, "Would another run find these tactics?"),
+        "no checks": ({"evidence": False, "search": replace(QUICK, method="published")}, "have not been checked"),
+        "one sequence each": ({"coding": Coding("student", ())}, "student level"),
+        "sweep": ({"sweep": (Coding("problem", (3,)),)}, "Settings compared"),
+        "stopped": ({}, "was stopped"),
+    }[case]
+    dataset = replace(dataset, outcome=None, groups=None) if case == "no scores" else dataset
+    analysis = analyze(dataset, replace(Settings(search=QUICK), **changes))
+    study = study_of(replace(analysis, evidence=None, stopped=True) if case == "stopped" else analysis)
+    text = Page(study, tmp_path).text
+    assert says in text
+    assert not re.search(r"\b(nan|None|inf)\b", text)
+    write_report(study, tmp_path / "report.pdf")
+    assert pages(tmp_path / "report.pdf") >= 3
+
+
+def test_a_worker_writes_the_pdf_while_the_window_draws_its_figures(qtbot, marked_up, tmp_path, monkeypatch):
+    threads, record = [], app.report.write.recording
+    monkeypatch.setattr(
+        app.report.write, "recording", lambda figure: threads.append(threading.current_thread()) or record(figure)
+    )
+    worker = Worker(owner := QObject())
+    with qtbot.waitSignal(worker.busy_changed, check_params_cb=lambda busy: not busy, timeout=60_000):
+        worker.start(lambda job: write_report(marked_up, tmp_path / "report.pdf", job=job), lambda _: None)
+    assert set(threads) == {threading.main_thread()}
+    assert pages(tmp_path / "report.pdf") >= 6
+    assert b"/Subtype /Image" not in (tmp_path / "report.pdf").read_bytes()
+    owner.deleteLater()
+
+
+def test_a_window_that_closes_is_not_kept_waiting_for_a_figure(window, marked_up, tmp_path):
+    drawing, worker = threading.Event(), Worker(window)
+
+    def write(job):
+        job = replace(job, progress=lambda fraction, doing: "figures" in doing and drawing.set())
+        write_report(marked_up, tmp_path / "report.html", job=job)
+
+    worker.start(write, lambda _: None)
+    assert drawing.wait(60)
+    worker.cancel()
+    worker.wait()
+    assert not (tmp_path / "report.html").exists()
+
+
+def test_pages_hold_every_strip_keep_captions_and_repeat_headers():
+    header, caption = Strip(10, keep=True), Strip(10, keep=True)
+    rows = [Strip(20, header=header) for _ in range(7)]
+    text = Strip(70)
+    assert paginate([text, caption, header, *rows], 100) == [[text], [caption, header, *rows[:4]], [header, *rows[4:]]]
