@@ -113,7 +113,7 @@ def _type_tau(text: str) -> tuple[str, tuple[float, ...]]:
     name, _, seconds = text.rpartition("=")
     if not name:
         raise InputError(f"Write an action type's own τ as TYPE=SECONDS, such as hint=4, not {text!r}.")
-    return name, _tau(seconds)
+    return name.removeprefix("\\"), _tau(seconds)
 
 
 def _compared(words: Sequence[str]) -> Coding:
@@ -136,7 +136,8 @@ def _tau_text(tau: tuple[float, ...]) -> str:
 
 
 def _type_tau_texts(coding: Coding) -> list[str]:
-    return [f"{name}={_tau_text(tau)}" for name, tau in coding.type_tau]
+    # A backslash keeps a name that begins with a dash from being taken for an option.
+    return ["\\" * name.startswith(("-", "\\")) + f"{name}={_tau_text(tau)}" for name, tau in coding.type_tau]
 
 
 def _span(text: str) -> tuple[int, int]:

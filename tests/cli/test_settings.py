@@ -1,0 +1,67 @@
+import argparse
+import shlex
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.cli.command import windows_line
+from app.cli.settings import add_coding_options, add_search_options, settings_arguments, settings_from
+from core.actions.model import ActionType, Level
+from core.analysis.model import Settings
+from core.search.model import Method, Ranking, SearchSettings
+from core.sequences.alphabet import Coding
+from core.simulate.students import World, simulate
+
+NAMES = ("hint", "a = b", "-dash", "it's 学")
+PLAIN = simulate(World(students=2, actions=20)).dataset
+DATASET = replace(PLAIN, actions=replace(PLAIN.actions, types=tuple(map(ActionType, NAMES, "habc"))))
+
+
+def parsed(words, dataset=DATASET):
+    parser = argparse.ArgumentParser()
+    add_coding_options(parser)
+    add_search_options(parser)
+    return settings_from(parser.parse_args(words), dataset)
+
+
+def ascending(values, **options):
+    return st.lists(values, **options).map(sorted).map(tuple)
+
+
+taus = ascending(st.floats(1e-3, 1e6), max_size=2, unique=True)
+spans = ascending(st.integers(2, 8), min_size=2, max_size=2)
+own_taus = st.dictionaries(st.sampled_from(NAMES), taus).map(lambda own: tuple(own.items()))
+codings = st.builds(Coding, st.sampled_from([None, *get_args(Level)]), taus, own_taus)
+rankings = st.sampled_from([None, *get_args(Ranking)])
+searches = st.builds(SearchSettings, st.sampled_from(get_args(Method)), rankings, spans, spans, st.integers(0, 2**40))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(st.builds(Settings, codings, searches, st.booleans(), st.lists(codings, max_size=3).map(tuple)))
+def test_any_settings_come_back_from_their_options(chosen):
+    assert parsed(shlex.split(shlex.join(settings_arguments(chosen)))) == chosen
+
+
+def test_no_options_give_the_windows_defaults():
+    assert parsed([]) == Settings()
+
+
+def test_a_log_without_any_clock_needs_no_tau():
+    assert parsed([], replace(PLAIN, actions=replace(PLAIN.actions, duration=None))).coding.tau == ()
+
+
+@pytest.mark.parametrize(
+    ("word", "written"),
+    [
+        (r"C:\Zoë\log.csv", r"C:\Zoë\log.csv"),
+        (r"C:\My logs\a&b.csv", r'"C:\My logs\a&b.csv"'),
+        ("class=A,B", '"class=A,B"'),
+        ("O'Brien", '"O\'Brien"'),
+        ("it's $5", "'it''s $5'"),
+    ],
+)
+def test_windows_quoting(word, written):
+    assert windows_line(["tacticlens", word]) == f"tacticlens {written}"
