@@ -12,6 +12,7 @@ from core.actions.dataset import Dataset
 from core.actions.load import load
 from core.apa import counted
 from core.errors import InputError
+from core.report.sheets import csv_text
 from core.report.tables import sequence_table
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print_csv(frame: pl.DataFrame) -> None:
-    sys.stdout.write(frame.write_csv())
+    sys.stdout.writelines(csv_text(frame))
 
 
 def _outcomes(dataset: Dataset) -> pl.DataFrame:

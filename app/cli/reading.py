@@ -24,7 +24,7 @@ YES_NO = {"yes": True, "no": False}
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", nargs="+", help="the log; several files of one shape make one log")
-    parser.add_argument("--scores", metavar="FILE", help="a table with one row per student")
+    parser.add_argument("--scores", metavar="FILE", action="append", help="a table with one row per student")
 
     group = parser.add_argument_group("reading (whatever is not given is guessed)")
     repeated = {
@@ -131,7 +131,7 @@ def _grouped(option: str, texts: list[str]) -> dict[str, list[str]]:
     return groups
 
 
-def _source(args: argparse.Namespace, paths: list[str] | str, prefix: str) -> Source:
+def _source(args: argparse.Namespace, paths: list[str], prefix: str) -> Source:
     sheets, row, separator, encoding, quoted = (
         getattr(args, prefix + name) for name in ("sheet", "header_row", "separator", "encoding", "quoted")
     )

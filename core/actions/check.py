@@ -6,6 +6,9 @@ import numpy as np
 
 from core.actions.recipe import UnitUse
 
+UNSCORED = "Students in the log but not in the scores"
+NEAR = "Near matches, not assumed (scores ≈ log)"
+
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:

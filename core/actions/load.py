@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from core.actions.assign import Unassigned, locate, open_log, open_scores, require, with_log_roles, with_student_roles
-from core.actions.check import Check, some
+from core.actions.check import NEAR, UNSCORED, Check, some
 from core.actions.columns import Columns
 from core.actions.dataset import Dataset
 from core.actions.log import Log, NoActions, read_log, student_lists
-from core.actions.model import Labels
+from core.actions.model import Actions, Labels
 from core.actions.outcomes import kind_of, score
 from core.actions.presets import preset_of
 from core.actions.recipe import Question, Recipe
@@ -22,8 +22,6 @@ from core.errors import InputError
 from core.jobs import Job
 from core.tables.table import Table
 
-NEAR = "Near matches, not assumed (scores ≈ log)"
-
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -33,18 +31,19 @@ class Reading:
     log: Table | None = None
     scores: Table | None = None
     check: Check | None = None
+    actions: Actions | None = None
     dataset: Dataset | None = None
     error: InputError | None = None
 
 
-def load(recipe: Recipe, job: Job = Job()) -> Dataset:
-    *_, reading = _stages(recipe, job)
+def load(recipe: Recipe, job: Job | None = None) -> Dataset:
+    *_, reading = _stages(recipe, job or Job())
     assert reading.dataset is not None
     return reading.dataset
 
 
-def examine(recipe: Recipe, job: Job = Job()) -> Reading:
-    """Like `load`, for a user who is still pointing out columns. The tables are published as soon as they are open."""
+def examine(recipe: Recipe, job: Job) -> Reading:
+    """Like `load`, for a user who is still pointing out columns. Each stage is published as it is reached."""
     reading = Reading(recipe)
     try:
         for reading in _stages(recipe, job):
@@ -111,13 +110,13 @@ def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
         ),
     )
-    yield Reading(recipe, table, scores, log.check)
+    yield Reading(recipe, table, scores, log.check, log.actions)
 
     if scores:
         require(recipe, scores, "score-student")
     dataset = _dataset(log, sheet, recipe, asked)
     job.report(1, "Done")
-    yield Reading(dataset.recipe or recipe, table, scores, dataset.check, dataset)
+    yield Reading(dataset.recipe or recipe, table, scores, dataset.check, log.actions, dataset)
 
 
 def _chosen(unit: str, asked: Recipe) -> bool:
@@ -168,7 +167,7 @@ class _Scores:
                 f"{some(students[:3])}. Check the student columns of both files."
             )
         return {
-            "Students in the log but not in the scores": [name for name in students if name not in scored],
+            UNSCORED: [name for name in students if name not in scored],
             "Students in the scores but not in the log": [
                 name for name in self.ids.names if matches.get(name, name) not in logged
             ],
@@ -212,7 +211,7 @@ def _dataset(log: Log, sheet: _Scores | None, recipe: Recipe, asked: Recipe) -> 
         lacking = np.isnan(outcome.values)
         if lacking.all():
             raise InputError(f"No student of the log has a value for the outcome ({scored.how}). Check those columns.")
-        explained = np.isin(students, lists.get("Students in the log but not in the scores", []))
+        explained = np.isin(students, lists.get(UNSCORED, []))
         for reason, whom in {**scored.missing, "Students with a missing score": lacking}.items():
             lists[reason] = list(np.compress(whom & ~explained, students))
             explained |= whom

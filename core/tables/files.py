@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -89,7 +89,7 @@ def _is_workbook(file: File) -> bool:
 def _grids(file: File, source: Source) -> list[Grid]:
     start = _start(file)
     if start == b"\xd0\xcf\x11\xe0" or (start == b"PK\x03\x04" and _is_workbook(file)):
-        return _sheets(file)
+        return list(_sheets(file.name, _whole(file)))
     if start in (b"$FL2", b"$FL3"):
         return [_spss(file)]
     if start == b"PAR1":
@@ -120,11 +120,13 @@ def _unzipped(path: Path, source: Source) -> list[Grid]:
     ]
 
 
-def _sheets(file: File) -> list[Grid]:
-    workbook = fastexcel.read_excel(_whole(file))
-    sheets = [workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in workbook.sheet_names]
+@lru_cache(maxsize=2)
+def _sheets(name: str, content: bytes) -> list[Grid]:
+    """Workbooks are slow to parse, and are read again after each choice that the user makes."""
+    workbook = fastexcel.read_excel(content)
+    sheets = [workbook.load_sheet(at, header_row=None, skip_rows=0, dtypes="string") for at in workbook.sheet_names]
     sheets.sort(key=lambda sheet: sheet.visible != "visible")
-    return [replace(_of_cells(file.name, sheet.to_polars().lazy()), sheet=sheet.name) for sheet in sheets]
+    return [replace(_of_cells(name, sheet.to_polars().lazy()), sheet=sheet.name) for sheet in sheets]
 
 
 def _spss(file: File) -> Grid:

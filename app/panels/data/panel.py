@@ -1,0 +1,157 @@
+"""Check how the log and the scores are read, and change whatever was guessed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from app.panel import Panel
+from app.panels.data.check import CheckPage
+from app.panels.data.meanings import FiltersPage, LabelsPage
+from app.panels.data.page import State
+from app.panels.data.tables import LogPage, ScoresPage
+from app.stages import Files
+from app.widgets.cards import Banner, ProgressStrip
+from app.widgets.controls import button
+from app.widgets.layout import STRETCH, clear, holder, row
+from core.actions.assign import Unassigned
+from core.actions.browse import fates, with_files
+from core.actions.dataset import Dataset
+from core.actions.load import Reading, examine
+from core.actions.recipe import Question, Recipe
+from core.actions.roles import ROLES
+from core.errors import InputError
+from core.jobs import Job
+
+Change = Callable[[Recipe], Recipe]
+
+
+def _read(recipe: Recipe, change: Change, job: Job) -> State:
+    asked = change(recipe)
+    if not asked.log.paths:
+        return State(asked, Reading(asked))
+    reading = examine(asked, replace(job, publish=lambda part: job.publish(State(asked, part))))
+    return State(asked, reading, fates(reading))
+
+
+def _stored(dataset: Dataset | None) -> State:
+    """What a study holds, without going to its files."""
+    recipe = (dataset and dataset.recipe) or Recipe()
+    if dataset is None:
+        return State(recipe, Reading(recipe))
+    return State(recipe, Reading(recipe, check=dataset.check, actions=dataset.actions, dataset=dataset))
+
+
+class DataPanel(Panel):
+    needs = "nothing"
+
+    def build(self) -> None:
+        self.state = _stored(self.session.dataset)
+        self._asked = self.state.asked  # runs ahead of the state while a reading is under way
+        # A study's own data may be the only copy, so they stay until the files have been read in full.
+        self._kept = self.session.dataset
+        self.worker = self.new_worker()
+        self.worker.busy_changed.connect(self._show_busy)
+
+        self.again = button("Read the files again", partial(self._edit, lambda recipe: recipe))
+        self.next = button("Go on to Set-up", partial(self.session.go, "setup"), "primary")
+        self.tools.addWidget(self.again)
+        self.tools.addWidget(self.next)
+        self.question = Banner("info")
+        self.answers = holder(row())
+        self.log, self.scores, self.labels, self.filters = LogPage(), ScoresPage(), LabelsPage(), FiltersPage()
+        self.check = CheckPage()
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Parts of the data")
+        tabs = {"Log": self.log, "Scores": self.scores, "Action labels": self.labels, "Filters and tests": self.filters}
+        for title, page in tabs.items():
+            self.tabs.addTab(page, title)
+        self._pages = (*tabs.values(), self.check)
+        for each in self._pages:
+            each.edited.connect(self._edit)
+        self.check.card.body.addWidget(ProgressStrip(self.worker, narrow=True))
+        self.body.addWidget(self.question)
+        self.body.addWidget(self.answers)
+        self.body.addLayout(row((self.tabs, 1), self.check, spacing=14), 1)
+        self._settle(self.state)
+
+    def refresh(self) -> None:
+        dataset = self.session.dataset
+        if dataset is not self.state.reading.dataset and dataset is not self._kept:
+            self._kept = dataset
+            self._settle(_stored(dataset))
+
+    def reveal(self, request: object) -> None:
+        if isinstance(request, Files):
+            # Telling logs from scores opens the files, so it is part of the job.
+            self._start(partial(with_files, paths=request.paths))
+
+    def _edit(self, change: Change) -> None:
+        self._asked = change(self._asked)
+        self._start(lambda recipe: recipe)
+
+    def _start(self, change: Change) -> None:
+        self.worker.start(partial(_read, self._asked, change), self._done, self._opened)
+
+    def _opened(self, state: State) -> None:
+        """A new log can be looked at, and pointed at, while its rows are still being read."""
+        self._asked = state.asked
+        if state.asked.log.paths != self.state.asked.log.paths and state.reading.dataset is None:
+            self._show(state)
+
+    def _done(self, state: State) -> None:
+        if state.reading.dataset is not None:
+            self._kept = None
+        self._settle(state)
+        self.session.set_dataset(state.reading.dataset or self._kept)
+        if isinstance(state.reading.error, Unassigned):
+            self.tabs.setCurrentWidget(self.log if ROLES[state.reading.error.role].file == "log" else self.scores)
+
+    def _show_busy(self, busy: bool) -> None:
+        if not busy and self._asked is not self.state.asked:
+            # Stopped. Go back to what is in use or, if nothing is, keep the files for another try.
+            failure = self.error.text()
+            self._settle(self.state if self.session.dataset else State(self._asked, self.log.state.reading))
+            self.show_error(failure)
+        self.next.setEnabled(self.session.dataset is not None and not busy)
+
+    def _settle(self, state: State) -> None:
+        self.state, self._asked = state, state.asked
+        self._show(state)
+        self.again.setVisible(bool(state.asked.log.paths))
+        self.next.setEnabled(self.session.dataset is not None and not self.worker.busy)
+
+    def _show(self, state: State) -> None:
+        shown = state.reading
+        for page in self._pages:
+            page.show_state(state)
+        if shown.dataset is None and self._kept is not None:
+            self.check.show_state(_stored(self._kept))
+        self._show_message(shown.error, stored=shown.dataset is not None and shown.log is None)
+
+    def _show_message(self, error: InputError | None, stored: bool) -> None:
+        question, problem = "", ""
+        answers = self.answers.layout()
+        assert answers is not None
+        clear(answers)
+        if isinstance(error, Question):
+            question = error.text
+            buttons = (button(text, partial(self._answer, recipe)) for text, recipe in error.answers.items())
+            answers.addWidget(holder(row(*buttons, STRETCH)))
+        elif isinstance(error, Unassigned):
+            question = f"{error.question} Choose from the lists below, or click a column’s heading."
+            if error.role.endswith("student"):
+                question += " If it takes several to tell students apart, such as school and number, choose them all."
+        elif error is not None:
+            problem = re.sub(r" \(--[^)]*\)", "", str(error))  # the command line's way to mend it
+            problem += " The study’s own data are still in use." if self._kept else ""
+        elif stored and self.state.asked.log.paths:
+            question = "The study holds these data itself. To change how they are read, read the files again."
+        self.question.set_text(question)
+        self.answers.setVisible(isinstance(error, Question))
+        self.show_error(problem)
+
+    def _answer(self, recipe: Recipe) -> None:
+        self._edit(lambda _: recipe)

@@ -1,0 +1,302 @@
+"""The tabs for the log and the scores: a file, its layout, its first rows and its columns' roles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSpinBox
+
+from app.dialogs.files import files_to_open
+from app.panels.data.dialogs import tick
+from app.panels.data.page import Page, State, captioned, grid
+from app.widgets.columns import Column
+from app.widgets.controls import Choice, Fold, button, steady
+from app.widgets.layout import STRETCH, column, holder, row
+from app.widgets.table import Table
+from app.widgets.text import ElidedLabel, label, tooltip
+from core.actions.browse import with_log, with_scores
+from core.actions.check import NEAR
+from core.actions.outcomes import kind_of
+from core.actions.presets import PRESETS
+from core.actions.recipe import Recipe
+from core.actions.roles import ROLES, Role, roles_in
+from core.tables import table as tables
+from core.tables.grid import TOP_ROWS
+from core.tables.source import SEPARATORS, SUFFIXES, Source
+
+SEVERAL = "several"
+GUESS = {"Automatic": None}
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Windows-1252": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Japanese": "cp932",
+    "Chinese": "gb18030",
+    "Korean": "cp949",
+    "Mac Roman": "mac-roman",
+}
+UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
+MAX_PREVIEW_COLUMNS = 200
+
+
+class TablePage(Page):
+    file: ClassVar[Literal["log", "scores"]]
+
+    def __init__(self, roles: Sequence[Role]) -> None:
+        super().__init__()
+        self.name = ElidedLabel(role="strong")
+        self.choose = button(f"Choose {self.file}…", self._choose)
+        self.pickers = {role.name: Choice(role.caption) for role in roles}
+        for role in roles:
+            self.pickers[role.name].chosen.connect(partial(self._pick, role))
+
+        self.preview = Table(f"First rows of the {self.file}")
+        header = self.preview.horizontalHeader()
+        header.sortIndicatorChanged.disconnect()
+        header.setSortIndicatorShown(False)
+        header.setCursor(Qt.CursorShape.PointingHandCursor)
+        header.sectionClicked.connect(self._offer_roles)
+        self._previewed: list[str] = []  # per column on show, its name in the file
+
+        self.sheet = Choice("Sheet")
+        self.sheet.chosen.connect(self._pick_sheet)
+        self.header_row = steady(QSpinBox(minimum=1, maximum=TOP_ROWS))
+        self.header_row.setAccessibleName("Header row")
+        self.header_row.valueChanged.connect(partial(self._lay_out, "header_row"))
+        self.text_layout = {
+            "separator": Choice("Separator", [(name.title(), mark) for name, mark in SEPARATORS.items()]),
+            "encoding": Choice("Encoding", ENCODINGS.items()),
+            "quoted": Choice("Quotation marks", [("Enclose cells", True), ("Are data", False)]),
+        }
+        for name, choice in self.text_layout.items():
+            choice.chosen.connect(partial(self._lay_out, name))
+        self.layout_row = holder(
+            row(*map(captioned, (self.sheet, *self.text_layout.values(), self.header_row)), STRETCH)
+        )
+        self.setContentsMargins(0, 10, 0, 0)
+
+    @property
+    def table(self) -> tables.Table | None:
+        return getattr(self.state.reading, self.file)
+
+    def show_state(self, state: State) -> None:
+        super().show_state(state)
+        source = getattr(state.reading.recipe, self.file)
+        names = [Path(path).name for path in source.paths] if source else []
+        self.name.setText(", ".join(names) or f"No {self.file} yet")
+        for name, picker in self.pickers.items():
+            self._show_picker(ROLES[name], picker)
+        self._show_layout(source or Source())
+        self._show_preview()
+
+    def _offered(self, role: Role) -> list[str]:
+        log, scores = self.state.reading.log, self.state.reading.scores
+        sources = {"log": [log], "scores": [scores or log], "either": [scores, log]}[role.file]
+        return list(dict.fromkeys(name for table in sources if table for name in table.columns))
+
+    def _show_picker(self, role: Role, picker: Choice) -> None:
+        chosen, offered = self.state.reading.recipe.role(role.name), self._offered(role)
+        options: dict[object, str] = {(): "—", **{(name,): name for name in offered}}
+        options.setdefault(chosen, f"{len(chosen)} columns" if len(chosen) > 1 else "".join(chosen))
+        if role.several:
+            options = {(): "—", SEVERAL: "Several columns…", **options}
+        picker.set_options((text, value) for value, text in options.items())
+        picker.set_value(chosen)
+        picker.setToolTip(tooltip("\n".join([role.meaning, *chosen])))
+        picker.setEnabled(bool(offered))
+
+    def _show_layout(self, source: Source) -> None:
+        """A file that could not be opened may need its layout changed, so that stays on offer."""
+        table, failed = self.table, self.state.reading.error is not None
+        self.layout_row.setVisible(table is not None or (failed and bool(source.paths)))
+        sheets: dict[object, str] = {(name,): name for name in table.sheets} if table else {None: "Automatic"}
+        self.sheet.parentWidget().setVisible(len(sheets) > 1 or (table is None and bool(source.sheets)))
+        sheets.setdefault(source.sheets, " + ".join(source.sheets or ()))
+        self.sheet.set_options([*((text, value) for value, text in sheets.items()), ("Several sheets…", SEVERAL)])
+        self.sheet.set_value(source.sheets)
+        grid = table.parts[0].grid if table else None
+        for name, choice in self.text_layout.items():
+            choice.parentWidget().setVisible(grid is None or bool(grid.layout.separator))
+            choice.set_value(getattr(grid.layout if grid else source, name))
+        self.header_row.parentWidget().setVisible(grid is None or grid.header_row is None)
+        self.header_row.blockSignals(True)
+        self.header_row.setValue(table.parts[0].header_row if table else source.header_row or 1)
+        self.header_row.blockSignals(False)
+
+    def _show_preview(self) -> None:
+        table, recipe = self.table, self.state.reading.recipe
+        if table is None:
+            self.preview.set_columns([])
+            return
+        first = table.parts[0].header_row + 1
+        columns = [Column("Row", range(first, first + len(table.head)), "d"), *self._read_as()]
+        self._previewed = [""] * len(columns) + list(table.columns[:MAX_PREVIEW_COLUMNS])
+        for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
+            roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
+            tip = f"{name}\nClick to say what this column holds."
+            columns.append(
+                Column(f"{name}  ▸ {roles}" if roles else name, [cells[at] for cells in table.head], tip=tip)
+            )
+        self.preview.set_columns(columns)
+
+    def _read_as(self) -> list[Column]:
+        return []
+
+    def _roles(self) -> list[Role]:
+        return roles_in(self.file, "either")
+
+    def _offer_roles(self, section: int) -> None:
+        name, header = self._previewed[section], self.preview.horizontalHeader()
+        if not name:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for role in self._roles():
+            chosen = self.state.reading.recipe.role(role.name)
+            others = tuple(other for other in chosen if other != name)
+            if name in chosen:
+                menu.addAction(f"Stop using as {role.caption}", partial(self._assign, role, others))
+                continue
+            menu.addAction(f"Use as {role.caption}", partial(self._assign, role, (name,)))
+            if role.several and others and role.name != "action":
+                menu.addAction(f"Add to {role.caption}", partial(self._assign, role, (*others, name)))
+        menu.popup(header.mapToGlobal(QPoint(header.sectionViewportPosition(section), header.height())))
+
+    def _pick(self, role: Role, columns: Any) -> None:
+        if columns == SEVERAL:
+            chosen = self.state.reading.recipe.role(role.name)
+            columns = tick(self, role.caption, role.meaning, {name: name for name in self._offered(role)}, chosen)
+            self.pickers[role.name].set_value(chosen)
+        if columns is not None:
+            self._assign(role, columns)
+
+    def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
+        def change(recipe: Recipe) -> Recipe:
+            recipe = recipe.with_roles({role.name: columns})
+            if role.name == "action":
+                return replace(recipe, meanings=())
+            if role.name in ("pre", "post", "outcome"):
+                # What is to be predicted follows the columns, unless they still suit the user's choice.
+                keeps = columns and role.name != "outcome" and recipe.outcome != "column"
+                return replace(recipe, outcome=recipe.outcome if keeps else None, score_tests=False)
+            return recipe
+
+        self.edit(change)
+
+    def _pick_sheet(self, sheets: Any) -> None:
+        if sheets == SEVERAL and self.table:
+            note, chosen = "Sheets with the same columns are read as one table.", self.table.source.sheets or ()
+            sheets = tick(self, "Sheets", note, {name: name for name in self.table.sheets}, chosen)
+            self.sheet.set_value(chosen)
+            if not sheets:
+                return
+        self._lay_out("sheets", None if sheets == SEVERAL else sheets)
+
+    def _lay_out(self, name: str, value: Any) -> None:
+        def change(recipe: Recipe) -> Recipe:
+            source = replace(getattr(recipe, self.file), **{name: value})
+            if name != "quoted":
+                # The columns may now go by other names.
+                recipe = recipe.without_roles(role.name for role in self._roles())
+            return replace(recipe, **{self.file: source})
+
+        self.edit(change)
+
+    def _choose(self) -> None:
+        is_log = self.file == "log"
+        if paths := files_to_open(self, f"Choose the {self.file}", "Tables", SUFFIXES, many=is_log):
+            self.edit(lambda recipe: (with_log if is_log else with_scores)(recipe, paths))
+
+
+class LogPage(TablePage):
+    file = "log"
+
+    def __init__(self) -> None:
+        super().__init__(roles_in("log"))
+        self.format = Choice("Format", [(preset.caption, name) for name, preset in PRESETS.items()])
+        self.format.setMinimumContentsLength(22)
+        self.format.setToolTip(tooltip("A known format sets the columns' roles and what the labels mean."))
+        self.format.chosen.connect(self._set_format)
+        pickers = list(self.pickers.values())
+        spellings = (
+            self.choice("day_first", "Dates", {**GUESS, "Day first": True, "Month first": False}),
+            self.choice("decimal_comma", "Decimal mark", {**GUESS, "Point": False, "Comma": True}),
+            self.choice("time_unit", "Unit of time", {**GUESS, **UNITS}),
+            self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
+        )
+        self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
+        top = row((self.name, 1), self.format, self.choose)
+        self.setLayout(column(top, grid(*pickers[:8]), self.more, (self.preview, 1), self.layout_row))
+
+    def show_state(self, state: State) -> None:
+        super().show_state(state)
+        self.format.set_value(state.reading.recipe.preset)
+        self.format.setEnabled(self.table is not None)
+
+    def _read_as(self) -> list[Column]:
+        fates = self.state.fates
+        if not fates:
+            return []
+        columns = [
+            Column("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
+        ]
+        if any(fate.seconds is not None for fate in fates):
+            tip = "How long the action took. An unknown duration counts as long."
+            columns.append(Column("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
+        return columns
+
+    def _set_format(self, preset: str) -> None:
+        names = [role.name for role in roles_in("log")]
+        self.edit(lambda recipe: replace(recipe.without_roles(names), preset=preset, meanings=()))
+
+
+class ScoresPage(TablePage):
+    file = "scores"
+
+    def __init__(self) -> None:
+        super().__init__(roles_in("scores", "either"))
+        self.remove = button("Go without", lambda: self.edit(lambda recipe: with_scores(recipe, [])), "link")
+        kinds = {
+            "Gain: post − pre": "gain",
+            "Normalized gain": "normalized",
+            "Post, allowing for pre": "post",
+            "One outcome column": "column",
+        }
+        self.kind = self.choice("outcome", "Predict", {**GUESS, **kinds})
+        self.maximum = steady(QDoubleSpinBox(maximum=1e6, specialValueText="—"))
+        self.maximum.setAccessibleName("Highest possible score")
+        self.maximum.valueChanged.connect(lambda score: self.set_field("maximum", score or None))
+        self.hint = label(
+            "With scores, TacticLens can tell which tactics go with learning. Choose a table with one row per "
+            "student: a pre-test and a post-test, or any one outcome. Without scores, tactics are still found and "
+            "described. If the log holds the scores itself, point out its columns here.",
+            "muted",
+            wrap=True,
+        )
+        student, *others = self.pickers.values()
+        fields = grid(student, *others[:3], self.kind, *others[3:], self.maximum)
+        tip = "Match ids that differ between the files only in case, spaces or leading zeros."
+        self.near = self.switch("match_near", "Accept near matches", tip)
+        top = row((self.name, 1), self.near, self.remove, self.choose)
+        self.setLayout(column(top, self.hint, fields, (self.preview, 1000), STRETCH, self.layout_row))
+
+    def show_state(self, state: State) -> None:
+        super().show_state(state)
+        recipe = state.reading.recipe
+        check = state.reading.check
+        self.near.setVisible(recipe.match_near or bool(check and NEAR in (listed.reason for listed in check.lists)))
+        self.hint.setVisible(recipe.scores is None)
+        self.remove.setVisible(recipe.scores is not None)
+        self.preview.setVisible(recipe.scores is not None)
+        self.pickers["score-student"].setEnabled(self.table is not None)
+        self.kind.set_value(kind_of(recipe))
+        self.maximum.parentWidget().setVisible(recipe.outcome == "normalized")
+        self.maximum.setEnabled(state.reading.log is not None)
+        self.maximum.blockSignals(True)
+        self.maximum.setValue(recipe.maximum or 0)
+        self.maximum.blockSignals(False)
