@@ -128,7 +128,7 @@ class Canvas:
         boxes = _boxes(x, y, width, height)
 
         def draw(painter: QPainter) -> None:
-            for index, (left, top, wide, tall) in enumerate(to_pixels(plot.vb, boxes).tolist()):
+            for index, (left, top, wide, tall) in enumerate(to_pixels(plot.vb, boxes)):
                 if wide > 0 and tall > 0:
                     box = QRectF(left - wide / 2, top - tall / 2, wide, tall)
                     painter.fillRect(box, QColor(colours[index]))
@@ -148,6 +148,10 @@ class Canvas:
                 x, y = 0, y + LEGEND_ROW
             placed.append((QRectF(8 + x, y + 2, chip, 16), colour, letter, name))
             x += width + 12
+        lowest = max(self.height // 2 // LEGEND_ROW - 1, 1) * LEGEND_ROW
+        if y > lowest:  # it would crowd out the picture, whose tooltips name every mark anyway
+            placed, y = [entry for entry in placed if entry[0].top() < lowest], lowest
+            placed.append((QRectF(8, y + 2, 16, 16), self.theme.surface, "…", f"and {len(entries) - len(placed)} more"))
         top = self.height - y - LEGEND_ROW - 2
 
         def draw(painter: QPainter) -> None:

@@ -40,7 +40,9 @@ class HMMGraph(Figure):
     def size(self) -> tuple[int, int]:
         states = self.hmm.states
         height = 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
-        return 620, height + LEGEND_ROW * (len(self._lettered) // 4 + 2)
+        # An estimate of the key's rows from its letters: measuring text would need Qt running.
+        names = [self.alphabet.symbols[symbol].name for symbol in self._lettered]
+        return 620, height + LEGEND_ROW * (2 + int(sum(1 / max(80 // (len(name) + 6), 1) for name in names)))
 
     @property
     def _left_out(self) -> str:

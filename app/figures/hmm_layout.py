@@ -10,6 +10,7 @@ from core.hmm.model import HMM
 
 Kind = Literal["move", "start", "end"]
 SMALLEST, LARGEST = 20, 56  # the radius of a state
+FEWEST = 0.01  # uses per sequence, below which not even a main way is drawn
 STUB = 24  # the length of a start or end arrow
 LOOP = 13  # the radius of a self-loop
 ALONG = np.linspace(0, 1, 33)
@@ -41,14 +42,22 @@ def faintest(hmm: HMM) -> float:
 def drawn(hmm: HMM) -> np.ndarray:
     """Which moves get an arrow, from row to column, with one more row for the start and column for the end.
 
-    Besides the likely ones, each state keeps its main way in and out, or one that is seldom left would be an island.
+    Besides the likely ones, each state keeps its main way in and out, and its busiest tie to another state.
+    A state that is seldom left would otherwise look like an island.
     """
     moves = _moves(hmm)
     visits = np.linalg.solve(np.eye(hmm.states) - 0.99 * hmm.transition.T, hmm.start)
     traffic = moves * np.append(visits, 1)[:, None]
     np.fill_diagonal(traffic, 0)
     main = (traffic == traffic.max(axis=0)) | (traffic == traffic.max(axis=1, keepdims=True))
-    return (moves >= faintest(hmm)) | (main & (traffic >= 0.01))
+    shown = (moves >= faintest(hmm)) | (main & (traffic >= FEWEST))
+    between = traffic[:-1, :-1]
+    for state in range(hmm.states):
+        touching = np.zeros_like(between)
+        touching[state], touching[:, state] = between[state], between[:, state]
+        if touching.max() >= FEWEST and not (shown[:-1, :-1] & (touching > 0)).any():
+            shown[:-1, :-1] |= touching == touching.max()
+    return shown
 
 
 def _moves(hmm: HMM) -> np.ndarray:
@@ -149,7 +158,7 @@ class _Page:
         boxes = _box(labels, size)
         whole = np.hstack([curves[:, ::3], boxes])
         liked = {"move": -1j, "start": -1, "end": 0.6 + 0.8j}[kind]
-        cost = self._crowding(whole, np.delete(self.centres, state), 9) + np.abs(AROUND - liked) / 3
+        cost = self._crowding(whole, np.delete(self.centres, state), 14) + np.abs(AROUND - liked) / 3
         best = cost.argmin()
         self.lines = np.append(self.lines, curves[best])
         self.words = np.append(self.words, boxes[best])
@@ -189,5 +198,7 @@ def _box(centres: np.ndarray, size: complex) -> np.ndarray:
 
 def _near(options: np.ndarray, things: np.ndarray, distance: float) -> np.ndarray:
     """For each row of points, how many lie within `distance` of any of the things."""
+    middle = options.mean()
+    things = things[np.abs(things - middle) < np.abs(options - middle).max() + distance]
     dx, dy = options.real[:, :, None] - things.real, options.imag[:, :, None] - things.imag
     return (dx * dx + dy * dy < distance**2).any(axis=2).sum(axis=1)

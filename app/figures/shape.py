@@ -32,10 +32,10 @@ class _OfTactic(Figure):
     @abstractmethod
     def draw_held(self, canvas: Canvas) -> None: ...
 
-    def positions(self, canvas: Canvas) -> int:
-        """As far as all but the longest 5% of sequences go, or as many as fit."""
+    def positions(self, canvas: Canvas, share: float) -> int:
+        """Enough for this share of the sequences, or as many as fit."""
         cell = CELL + 6 * (max(map(len, self.tactic.tally.alphabet.letters)) - 1)
-        return max(1, min(self.tactic.tally.length_at(0.95), (canvas.width - AXES) // cell))
+        return max(1, min(self.tactic.tally.length_at(share), (canvas.width - AXES) // cell))
 
     def x_label(self, positions: int) -> str:
         longer = self.tactic.tally.rows.lengths.max() > positions
@@ -68,7 +68,7 @@ class IndexPlot(_OfTactic):
         return 620, 520
 
     def draw_held(self, canvas: Canvas) -> None:
-        tally, positions = self.tactic.tally, self.positions(canvas)
+        tally, positions = self.tactic.tally, self.positions(canvas, 0.995)
         alphabet, colours = tally.alphabet, symbol_colours(tally.alphabet)
         canvas.symbol_legend(alphabet, np.flatnonzero(by_position(tally, positions).any(axis=0)))
         sample = even_sample(tally, max(1, (canvas.height - AXES) // (CELL - 2)))
@@ -122,7 +122,7 @@ class SymbolsByPosition(_OfTactic):
 
     def draw_held(self, canvas: Canvas) -> None:
         tally = self.tactic.tally
-        positions = self.positions(canvas)
+        positions = self.positions(canvas, 0.95)
         every = by_position(tally, positions)
         groups, key = _commonest_symbols(tally.alphabet, every.sum(axis=0), canvas.theme.border)
         counts = np.column_stack([every[:, group].sum(axis=1) for group in groups])

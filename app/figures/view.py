@@ -1,5 +1,7 @@
 """A figure on screen, with its marks and its menu for copying and saving."""
 
+from functools import partial
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -51,7 +53,7 @@ class FigureView(QWidget):
         self.menu.addAction("Copy picture", self.copy)
         self.menu.addSeparator()
         for suffix, (name, _) in export.FORMATS.items():
-            self.menu.addAction(f"Save as {name}…", lambda suffix=suffix: self.save(suffix))
+            self.menu.addAction(f"Save as {name}…", partial(self.save, suffix))
         self.button = QPushButton("Export")
         self.button.setProperty("role", "link")
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

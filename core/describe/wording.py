@@ -65,7 +65,7 @@ def describe(tally: Tally) -> str:
 
     def top(shares: np.ndarray) -> tuple[str, str]:
         symbol = tally.alphabet.symbols[shares.argmax()]
-        return apa.share(shares.max()), f"{symbol.letter} ({symbol.name})"
+        return apa.share(shares.max()), f"“{symbol.name}” ({symbol.letter})"
 
     low, high = tally.length_at(0.25), tally.length_at(0.75)
     length = apa.counted(low, "action") if low == high else f"{low:,} to {high:,} actions"

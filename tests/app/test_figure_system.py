@@ -24,7 +24,7 @@ from app.figures.hmm_layout import faintest, lay_out
 from app.figures.icicle import Icicle
 from app.figures.shape import IndexPlot, Lengths, SymbolsByPosition
 from app.figures.view import FigureView
-from core.actions.model import ActionType
+from core.actions.model import ATTEMPT, HINT, ActionType
 from core.describe.names import tactics_of
 from core.describe.tally import Tally
 from core.hmm.model import HMM
@@ -167,7 +167,7 @@ def test_the_menu_copies_and_saves(view, tmp_path):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_graph_has_every_likely_arrow_and_nothing_off_the_page_or_under_a_state(states, seed):
     hmm = random_hmm(states, 4, seed)
-    width, height = 540, HMMGraph(hmm, None, "").size[1] - 64
+    width, height = 540, HMMGraph(hmm, Alphabet.of((ATTEMPT, HINT), Coding()), "").size[1] - 64
     layout = lay_out(hmm, width, height)
     moves = {(arrow.source, arrow.target): arrow.probability for arrow in layout.arrows if arrow.kind == "move"}
     assert set(moves) >= set(map(tuple, np.argwhere(hmm.transition >= faintest(hmm))))
@@ -187,6 +187,8 @@ def test_a_state_that_is_seldom_entered_or_left_is_no_island():
     hmm = HMM(np.array([1.0, 0]), np.array([[0.97, 0.03], [0, 0.99]]), np.eye(2), np.array([0, 0.01]))
     arrows = {(arrow.kind, arrow.source, arrow.target) for arrow in lay_out(hmm, 540, 200).arrows}
     assert arrows == {("start", 0, 0), ("move", 0, 0), ("move", 0, 1), ("move", 1, 1), ("end", 1, 1)}
+    apart = HMM(np.array([0.5, 0.5]), np.array([[0.77, 0.03], [0.01, 0.79]]), np.eye(2), np.array([0.2, 0.2]))
+    assert [(a.source, a.target) for a in lay_out(apart, 540, 200).arrows if a.source != a.target] == [(0, 1)]
 
 
 def test_a_graph_writes_its_numbers_and_letters(qapp, small_class):
@@ -212,6 +214,16 @@ def test_each_mark_leads_to_as_many_sequences_as_it_shows(view, small_analysis, 
         else:
             whole = (taken.of_sequence == 1) & (lengths >= (x if kind is SymbolsByPosition else 0))
             assert picked.sum() / whole.sum() == pytest.approx(height)
+
+
+def test_a_huge_key_leaves_room_for_the_picture_and_says_what_it_left_out(qapp):
+    class Crowded(Sample):
+        def draw(self, canvas):
+            canvas.legend([(RED, "k", f"action {number}") for number in range(100)])
+            assert canvas.height > self.size[1] / 2
+
+    written = texts(export.svg_bytes(Crowded()))
+    assert f"and {100 - written.count('k')} more" in written
 
 
 def test_figures_of_a_tactic_without_sequences_say_so(qapp, small_analysis):

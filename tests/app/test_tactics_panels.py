@@ -12,6 +12,7 @@ from core import apa
 from core.analysis.model import Settings
 from core.analysis.run import analyze, tactic_links
 from core.describe.selection import Selection
+from core.hmm.model import Collection
 from core.hmm.states import decode
 from core.search.model import SearchSettings
 from core.search.partition import partition
@@ -215,3 +216,18 @@ def test_every_view_opens_without_scores_durations_or_problems(visit, small_clas
         panel.grab()
         assert panel.error.text() == ""
     assert [column.title for column in visit("sequences").steps.columns] == ["Action", "State", "Log row"]
+
+
+def test_a_tactic_that_holds_nothing_still_opens(visit, small_analysis, settle):
+    top = small_analysis.candidates[0]
+    twins = Collection((top.collection.hmms[0],) * 2)  # a tie goes to the first
+    dataset = replace(small_analysis.dataset, outcome=None)
+    analysis = replace(small_analysis, dataset=dataset, candidates=(replace(top, collection=twins),), evidence=None)
+    panel = visit("tactics", analysis, Selection(tactic=1))
+    assert panel.cards[1].title.text() == "2. Unused"
+    for tab in range(panel.detail.tabs.count()):
+        panel.detail.tabs.setCurrentIndex(tab)
+        settle()
+        panel.grab()
+    assert panel.error.text() == ""
+    assert len(visit("sequences", request=Selection(tactic=1)).distinct.rows()) == 0

@@ -100,7 +100,7 @@ def test_names_differ_even_for_equal_and_empty_tactics(seed):
 def test_the_description_gives_length_start_and_end():
     _, (tally, empty) = tallies_of(["ha", "hha", "hhhA", "Hhhha"], [])
     assert describe(tally) == (
-        "Usually 2 to 4 actions; 75.0% start with h (short hint) and 75.0% end with a (short attempt)."
+        "Usually 2 to 4 actions; 75.0% start with “short hint” (h) and 75.0% end with “short attempt” (a)."
     )
     assert "No sequence" in describe(empty)
 

@@ -1,5 +1,6 @@
 """The Sequences stage: tactic, distinct sequence, occurrence, action. Every mark in a plot leads here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -168,7 +169,7 @@ class SequencesPanel(Panel):
         self.compute(partial(decode, hmm, sequences.patterns[sequences.pattern[sequence]]), show, "states")
 
 
-def _split(orientation: Qt.Orientation, parts: list[QWidget], sizes: list[int]) -> QSplitter:
+def _split(orientation: Qt.Orientation, parts: Sequence[QWidget], sizes: list[int]) -> QSplitter:
     splitter = QSplitter(orientation, childrenCollapsible=False)
     for part in parts:
         splitter.addWidget(part)

@@ -14,7 +14,7 @@ from app.panels.tactics.tables import contrast_columns, place_columns
 from app.widgets.cards import Card
 from app.widgets.columns import Column
 from app.widgets.controls import Choice, button
-from app.widgets.layout import STRETCH, column, holder, row
+from app.widgets.layout import STRETCH, Item, column, holder, row
 from app.widgets.table import Table
 from app.widgets.text import ElidedLabel
 from core.describe.motifs import Contrast, distinctive
@@ -57,14 +57,15 @@ class Detail(QWidget):
         self._place_cards = [Card(table.accessibleName(), table) for table in self.places]
 
         small = column((Card("", self.by_position), 3), (Card("", self.lengths), 2), spacing=10)
-        pages = {
+        pages: dict[str, list[Item]] = {
             "Shape": [(Card("", self.index_plot), 1), (small, 1)],
             "What sets it apart": [(self._patterns_card, 1)],
             "Where it is commonest": [(card, share) for card, share in zip(self._place_cards, (5, 6), strict=True)],
             "Model": [(Card("", self.graph), 6), (Card("Probabilities", self.probabilities), 5)],
         }
         self._fillers = (self._fill_shape, self._fill_patterns, self._fill_places, self._fill_model)
-        self.tabs = QTabWidget(accessibleName="Details of the tactic")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Details of the tactic")
         for title, parts in pages.items():
             page = holder(row(*parts, spacing=10))
             page.setContentsMargins(0, 10, 0, 0)
@@ -107,7 +108,7 @@ class Detail(QWidget):
         alphabet, simulated = analysis.sequences.alphabet, analysis.dataset.simulated
         self.graph.show_figure(HMMGraph(tactic.hmm, alphabet, tactic.name, tactic.index, simulated=simulated))
         first, *states = probability_table(tactic.hmm, alphabet).columns
-        self.probabilities.set_columns([Column.of(first, stretch=len(states) <= 4), *map(Column.of, states)])
+        self.probabilities.set_columns([Column.of(first, stretch=True), *map(Column.of, states)])
 
     def _fill_patterns(self) -> None:
         tactic, sequences = self.tactic, self._shown.analysis.sequences

@@ -18,10 +18,11 @@ class RenameDialog(QDialog):
         self._tactic = tactic = tactics[index]
         self._taken = {other.name.casefold(): other for other in tactics if other is not tactic}
         self.setWindowTitle(f"Tactic {index + 1}")
-        self.name = QLineEdit(tactic.name, placeholderText=tactic.automatic_name, accessibleName="Name")
-        self.name.setClearButtonEnabled(True)
+        self.name = QLineEdit(tactic.name, placeholderText=tactic.automatic_name, clearButtonEnabled=True)
+        self.name.setAccessibleName("Name")
         self.name.selectAll()
-        self.notes = QPlainTextEdit(tactic.notes, tabChangesFocus=True, accessibleName="Notes")
+        self.notes = QPlainTextEdit(tactic.notes, tabChangesFocus=True)
+        self.notes.setAccessibleName("Notes")
         self.problem = Banner("bad")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self.accept)
