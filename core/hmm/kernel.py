@@ -5,8 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from core.hmm.lanes import add_to, lane, load, spread, store, total
-from core.hmm.model import MAX_STATES
+from core.hmm.lanes import WIDTH, add_to, lane, load, spread, store, total
 from core.hmm.packed import EMIT, END, INTO, START
 from core.hmm.tree import Tree
 
@@ -19,8 +18,9 @@ inner = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_
 
 
 def log_of(scores: np.ndarray) -> np.ndarray:
-    """The log-likelihoods in what `expect` wrote."""
-    return np.log(scores[..., 0]) - scores[..., 1] * LOG_LIFT
+    """The log-likelihoods in what `expect` wrote; -inf for an impossible sequence."""
+    with np.errstate(divide="ignore"):
+        return np.log(scores[..., 0]) - scores[..., 1] * LOG_LIFT
 
 
 @inner
@@ -97,11 +97,11 @@ def expect(model: np.ndarray, states: int, tree: Tree, weights: np.ndarray, scor
     Pass an empty array for either to skip that work.
     """
     counts = np.zeros(model.shape)
-    ahead, behind = np.empty((tree.largest + 1, MAX_STATES)), np.empty((tree.largest + 1, MAX_STATES))
+    ahead, behind = np.empty((tree.largest + 1, WIDTH)), np.empty((tree.largest + 1, WIDTH))
     lifts = np.empty(tree.largest + 1, np.int32)
-    out_of = np.empty((MAX_STATES, MAX_STATES))
-    for i in range(MAX_STATES):
-        for j in range(MAX_STATES):
+    out_of = np.empty((WIDTH, WIDTH))
+    for i in range(WIDTH):
+        for j in range(WIDTH):
             out_of[i, j] = model[INTO + j, i]
 
     # Each size is compiled apart, so odd numbers of states borrow the next one up.
@@ -129,8 +129,8 @@ def _normalise(model: np.ndarray, counts: np.ndarray, first: int, last: int, sta
 
 
 @inner
-def maximise(model: np.ndarray, states: int, ends: bool, counts: np.ndarray, smoothing: float) -> float:
-    """Set the model's probabilities in proportion to the smoothed counts. Returns how many sequences those count."""
+def maximise(model: np.ndarray, states: int, ends: bool, counts: np.ndarray, smoothing: float) -> None:
+    """Set the model's probabilities in proportion to the smoothed counts."""
     mass = 0.0
     for state in range(states):
         mass += counts[START, state] + smoothing
@@ -139,7 +139,6 @@ def maximise(model: np.ndarray, states: int, ends: bool, counts: np.ndarray, smo
             model[START, state] = (counts[START, state] + smoothing) / mass
         _normalise(model, counts, END if ends else INTO, INTO + states, state, smoothing)
         _normalise(model, counts, EMIT, len(model), state, smoothing)
-    return mass
 
 
 @compiled

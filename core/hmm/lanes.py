@@ -1,10 +1,10 @@
 """A value per state, held in one vector register.
 
 numba vectorises long loops, but not a row of 2 to 8 numbers. These intrinsics say it outright, in portable LLVM
-vector types. Every array here is C-contiguous float64 of shape (rows, MAX_STATES), with zeros past the last state.
+vector types. Every array here is C-contiguous float64 of shape (rows, WIDTH), with zeros past the last state.
 `size` is a tuple whose length is the number of states, which makes that number known at compile time.
 
-numba's cache does not notice a change here: touch kernel.py and rounds.py after one.
+numba's cache does not notice a change here: delete the __pycache__ beside this file after one.
 """
 
 import operator
@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 
-from core.hmm.model import MAX_STATES
+WIDTH = 8
 
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
 
@@ -34,13 +34,13 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _fitting(size: Any) -> Lanes:
-    return Lanes(4 if len(size) <= 4 else MAX_STATES)
+    return Lanes(4 if len(size) <= 4 else WIDTH)
 
 
 def _row(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
     data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    return builder.bitcast(builder.gep(data, [builder.mul(row, row.type(MAX_STATES))]), lanes.vector.as_pointer())
+    return builder.bitcast(builder.gep(data, [builder.mul(row, row.type(WIDTH))]), lanes.vector.as_pointer())
 
 
 def _spread(builder: Any, number: Any, lanes: Lanes) -> Any:

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from core.hmm.model import HMM, MAX_STATES
+from core.hmm.lanes import WIDTH
+from core.hmm.model import HMM
 
 # Its rows. Expected counts have the same layout. A model without an end has ones in that row.
 START = 0
 END = 1
 INTO = 2  # row INTO + j: each state's transition into state j
-EMIT = INTO + MAX_STATES  # row EMIT + s: each state's emission of symbol s
+EMIT = INTO + WIDTH  # row EMIT + s: each state's emission of symbol s
 
 
 def pack(hmm: HMM) -> np.ndarray:
     n = hmm.states
-    model = np.zeros((EMIT + hmm.emission.shape[1], MAX_STATES))
+    model = np.zeros((EMIT + hmm.emission.shape[1], WIDTH))
     model[START, :n] = hmm.start
     model[END, :n] = 1 if hmm.end is None else hmm.end
     model[INTO : INTO + n, :n] = hmm.transition.T

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.hmm.cluster import assign, score
+from core.hmm.cluster import membership, mixture_likelihood, score
+from core.hmm.corpus import Corpus
+from core.hmm.kernel import log_of
 from core.hmm.model import HMM, Collection
 from core.hmm.states import in_order
 from core.search.design import Design
@@ -40,23 +42,25 @@ class Found:
         return features(self.candidate.collection, self.late * scale, tally)
 
 
-def measured(number: int, k: int, n: int, collection: Collection, tally: Tally, weights: np.ndarray) -> Found:
+def measured(number: int, k: int, n: int, collection: Collection, tally: Tally, training: Corpus) -> Found:
     """Drop HMMs that take no training sequence, put the rest in their fixed order, and measure the fit."""
-    scores, priors = score(collection.hmms, tally.corpus), collection.weights
-    taken = np.bincount(assign(scores, priors, weights)[0].argmax(axis=0), weights, len(collection))
+    scores, priors, weights = score(collection.hmms, tally.corpus), collection.weights, training.weights
+    taken = np.bincount(membership(scores, priors).argmax(axis=1), weights, len(collection))
     order = np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]
     scores, priors = scores[order], None if priors is None else priors[order] / priors[order].sum()
     collection = Collection(tuple(in_order(collection.hmms[place]) for place in order), priors)
 
-    log_likelihood = assign(scores, priors, weights)[1]
+    parts = membership(scores, priors)
     if priors is None:
+        own = log_of(scores[parts.argmax(axis=1), np.arange(len(parts))])
         # Without the price of naming each sequence's HMM, more HMMs would always seem to fit better.
-        log_likelihood += taken[order] @ np.log(taken[order] / taken.sum())
+        log_likelihood = weights @ own + taken[order] @ np.log(taken[order] / taken.sum())
+    else:
+        log_likelihood = mixture_likelihood(scores, priors, training)
     parameters = sum(map(_parameters, collection.hmms)) + len(collection) - 1
     bic = parameters * math.log(weights.sum()) - 2 * log_likelihood
-    membership = np.ascontiguousarray(assign(scores, priors, np.ones(len(weights)))[0].T)
     candidate = Candidate(number, k, n, collection, float(log_likelihood), float(bic))
-    return Found(candidate, tally.early @ membership, tally.late @ membership)
+    return Found(candidate, tally.early @ parts, tally.late @ parts)
 
 
 def _parameters(hmm: HMM) -> int:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from itertools import product
 
-import numpy as np
-
 from core.hmm.cluster import random_hmm, strict_cluster
 from core.hmm.corpus import Corpus
 from core.hmm.model import HMM
@@ -20,13 +18,14 @@ def planned(task: Task) -> int:
     return PASSES * len(task.hmms) * len(task.states)
 
 
-def training(task: Task) -> tuple[np.ndarray, Corpus]:
-    return task.tally.training(task.students, early_only=True)
+def fitted_on(task: Task) -> tuple[Corpus, Corpus]:
+    """The training sequences, and the sample of them that is fitted."""
+    training = task.tally.training(task.students, early_only=True)
+    return training, training.sample(MOST_FITTED, task.rng(0))
 
 
 def search(task: Task, job: Job, deliver: Callable[[Found], None]) -> None:
-    weights, corpus = training(task)
-    corpus = corpus.sample(MOST_FITTED, task.rng(0))
+    training, corpus = fitted_on(task)
 
     def one_pass(index: int) -> None:
         rng = task.rng(1, index)
@@ -34,7 +33,7 @@ def search(task: Task, job: Job, deliver: Callable[[Found], None]) -> None:
         for number, (n, k) in enumerate(product(task.states, task.hmms), 1 + index * planned(task) // PASSES):
             hmms = good[: k - 1]
             hmms += [random_hmm(n, corpus.symbols, rng) for _ in range(k - len(hmms))]
-            found = measured(number, k, n, strict_cluster(hmms, corpus, job), task.tally, weights)
+            found = measured(number, k, n, strict_cluster(hmms, corpus, job), task.tally, training)
             found = judged(found, task.tally, task.design, task.searched_hmms)
             deliver(found)
             # With no outcome to select by, the largest partitions carry on.

@@ -18,8 +18,8 @@ def planned(task: Task) -> int:
 
 def is_sampled(task: Task) -> bool:
     """Whether its HMMs are fitted on a sample of the sequences."""
-    method = METHODS[task.settings.method]
-    return method.training(task)[1].size > method.MOST_FITTED
+    training, fitted = METHODS[task.settings.method].fitted_on(task)
+    return fitted is not training.occurring
 
 
 def search(task: Task, job: Job, so_far: Callable[[list[Found]], None] = lambda ranked: None) -> list[Found]:

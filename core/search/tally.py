@@ -1,6 +1,6 @@
 """Who produced which sequences, in the form that every search and check reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,10 +19,10 @@ class Tally:
     late: csr_array  # and in the rest
     work: dict[str, np.ndarray]  # per student, the logarithm of each measure of their amount of work
 
-    def training(self, students: np.ndarray, early_only: bool) -> tuple[np.ndarray, Corpus]:
-        """Each pattern's count among the students marked True, and the corpus of those that occur."""
-        weights = students @ self.early if early_only else students @ self.early + students @ self.late
-        return weights, self.corpus.reweighted(weights)
+    def training(self, students: np.ndarray, early_only: bool) -> Corpus:
+        """Every pattern, counted among the students marked True."""
+        counts = self.early if early_only else self.early + self.late
+        return replace(self.corpus, counts=csr_array(counts[np.flatnonzero(students)].T))
 
 
 _TALLIES: WeakKeyDictionary[Sequences, Tally] = WeakKeyDictionary()
@@ -45,8 +45,8 @@ def _tally(sequences: Sequences) -> Tally:
 
     actions = np.bincount(sequences.student, sequences.actions.lengths, students)
     work = {"sequences": np.log(np.maximum(1, sequences.per_student)), "actions": np.log(np.maximum(1, actions))}
-    corpus = Corpus(sequences.patterns, sequences.counts.astype(float), len(sequences.alphabet))
-    return Tally(corpus, counts(early), counts(~early), work)
+    first, rest = counts(early), counts(~early)
+    return Tally(Corpus(sequences.patterns, csr_array((first + rest).T), len(sequences.alphabet)), first, rest, work)
 
 
 def as_shares(counts: np.ndarray) -> np.ndarray:

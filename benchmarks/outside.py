@@ -1,0 +1,29 @@
+"""Two public data sets to measure on. They are not part of the project: docs/benchmarks.md gives their sources."""
+
+from pathlib import Path
+
+from core.actions.dataset import Dataset
+from core.actions.load import load
+from core.actions.recipe import Recipe
+from core.sequences.alphabet import Coding
+
+
+def outside_recipes(folder: Path | None) -> dict[str, tuple[Recipe, Coding]]:
+    if folder is None:
+        return {}
+    pisa = Recipe.of(folder / "pisa-climate/log.csv", folder / "pisa-climate/scores.csv").with_roles(
+        {
+            "student": ("cnt", "schoolid", "StIDStd"),
+            "action": ("event_type",),
+            "time": ("time",),
+            "outcome": ("PV1CPRO",),
+        }
+    )
+    moodle = Recipe.of(folder / "moodle-course/Events.xlsx", folder / "moodle-course/Results.xlsx").with_roles(
+        {"student": ("user",), "action": ("Action",), "time": ("timecreated",), "outcome": ("Final_grade",)}
+    )
+    return {"PISA climate control": (pisa, Coding("student")), "Moodle course": (moodle, Coding("session", ()))}
+
+
+def outside_data(folder: Path | None) -> dict[str, tuple[Dataset, Coding]]:
+    return {name: (load(recipe), coding) for name, (recipe, coding) in outside_recipes(folder).items()}

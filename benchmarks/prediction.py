@@ -1,0 +1,108 @@
+"""How well each method, trained on 21 students, recovers planted tactics and predicts students it never saw."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import RidgeCV
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.outside import outside_data
+from core.actions.model import Outcome
+from core.evidence.new_students import counting_features, counting_predictor
+from core.hmm.model import Collection
+from core.jobs import Job
+from core.search.design import design_of
+from core.search.model import SearchSettings
+from core.search.partition import partition
+from core.search.predictor import predict
+from core.search.run import search
+from core.search.tally import tally_of
+from core.search.task import Task
+from core.sequences.alphabet import Coding
+from core.sequences.cut import Sequences, cut
+from core.simulate.students import World, simulate
+
+TRAINED = 21
+UNSEEN = 150
+WORLDS = {
+    "Four usual tactics": World(),
+    "The same, in a log of 7,429 actions": World(actions=7_429),
+    "Tactics that differ only in order": World(tactics="reordered"),
+    "Four random three-state tactics, 8 symbols": World(types=4),
+}
+
+
+def draw(
+    sequences: Sequences, outcome: Outcome, seed: int, true_shares: np.ndarray | None = None
+) -> tuple[dict[str, float], Collection]:
+    """Each method's R² on the other students, against the training mean; and the Recommended collection."""
+    tally, everyone = tally_of(sequences), design_of(outcome, sequences.per_student > 0)
+    drawn = np.random.default_rng(seed).permutation(len(everyone)) < TRAINED
+    training, unseen = everyone.among(drawn), everyone.among(~drawn)
+    students = np.isin(np.arange(len(sequences.students)), training.rows)
+
+    counted = counting_features(tally)
+    predictions = {"counting": predict(counting_predictor(training, counted, tally), counted, {})}
+    for method in ("published", "recommended"):
+        top = search(Task(tally, students, training, SearchSettings(method, seed=seed)), Job())[0]
+        assert top.candidate.predictor is not None
+        predictions[method] = predict(top.candidate.predictor, top.training_features(tally), {})
+    if true_shares is not None:
+        oracle = RidgeCV(np.logspace(-4, 1, 30)).fit(true_shares[training.rows], training.y)
+        predictions["true shares"] = oracle.predict(true_shares)
+    scale = np.square(unseen.y - training.y.mean()).sum()
+    r2 = {name: 1 - np.square(unseen.y - each[unseen.rows]).sum() / scale for name, each in predictions.items()}
+    return r2, top.candidate.collection
+
+
+def simulated(world: World, seed: int) -> dict[str, float]:
+    students = TRAINED + UNSEEN
+    group = simulate(replace(world, students=students, actions=world.actions * students // TRAINED), seed)
+    sequences = cut(group.dataset.actions, Coding())
+    assert group.dataset.outcome is not None
+    figures, shown = draw(sequences, group.dataset.outcome, seed, group.shares)
+    planted = Collection(group.tactics, np.bincount(group.truth) / len(group.truth))
+    for name, collection in {"Rand index": shown, "best possible": planted}.items():
+        figures[name] = adjusted_rand_score(group.truth, partition(collection, sequences).of_sequence)
+    return figures
+
+
+def top_test_r(seed: int) -> dict[str, float]:
+    """The published method's own measure, with a planted R² of 0.8."""
+    dataset = simulate(World(r2=0.8), seed).dataset
+    sequences, everyone = cut(dataset.actions, Coding()), np.ones(TRAINED, bool)
+    assert dataset.outcome is not None
+    task = Task(
+        tally_of(sequences), everyone, design_of(dataset.outcome, everyone), SearchSettings("published", seed=seed)
+    )
+    return {"test r": search(task, Job())[0].candidate.test_r or 0}
+
+
+def show(name: str, draws: list[dict[str, float]]) -> None:
+    columns = {key: np.array([each[key] for each in draws]) for key in draws[0]}
+    means = (
+        f"{key} {values.mean():.3f} ± {values.std() / np.sqrt(len(values)):.3f}" for key, values in columns.items()
+    )
+    print(f"{name}: {', '.join(means)}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--draws", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=70_000, help="the first; the method was tuned on seeds below 1000")
+    parser.add_argument("--outside", type=Path, help="a folder that holds pisa-climate and moodle-course")
+    args = parser.parse_args()
+    seeds = range(args.seed, args.seed + args.draws)
+    show("As published, top-ranked, planted R² 0.8", [top_test_r(seed) for seed in seeds])
+    for name, world in WORLDS.items():
+        show(name, [simulated(world, seed) for seed in seeds])
+    for name, (dataset, coding) in outside_data(args.outside).items():
+        assert dataset.outcome is not None
+        sequences = cut(dataset.actions, coding)
+        show(name, [draw(sequences, dataset.outcome, seed)[0] for seed in seeds])
+
+
+if __name__ == "__main__":
+    main()
