@@ -112,7 +112,8 @@ def _fit(places: np.ndarray, width: int, height: int) -> tuple[np.ndarray, float
         down = min(height - 2 * (radius + 36), across)
         centres = spread(places.real, width, across) + 1j * spread(places.imag, height, down)
         gaps = np.abs(centres[:, None] - centres)[np.triu_indices(len(places), 1)]
-        if gaps.min(initial=np.inf) >= 2 * radius + 50:
+        too_flat = len(places) > 2 and down < radius + 44  # arrows would pass under the top state
+        if gaps.min(initial=np.inf) >= 2 * radius + 50 and not too_flat:
             break
     return centres, radius
 
@@ -127,8 +128,9 @@ class _Page:
 
     def curve(self, source: int, target: int, mutual: bool) -> np.ndarray:
         start, end = self.centres[source], self.centres[target]
-        # Arrows both ways each bend to their own left, so that they never lie on one another.
-        bends = np.array([0.2, 0.3, 0.42, 0.12] if mutual else [0.1, -0.1, 0.22, -0.22, 0.36, -0.36])[:, None]
+        # Arrows both ways each bend to their own left, unless a state is in the way.
+        liked = [0.2, 0.3, 0.42, 0.12, 0, -0.08] if mutual else [0.1, -0.1, 0.22, -0.22]
+        bends = np.array([*liked, 0.36, -0.36])[:, None]
         middle = (start + end) / 2 - 1j * bends * (end - start)
         fine = np.linspace(0, 1, 200)
         options = []

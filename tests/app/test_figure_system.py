@@ -164,7 +164,7 @@ def test_the_menu_copies_and_saves(view, tmp_path):
 
 
 @pytest.mark.parametrize("states", range(1, 9))
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_graph_has_every_likely_arrow_and_nothing_off_the_page_or_under_a_state(states, seed):
     hmm = random_hmm(states, 4, seed)
     width, height = 540, HMMGraph(hmm, Alphabet.of((ATTEMPT, HINT), Coding()), "").size[1] - 64
