@@ -34,6 +34,7 @@ from core.study.model import Study
 from core.study.tactic_set import tactic_set
 from core.tables.source import SUFFIXES
 
+PREDICTION, TACTICS, STUDENTS = range(3)  # the tabs
 ABOUT = (
     "The study’s tactics are used just as they are, with nothing fitted again. Export the new class’s files in the "
     "same way as the study’s own. With its scores, this is the hardest test of the prediction."
@@ -176,8 +177,8 @@ class ApplyDialog(QDialog):
         self.students.show_students(student_table(dataset, applied.partition, labels, applied.predicted), len(labels))
         assert dataset.check
         self.check.show_table(check_table(dataset.check, ids=True), {1: {"stretch": True}})
-        self.tabs.setTabVisible(0, applied.r2 is not None)
-        self.tabs.setCurrentIndex(0 if applied.r2 is not None else 1)
+        self.tabs.setTabVisible(PREDICTION, applied.r2 is not None)
+        self.tabs.setCurrentIndex(TACTICS if applied.r2 is None else PREDICTION)
         clear(self.numbers)
         if dataset.outcome and applied.predicted is not None and applied.r2 is not None:
             self.numbers.addLayout(column(*(tile(*number) for number in applied_numbers(applied)), STRETCH))
@@ -185,7 +186,7 @@ class ApplyDialog(QDialog):
             self.picture.show_figure(PredictedActual(*shown, simulated=dataset.simulated or tactics.simulated))
 
     def _follow(self, selection: Selection) -> None:
-        self.tabs.setCurrentWidget(self.students.parentWidget())
+        self.tabs.setCurrentIndex(STUDENTS)
         self.students.table.select_row(selection.students[0])
         self.students.table.setFocus()
 

@@ -26,13 +26,17 @@ def tactic_legend(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
     canvas.legend([(tactic_colour(tactic.index), str(tactic.index + 1), tactic.name) for tactic in tactics])
 
 
-def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str) -> None:
+def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:
     """Points that get smaller and fainter as they get more, so that a crowd keeps its shape."""
     shown = np.isfinite(x) & np.isfinite(y)
     fill, crowded = pg.mkColor(colour), shown.sum() > 200
     fill.setAlphaF(0.4 if crowded else 0.85)
     pen = None if crowded else pg.mkPen(canvas.theme.surface, width=0.8)
-    plot.addItem(pg.ScatterPlotItem(x[shown], y[shown], size=4 if crowded else 8, brush=fill, pen=pen))
+    plot.addItem(
+        pg.ScatterPlotItem(
+            x[shown], y[shown], symbol=shape, size=4 if crowded else 8 if shape == "o" else 11, brush=fill, pen=pen
+        )
+    )
 
 
 def guide(canvas: Canvas, plot: Any, x: ArrayLike, y: ArrayLike) -> None:

@@ -18,6 +18,7 @@ from core.describe.selection import Selection
 from core.describe.students import Shift, pooled
 from core.describe.table import Column
 
+SHAPES = ("o", "s", "t", "d", "t1", "+", "star", "x")  # to follow lines that cross without their colours
 COLUMN = 13  # pixels: the narrowest bar that can still carry a tactic's number
 
 
@@ -36,9 +37,10 @@ class Mixes(Figure):
         order = order[~np.isnan(self.mix[order, 0])]
         edges, means = pooled(self.mix[order], max(1, (canvas.width - 70) // COLUMN))
         what = "Students" if edges[1] == 1 else f"Students, {edges[1]} to a column,"
+        unknown = ", then those with none" if np.isnan(np.take(self.by.values, order)).any() else ""
         tactic_legend(canvas, self.tactics)
         plot = canvas.plot(
-            f"{what} from lowest to highest: {self.by.statistic.label}", "Share of their sequences", grid=""
+            f"{what} from lowest to highest: {self.by.statistic.label}{unknown}", "Share of their sequences", grid=""
         )
         canvas.percent(plot, "left")
         plot.setRange(xRange=(-0.5, len(means) - 0.5), yRange=(0, 1), padding=0.01)
@@ -144,7 +146,7 @@ class EarlyToLate(Figure):
             colour, end = tactic_colour(tactic.index), x[-1] + 22 * span / canvas.width
             plot.addItem(pg.PlotCurveItem(x, line, pen=pg.mkPen(colour, width=2.2), antialias=True))
             plot.addItem(pg.PlotCurveItem([x[-1], end], [line[-1], height], pen=pg.mkPen(colour), antialias=True))
-            dots(canvas, plot, x, line, colour)
+            dots(canvas, plot, x, line, colour, SHAPES[tactic.index % len(SHAPES)])
             canvas.text(plot, end, height, label, (0, 0.5))
         index, part = np.divmod(np.arange(means.size), len(parts))
         canvas.marks(

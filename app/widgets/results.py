@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QWidget
 
 from app.theme import tactic_colour
 from app.widgets.cards import Card, Tile
@@ -19,6 +20,13 @@ BY_TACTIC = {0: {"colour": tactic_colour, "stretch": True}}  # the looks of a ta
 
 def tile(statistic: Statistic, value: Any) -> Tile:
     return Tile(statistic.label, statistic.meaning, statistic.text(value))
+
+
+def lay_out_now(widget: QWidget | None) -> None:
+    """Qt passes a change of size up one parent at a time, and would draw the figures afresh at each step."""
+    while widget:
+        QCoreApplication.sendPostedEvents(widget, QEvent.Type.LayoutRequest)
+        widget = widget.parentWidget()
 
 
 class ResultCard(Card):
@@ -49,6 +57,7 @@ class ResultCard(Card):
         if self._most_rows:
             rows = min(len(result), self._most_rows) * self.table.verticalHeader().defaultSectionSize()
             self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
+            lay_out_now(self)
 
 
 class StudentCard(ResultCard):

@@ -35,10 +35,6 @@ class Check:
     def question(self) -> str:
         return QUESTIONS[self.key]
 
-    @property
-    def done(self) -> bool:
-        return self.status not in ("waiting", "not run")
-
 
 def checks(analysis: Analysis, names: Sequence[str], running: bool = False) -> tuple[Check, ...]:
     """`names` are those of the top-ranked collection's tactics. Without scores there is only one question to ask."""

@@ -100,9 +100,6 @@ LINK_STRENGTH = Statistic(
     apa.number,
 )
 WORK_R = Statistic("r", "How closely the outcome follows the amount of work done, from -1 to 1.", apa.bounded)
-DETECTABLE_R2 = Statistic(
-    "Detectable R²", "The weakest link that a study of this size would find four times in five.", apa.bounded
-)
 NEW_STUDENT_R2 = Statistic(
     "New-student R²",
     "How much better than a guess without the log the tactics predict students the search never saw: 1 is "
@@ -169,7 +166,6 @@ APPLIED_R = Statistic(
 # Students and groups
 TACTIC = Statistic("Tactic", "A recurring way of working: a family of similar sequences of actions.")
 STUDENT = Statistic("Student", "The student's id in the log.")
-STUDENTS = Statistic("Students", "How many students this rests on.", apa.count)
 CLASS = Statistic("Class", "The class the student was taught in.")
 GROUP = Statistic("Group", "The student's value in the group column.")
 SEQUENCES = Statistic("Sequences", "How many sequences of actions there are.", apa.count)

@@ -4,7 +4,7 @@ import pytest
 from core.actions.dataset import Dataset
 from core.actions.model import ATTEMPT, HINT, Actions, Labels, Outcome
 from core.describe.flows import flow_table, flows
-from core.describe.students import mix, shift, shift_table, student_table, timeline
+from core.describe.students import mix, pooled, shift, shift_table, student_table, timeline, trend
 from core.search.model import Partition
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
@@ -59,6 +59,17 @@ def test_long_work_is_cut_in_fifths_and_single_sequences_not_at_all():
     assert fifths.part.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
     assert fifths.shares[0, :, 1] == pytest.approx([1, 0.5, 0, 0, 0])
     assert shift(*worked("a", "h")[1:]) is None
+
+
+def test_pooling_keeps_every_row_once():
+    edges, means = pooled(np.arange(7.0)[:, None], 3)
+    assert (edges.tolist(), means.ravel().tolist()) == ([0, 3, 6, 7], [1, 4, 6])
+
+
+def test_a_trend_skips_missing_scores_and_needs_shares_that_vary():
+    x, y = trend(np.array([0.1, 0.2, 0.4, 0.9]), np.array([2, 3, 5, np.nan]))
+    assert [*x, *y] == pytest.approx([0.1, 0.4, 2, 5])
+    assert trend(np.full(4, 0.5), np.arange(4.0)) is None
 
 
 def test_flows_count_the_sequences_that_two_collections_share():

@@ -47,9 +47,9 @@ class ChosenView(QWidget):
         self.heading.setText(collection_name(analysis, candidate))
         for card in (self.plot, self.regression):
             card.setVisible(outcome is not None)
-        if self._asked == (candidate, study.notes):
+        if self._asked == (candidate, study.notes, analysis.evidence):
             return
-        self._asked = candidate, study.notes
+        self._asked = candidate, study.notes, analysis.evidence
 
         def work() -> tuple[Overview, Regression | None]:
             fit = regression(candidate, analysis.sequences, outcome) if outcome else None

@@ -28,7 +28,8 @@ class CollectionsPanel(Panel):
         self._listed: tuple[Candidate, ...] = ()
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), self.session.study.results()[0].candidates
+        analysis = self.session.study.results()[0]
+        return *super().inputs(), analysis.candidates, analysis.evidence
 
     def refresh(self) -> None:
         analysis, candidate = self.session.study.results()

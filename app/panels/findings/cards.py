@@ -66,8 +66,8 @@ class CheckCard(Card):
 
     def show_check(self, check: Check, figure: Figure | None) -> None:
         self.picture.setVisible(figure is not None)
-        self.picture.show_figure(figure)
-        if figure:
+        if figure and not _same(figure, self.picture.figure):
+            self.picture.show_figure(figure)
             self.picture.sheet.setMinimumHeight(min(figure.size[1] - 30, 230))
         if check == self._check:  # its tiles may have the keyboard's focus
             return
@@ -81,6 +81,11 @@ class CheckCard(Card):
         for number in check.numbers:
             self.numbers.addWidget(tile(*number))
         self.numbers.addStretch(1)
+
+
+def _same(figure: Figure, other: Figure | None) -> bool:
+    """Whether both draw the very same values, so that a check's picture is not redrawn as later checks arrive."""
+    return other is not None and all(value is getattr(other, name) for name, value in vars(figure).items())
 
 
 class SweepCard(ResultCard):

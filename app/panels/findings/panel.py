@@ -1,21 +1,22 @@
 """Where a search ends: the verdict, then the checks behind it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
 from app.figures.evidence import check_figure
 from app.panel import Panel
 from app.panels.findings.cards import CheckCard, SweepCard, VerdictCard
-from app.widgets.cards import Banner, Card, ProgressStrip
+from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, column, holder, row, scrolling
-from app.widgets.results import BY_TACTIC, ResultCard
+from app.widgets.results import BY_TACTIC, ResultCard, lay_out_now
 from app.widgets.text import label
 from core.analysis.model import Analysis, Settings
 from core.analysis.plan import default_sweep
 from core.analysis.run import tactic_links
-from core.describe.checks import QUESTIONS, checks, could_have_missed, scope, standing
+from core.describe.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing
 from core.describe.names import Tactic, tactics_of
 from core.describe.results import link_table
 from core.describe.selection import Selection
@@ -60,8 +61,8 @@ class FindingsPanel(Panel):
         self.sweep.picture.activated.connect(self._follow)
 
         self.page = scrolling(column(self.verdict, self.notes, grid, self.links, self.sweep, STRETCH, spacing=12))
-        self.body.addLayout(column(ProgressStrip(session.analyst), (self.page, 1)))
-        self.page.widget().hide()  # until it is filled
+        self.body.addWidget(self.page)
+        self.page.hide()  # until it is filled
         self._linked: object = None
 
     @property
@@ -79,51 +80,56 @@ class FindingsPanel(Panel):
 
     def _show(self, found: tuple[Analysis, tuple[Tactic, ...]]) -> None:
         analysis, tactics = found
-        evidence, running = analysis.evidence or Evidence(), self.session.analyst.busy
-        self.page.widget().show()
-        self.verdict.show_verdict(standing(analysis, running), scope(analysis))
-        unchecked = evidence.verdict is None and not running
+        running = self.session.analyst.busy
+        self._show_verdict(analysis, running)
+        self._show_checks(analysis, tactics, running)
+        self._show_sweep(analysis, tactics)
+        # While the checks run, links would be read without the verdict that qualifies them.
+        self.links.setVisible(self._linked is analysis.candidates[0] and not running)
+        self.page.show()
+        lay_out_now(self.page.widget())
+        if analysis.dataset.outcome and not running:
+            links = partial(tactic_links, analysis, analysis.candidates[0])
+            self.compute(links, partial(self._show_links, analysis, tactics), "links")
+
+    def _show_verdict(self, analysis: Analysis, running: bool) -> None:
+        verdict = standing(analysis, running)
+        self.verdict.show_verdict(verdict, scope(analysis))
+        unchecked = verdict.key == NO_VERDICT and not running
         self.run_checks.setVisible(unchecked)
         self.see_tactics.setVisible(not unchecked)
         self.add_scores.setVisible(analysis.dataset.outcome is None)
         for action in (self.report, self.apply):
             action.setEnabled(not running)
-        other = ["This page is about the top-ranked collection, not the one you chose under Collections."]
-        self.notes.set_text(
-            " ".join([*analysis.notes, *other * (self.session.candidate not in analysis.candidates[:1])])
-        )
+        notes = list(analysis.notes)
+        if self.session.candidate is not self.analysis.candidates[0]:
+            notes.append("This page is about the top-ranked collection, not the one you chose under Collections.")
+        self.notes.set_text(" ".join(notes))
 
+    def _show_checks(self, analysis: Analysis, tactics: tuple[Tactic, ...], running: bool) -> None:
         shown = {check.key: check for check in checks(analysis, [tactic.name for tactic in tactics], running)}
         for key, card in self.checks.items():
             card.setVisible(key in shown and analysis.settings.evidence)
             if key in shown:
                 card.show_check(shown[key], check_figure(key, analysis, tactics))
-        self.missed.setVisible(evidence.chance is not None)
-        if evidence.chance:
-            self.missed_text.setText(could_have_missed(evidence.chance))
+        chance = analysis.evidence.chance if analysis.evidence else None
+        self.missed.setVisible(chance is not None)
+        self.missed_text.setText(could_have_missed(chance) if chance else "")
 
+    def _show_sweep(self, analysis: Analysis, tactics: tuple[Tactic, ...]) -> None:
+        evidence = analysis.evidence or Evidence()
+        could_compare = evidence.verdict is not None and len(default_sweep(analysis.dataset.actions)) > 1
+        self.no_sweep.setVisible(could_compare and not evidence.sweep)
         self.sweep.setVisible(bool(evidence.sweep))
-        self.no_sweep.setVisible(
-            evidence.verdict is not None and not evidence.sweep and len(self._settings_to_compare()) > 1
-        )
         if evidence.sweep:
             self.sweep.show_sweep(analysis, evidence.sweep, tactics)
-
-        # Links wait for the verdict, so that they are not read without it.
-        self.links.setVisible(self._linked is analysis.candidates[0] and not running)
-        if analysis.dataset.outcome and not running:
-            self.compute(
-                lambda: tactic_links(analysis, analysis.candidates[0]),
-                lambda links: self._show_links(analysis, tactics, links),
-                "links",
-            )
 
     def _show_links(self, analysis: Analysis, tactics: tuple[Tactic, ...], links: tuple[Link, ...]) -> None:
         assert analysis.dataset.outcome
         self._linked = analysis.candidates[0]
         result = link_table(links, [tactic.label for tactic in tactics], analysis.dataset.outcome.name)
-        self.links.show_table(result, BY_TACTIC)
         self.links.show()
+        self.links.show_table(result, BY_TACTIC)
 
     def _follow(self, selection: Selection) -> None:
         self._go("students" if len(selection.students) == 1 else "sequences", selection)
@@ -135,11 +141,8 @@ class FindingsPanel(Panel):
     def _run_checks(self) -> None:
         self._search(replace(self.session.study.settings, evidence=True))
 
-    def _settings_to_compare(self) -> tuple[Coding, ...]:
-        return default_sweep(self.analysis.dataset.actions)
-
     def _compare(self) -> None:
-        self._search(replace(self.analysis.settings, sweep=self._settings_to_compare()))
+        self._search(replace(self.analysis.settings, sweep=default_sweep(self.analysis.dataset.actions)))
 
     def _adopt(self, coding: Coding) -> None:
         # Every setting stays in the sweep, the one left behind too: the verdict must allow for all that were tried.

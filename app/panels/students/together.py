@@ -61,11 +61,16 @@ class OutcomeView(View):
         shown, outcome = self.shown, self.shown.analysis.dataset.outcome
         assert outcome
         figure = SharesAgainstOutcome(shown.students, outcome, shown.tactics, shown.mix, simulated=shown.simulated)
-        self.picture.sheet.setMinimumHeight(210 * figure.rows(self.panel.width() - 90))
-        self.draw(figure)
+
+        def show(links: Table) -> None:
+            # Together, since the table's height would make the plots draw twice.
+            self.links.show_table(links, BY_TACTIC)
+            self.picture.sheet.setMinimumHeight(210 * figure.rows(self.panel.width() - 90))
+            self.draw(figure)
+
         self.panel.compute(
             lambda: link_table(tactic_links(shown.analysis, shown.candidate), shown.labels, outcome.name),
-            lambda links: self.links.show_table(links, BY_TACTIC),
+            show,
             "links",
         )
 
@@ -90,12 +95,13 @@ class GroupsView(View):
 
     def _compare(self, reference: int | None) -> None:
         shown, dataset = self.shown, self.shown.analysis.dataset
+        classes = dataset.outcome.classes if dataset.outcome else None
 
         def work() -> Comparison | str:
             if dataset.groups is None:
                 return "To compare groups, such as conditions, point out the group column of your scores under Data."
             try:
-                return compare_groups(shown.mix, dataset.groups, dataset.outcome and dataset.outcome.classes, reference)
+                return compare_groups(shown.mix, dataset.groups, classes, reference)
             except InputError as error:
                 return str(error)
 

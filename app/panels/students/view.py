@@ -9,6 +9,7 @@ from app.figures.base import Figure
 from app.figures.view import FigureView
 from app.panel import Panel
 from app.widgets.cards import Card
+from app.widgets.results import lay_out_now
 from app.widgets.text import label
 from core.analysis.model import Analysis
 from core.describe.names import Tactic, tactics_of
@@ -81,6 +82,7 @@ class View(QWidget):
         self.picture.heading.setText(figure.title)
         self.picture.show_figure(figure)
         self._caption.setText(figure.description)
+        lay_out_now(self.picture)
 
     def follow(self, selection: Selection) -> None:
         # A share can be made wholly of parts of sequences that other tactics hold. Those are then the rows behind it.
