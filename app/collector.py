@@ -20,7 +20,6 @@ def collect_between_events(owner: QObject) -> None:
 
 def _collect() -> None:
     if warm_up.loading():
-        gc.freeze()  # the libraries' objects are there to stay, and looking through them would stall the window
         return
     counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
     due = [generation for generation, (count, most) in enumerate(counts) if count > most]

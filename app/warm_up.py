@@ -1,5 +1,6 @@
 """Load the heavy libraries and the kernel in the background, once the window is up."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,7 +10,20 @@ from app.diagnostics import log_error
 from app.stages import STAGES
 from core.jobs import Job
 
-_LIBRARIES = ("scipy.stats", "statsmodels.regression.linear_model", "networkx", "hmmlearn.hmm")
+_MODULES = (
+    "scipy.stats",
+    "statsmodels.regression.linear_model",
+    "networkx",
+    "hmmlearn.hmm",
+    "statsmodels.stats.multitest",
+    "statsmodels.stats.weightstats",
+    "app.report.write",
+    "app.cli.command",
+    "core.report.export",
+    "core.study.share",
+    "core.study.file",
+    "app.dialogs.apply",
+)
 _closing = threading.Event()
 _kernel_loaded = threading.Event()
 
@@ -20,7 +34,7 @@ def _steps() -> Iterator[Callable[[], object]]:
     yield lambda: import_module("core.hmm.cluster").warm_up()
     yield partial(import_module, "core.analysis.run")
     yield _kernel_loaded.set
-    yield from (partial(import_module, name) for name in _LIBRARIES)
+    yield from (partial(import_module, name) for name in _MODULES)
 
 
 def _load() -> None:
@@ -31,6 +45,7 @@ def _load() -> None:
             step()
         except Exception as error:  # whatever needs this part will meet the error again, and show it
             log_error(error)
+        gc.freeze()  # a library's objects are there to stay, and looking through them would stall the window
 
 
 _loader = threading.Thread(target=_load, name="warm-up")

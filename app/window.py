@@ -49,6 +49,10 @@ class Window(QMainWindow):
         self._retitle()
         self.session.go("start")
 
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self.findChildren(Worker))
+
     def panel(self, key: str) -> Panel:
         if key not in self._panels:
             self._panels[key] = STAGES[key].panel_class()(self.session, STAGES[key])

@@ -39,11 +39,11 @@ class About(QDialog):
         self.parts.row_chosen.connect(lambda index: self.text.setPlainText(parts[index].text))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        licences = row((self.parts, 4), (self.text, 5))
+        licences = row((self.parts, 3), (self.text, 5))
         top = row(logo(72), (words, 1), spacing=14)
         self.setLayout(column(top, label("Third-party software", "heading"), (licences, 1), buttons, spacing=10))
         self.setContentsMargins(20, 18, 20, 16)
-        self.resize(940, 580)
+        self.resize(1080, 600)
 
 
 def show_about(parent: QWidget) -> None:

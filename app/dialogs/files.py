@@ -26,7 +26,7 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str
         dialog.setNameFilters(list(suffixes))
         dialog.setDefaultSuffix(next(iter(kinds)))
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        dialog.selectFile(file_name(name) + next(iter(kinds)))
+        dialog.selectFile(file_name(name))  # with no suffix, so that it takes that of the kind chosen
         while chosen := _chosen(dialog):
             if chosen[0].suffix.lower() in kinds:
                 return chosen[0]

@@ -108,7 +108,9 @@ def _typeset(document: QTextDocument) -> None:
         elif look.hasProperty(look.Property.BlockCodeLanguage):
             look.setBackground(QColor(colours.subtle))
             look.setNonBreakableLines(False)
-        look.setLineHeight(4, look.LineHeightTypes.LineDistanceHeight.value)
+        elif not cursor.currentTable():
+            look.setBottomMargin(4 if block.textList() else 10)
+        look.setLineHeight(3, look.LineHeightTypes.LineDistanceHeight.value)
         cursor.setBlockFormat(look)
         for span in block.textFormats():
             if span.format.isImageFormat():

@@ -25,7 +25,6 @@ class _Waiting(QDialog):
         self.worker.busy_changed.connect(self._ended)
         strip = ProgressStrip(self.worker)
         if not stoppable:
-            strip.bar.setMaximum(0)
             strip.doing.hide()
             strip.stop.hide()
         self.setLayout(column(label(doing, "heading"), strip))

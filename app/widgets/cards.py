@@ -149,4 +149,5 @@ class ProgressStrip(QWidget):
     def _show_progress(self, progress: Progress) -> None:
         self.doing.setText(progress.doing or "Starting")
         self.time_left.setText(progress.time_left)
+        self.bar.setMaximum(1000 if progress.fraction else 0)  # with no maximum, it just shows life
         self.bar.setValue(round(1000 * progress.fraction))

@@ -10,7 +10,7 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
 from app.diagnostics import log
 from app.launch import open_window
@@ -81,17 +81,17 @@ def answers(qapp):
 
     def answer():
         dialog = QApplication.activeModalWidget()
-        if not waiting or dialog is None:
+        if dialog is None or dialog.findChildren(Worker):
             return
-        if isinstance(dialog, QFileDialog):
+        buttons = {button.text().replace("&", ""): button for button in dialog.findChildren(QAbstractButton)}
+        if waiting and isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
             dialog.accept()
-            return
-        for button in dialog.findChildren(QAbstractButton):
-            if button.text().replace("&", "") == waiting[0]:
-                waiting.pop(0)
-                button.click()
-                return
+        elif waiting and waiting[0] in buttons:
+            buttons[waiting.pop(0)].click()
+        else:
+            waiting.append(f"Unexpected: {[label.text() for label in dialog.findChildren(QLabel)]}")
+            dialog.reject()  # or the test would hang
 
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     timer = QTimer(interval=10)
@@ -99,7 +99,7 @@ def answers(qapp):
     timer.start()
     yield waiting
     timer.stop()
-    assert not waiting, "a dialog that was expected never came"
+    assert not waiting, "the dialogs were not those expected"
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ class More(QWidget):
             field.setAccessibleName(f"{title}, {('from', 'to')[end]}")
             field.setToolTip(tooltip(meaning))
             field.valueChanged.connect(partial(self._set_span, name, end))
-        self.form.addRow(title, row((fields[0], 1), label("to"), (fields[1], 1)))
+        self.form.addRow(label(title), row((fields[0], 1), label("to"), (fields[1], 1)))
         return fields
 
     def _set_search(self, **changes: Any) -> None:
