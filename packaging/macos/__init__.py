@@ -1,0 +1,1 @@
+"""The Apple-silicon TacticLens.app."""

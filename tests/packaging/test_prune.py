@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_qt_module_that_the_application_imports_is_shipped():
+    from prune import QT_MODULES
+
+    source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "app").rglob("*.py"))
+    imported = set(re.findall(r"PySide6(?:\.| import )Qt(\w+)", source))
+    assert {"Core", "Widgets"} <= imported <= set(QT_MODULES)
+
+
+def test_pruning_keeps_what_qt_needs_and_none_of_its_gpl_only_parts(tmp_path):
+    from prune import prune
+    from targets import LINUX
+
+    kept = {
+        "__init__.py",
+        "QtCore.abi3.so",
+        "Qt6Gui.dll",
+        "libpyside6.abi3.6.9.dylib",
+        "Qt/lib/libQt6Widgets.so.6",
+        "Qt/lib/QtSvg.framework/Versions/A/QtSvg",
+        "Qt/plugins/platforms/libqcocoa.dylib",
+    }
+    dropped = {
+        "Qt6Lottie.dll",
+        "Qt6QuickTest.dll",
+        "libpyside6qml.abi3.6.9.dylib",
+        "Qt/lib/libQt6WaylandCompositor.so.6",
+        "Qt/lib/QtQuickTimeline.framework/Versions/A/QtQuickTimeline",
+        "Qt/plugins/platforminputcontexts/libqtvirtualkeyboardplugin.so",
+        "scripts/deploy.py",
+        "designer.exe",
+    }
+    package = tmp_path / LINUX.site_packages / "PySide6"
+    for name in kept | dropped:
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).touch()
+
+    prune(tmp_path, LINUX)
+
+    assert {path.relative_to(package).as_posix() for path in package.rglob("*") if path.is_file()} == kept
