@@ -7,10 +7,14 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPen
 
 from app.figures.base import Canvas
 from app.theme import tactic_colour
 from core.describe.names import Tactic
+
+CROWD = 200  # points
+LAYERS = 16  # in a PDF, the points of one stroke do not darken each other
 
 
 def rows_plot(canvas: Canvas, x_label: str, labels: Sequence[str], grid: str = "x") -> Any:
@@ -29,17 +33,30 @@ def tactic_legend(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
 def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:
     """Points that get smaller and fainter as they get more, so that a crowd keeps its shape."""
     shown = np.isfinite(x) & np.isfinite(y)
-    fill, crowded = pg.mkColor(colour), shown.sum() > 200
-    fill.setAlphaF(0.4 if crowded else 0.85)
-    pen = None if crowded else pg.mkPen(canvas.theme.surface, width=0.8)
-    plot.addItem(
-        pg.ScatterPlotItem(
-            x[shown], y[shown], symbol=shape, size=4 if crowded else 8 if shape == "o" else 11, brush=fill, pen=pen
-        )
-    )
+    x, y, fill = x[shown], y[shown], pg.mkColor(colour)
+    if len(x) > CROWD:
+        fill.setAlphaF(0.4)
+        plot.addItem(_Crowd(x, y, size=4, brush=fill, pen=None))
+    else:
+        fill.setAlphaF(0.85)
+        edge = pg.mkPen(canvas.theme.surface, width=0.8)
+        plot.addItem(pg.ScatterPlotItem(x, y, symbol=shape, size=8 if shape == "o" else 11, brush=fill, pen=edge))
 
 
 def guide(canvas: Canvas, plot: Any, x: ArrayLike, y: ArrayLike) -> None:
     """A dashed line to read the marks against."""
     pen = pg.mkPen(canvas.theme.muted, width=1.2, style=Qt.PenStyle.DashLine)
     plot.addItem(pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, antialias=True))
+
+
+class _Crowd(pg.ScatterPlotItem):
+    """All its points in a few strokes, which makes an export many times smaller and quicker."""
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_pixels, (x, y) = painter.worldTransform(), self.getData()
+        painter.setWorldMatrixEnabled(False)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(self.opts["brush"], self.opts["size"], c=Qt.PenCapStyle.RoundCap))
+        for first in range(LAYERS):
+            painter.drawPoints(to_pixels.map(pg.functions.arrayToQPolygonF(x[first::LAYERS], y[first::LAYERS])))
+        painter.setWorldMatrixEnabled(True)
