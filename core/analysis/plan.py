@@ -31,12 +31,15 @@ class Plan:
         return replace(self.task, design=None, settings=replace(self.task.settings, method="recommended"))
 
 
-def plans_of(dataset: Dataset, settings: Settings) -> list[Plan]:
+def codings_of(actions: Actions, settings: Settings) -> list[Coding]:
     """The main coding first, then the rest of the sweep."""
-    finest = dataset.actions.levels[0]
-    codings = dict.fromkeys(replace(each, level=each.level or finest) for each in (settings.coding, *settings.sweep))
+    codings = (replace(each, level=each.level or actions.levels[0]) for each in (settings.coding, *settings.sweep))
+    return list(dict.fromkeys(codings))
+
+
+def plans_of(dataset: Dataset, settings: Settings) -> list[Plan]:
     plans = []
-    for coding in codings:
+    for coding in codings_of(dataset.actions, settings):
         sequences = cut(dataset.actions, coding)
         active, design = sequences.per_student > 0, None
         if dataset.outcome is not None:

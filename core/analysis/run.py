@@ -12,7 +12,7 @@ from core.actions.dataset import Dataset
 from core.actions.model import ATTEMPT, HINT
 from core.analysis.crew import Crew
 from core.analysis.model import Analysis, Settings
-from core.analysis.plan import Plan, notes_on, plans_of
+from core.analysis.plan import Plan, codings_of, notes_on, plans_of
 from core.evidence.chance import Pool, chance
 from core.evidence.links import links
 from core.evidence.model import Evidence, Link, SweepRow
@@ -74,8 +74,9 @@ def tactic_links(analysis: Analysis, candidate: Candidate) -> tuple[Link, ...]:
     if outcome is None:
         return ()
     blind = settings.search.method == "recommended" and ranking_of(settings.search, True) == "fit"
-    chosen_blind = blind and candidate is analysis.candidates[0] and not settings.sweep
-    return links(candidate, analysis.sequences, outcome, chosen_blind)
+    tested = blind and candidate is analysis.candidates[0]
+    choices = len(codings_of(analysis.dataset.actions, settings))
+    return links(candidate, analysis.sequences, outcome, choices if tested else None)
 
 
 def _evidence(

@@ -16,15 +16,15 @@ STEP = 0.1  # ten points of share
 UNTOLD = Link(np.nan, None, None, None, "These students differ too little in this tactic to tell its link apart.")
 
 
-def links(candidate: Candidate, sequences: Sequences, outcome: Outcome, chosen_blind: bool) -> tuple[Link, ...]:
+def links(candidate: Candidate, sequences: Sequences, outcome: Outcome, blind_choices: int | None) -> tuple[Link, ...]:
     """Among students with equal work, class and covariates.
 
-    A collection that was found and chosen without the outcome has suffered no selection, so ordinary tests hold once
-    they allow for the number of tactics (Bonferroni). Any other is only described.
+    A collection that was found and ranked without the outcome has suffered no selection, so ordinary tests hold once
+    they allow for the number of tactics, and of such collections that the user could choose from (Bonferroni).
+    With `blind_choices` None, the links are only described.
     """
-    k, work = len(candidate.collection), tally_of(sequences).work
-    measure = "sequences" if sequences.per_student.max() > 1 else "actions"
-    design = design_of(outcome, sequences.per_student > 0).holding(measure, work[measure])
+    k, work = len(candidate.collection), next(iter(tally_of(sequences).work.items()))
+    design, tests = design_of(outcome, sequences.per_student > 0).holding(*work), k * (blind_choices or 1)
     shares = partition(candidate.collection, sequences).shares[design.rows]
     columns = independent(design, shares)
     if k < 2 or len(columns) < k - 1:
@@ -39,9 +39,9 @@ def links(candidate: Candidate, sequences: Sequences, outcome: Outcome, chosen_b
             change = np.where(np.arange(k) == tactic, STEP, -STEP * usual / (1 - usual[tactic]))
             contrast = np.pad(change[columns], (0, len(fits[0].params) - len(columns)))
             test = max((fit.t_test(contrast) for fit in fits), key=lambda each: np.nan_to_num(each.sd).item())
-            effect, (low, high) = test.effect.item(), test.conf_int(ALPHA / k)[0].tolist()
-            p = min(1.0, k * test.pvalue.item())
-            result.append(_tested(effect, low, high, p, outcome) if chosen_blind else _described(effect, outcome))
+            effect, (low, high) = test.effect.item(), test.conf_int(ALPHA / tests)[0].tolist()
+            p = min(1.0, tests * test.pvalue.item())
+            result.append(_tested(effect, low, high, p, outcome) if blind_choices else _described(effect, outcome))
     return tuple(result)
 
 

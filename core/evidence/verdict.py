@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from core import apa
 from core.evidence.model import ALPHA, STABLE, Evidence, Verdict
 
@@ -14,6 +16,7 @@ class Answers(NamedTuple):
     pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
     predicts: str  # is new students' R² above 0: "yes" or "no"
     counting: str  # tactics against counting: "better", "worse" or "cannot tell"
+    stable: str  # were at least half of the tactics found again: "yes" or "no"
 
 
 class Rule(NamedTuple):
@@ -27,63 +30,70 @@ class Rule(NamedTuple):
 # The first rule that matches applies. docs/method.md shows this table, and a test keeps the two equal.
 VERDICTS = (
     Rule(
-        Answers("no scores", ANY, ANY, ANY, ANY),
+        Answers("no scores", ANY, ANY, ANY, ANY, ANY),
         "explored",
         "none",
         "These tactics describe how the students worked.",
         "Without scores, nothing can be said about learning.",
     ),
     Rule(
-        Answers("no", "yes", ANY, ANY, ANY),
+        Answers("no", "yes", ANY, ANY, ANY, ANY),
         "work",
         "none",
         "These data show no reliable link between tactics and {outcome}, beyond the amount of work.",
         "Students who did more had {work} {outcome}; among those who did as much, how they worked told nothing sure.",
     ),
     Rule(
-        Answers("no", "no", ANY, "yes", "better"),
+        Answers("no", "no", ANY, "yes", "better", ANY),
         "conflict",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "The tactics did predict new students, but a link this strong is too common by chance to rely on.",
     ),
     Rule(
-        Answers("no", "no", ANY, ANY, ANY),
+        Answers("no", "no", ANY, ANY, ANY, ANY),
         "no link",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "Shuffling the scores among the students gives a link as strong too often.",
     ),
     Rule(
-        Answers("yes", ANY, "no", ANY, ANY),
+        Answers("yes", ANY, "no", ANY, ANY, ANY),
         "prior knowledge",
         "caution",
         "Tactics are linked to {outcome}, but that may only reflect what students already knew.",
         "The link holds up in at most one of the two ways of allowing for the pre-test.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "no", ANY),
+        Answers("yes", ANY, ANY, "no", ANY, ANY),
         "no prediction",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not predict new students.",
         "The link is unlikely to be chance, yet for students the search had not seen, the average was a better guess.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "worse"),
+        Answers("yes", ANY, ANY, "yes", "worse", ANY),
         "counting wins",
         "caution",
         "Tactics are linked to {outcome}, but simply counting {counted} predicts it better.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "cannot tell"),
+        Answers("yes", ANY, ANY, "yes", ANY, "no"),
+        "unstable",
+        "caution",
+        "How students worked is linked to {outcome}, but another search would divide it into other tactics.",
+        "For new students, tactics explain {r2} of the differences, and simply counting {counted} {counting_r2}.",
+    ),
+    Rule(
+        Answers("yes", ANY, ANY, "yes", "cannot tell", "yes"),
         "counting ties",
         "finding",
         "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}: too close to call.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "better"),
+        Answers("yes", ANY, ANY, "yes", "better", "yes"),
         "tactics win",
         "finding",
         "Tactics are linked to {outcome}, and predict it better than simply counting {counted}.",
@@ -94,14 +104,16 @@ VERDICTS = (
 
 def answers_of(evidence: Evidence) -> Answers:
     chance, new = evidence.chance, evidence.new_students
+    stable = _yes(bool(_found_again(evidence).mean() >= 0.5))
     if chance is None or new is None:
-        return Answers("no scores", "no", "none", "no", "cannot tell")
+        return Answers("no scores", "no", "none", "no", "cannot tell", stable)
     return Answers(
         _yes(chance.p <= ALPHA),
         _yes(chance.work_p is not None and chance.work_p <= ALPHA),
         "none" if evidence.pre_test is None else _yes(evidence.pre_test.agree),
         _yes(new.r2 > 0),
         new.against_counting,
+        stable,
     )
 
 
@@ -128,9 +140,13 @@ def _missed(evidence: Evidence) -> str:
     return f"With {students}, a link explaining under {_percent(detectable)} of the differences could have been missed."
 
 
-def _caveat(evidence: Evidence, answers: Answers) -> str:
+def _found_again(evidence: Evidence) -> np.ndarray:
     assert evidence.stability is not None
-    stable = evidence.stability.per_tactic >= STABLE
+    return evidence.stability.per_tactic >= STABLE
+
+
+def _caveat(evidence: Evidence, answers: Answers) -> str:
+    stable = _found_again(evidence)
     some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
     untested = answers.link == "yes" and answers.pre_test == "none"
     prior = "; with no pre-test, the link may reflect what students already knew" if untested else ""

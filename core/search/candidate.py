@@ -74,7 +74,8 @@ def judged(found: Found, tally: Tally, design: Design | None, searched_hmms: int
         return found
     k, x = len(found.candidate.collection), found.training_features(tally)[design.rows]
     published = found.candidate.collection.weights is None
-    fit = forward(design, x, everything=not published)
+    # Without shrinkage, a second measure of work would be all but collinear with the shares and the first.
+    fit = forward(design, x[:, : k + 1], everything=not published)
     coefficients = fit.coefficients if published else ridge(design, x[:, :k], x[:, k:])
     predictor = predictor_of(design, x, coefficients, fit.columns if published else tuple(range(k)))
 

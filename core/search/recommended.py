@@ -16,10 +16,10 @@ STARTS = 6
 HEAT_ROUNDS = 16
 HEAT_SIZE = 4_000  # nodes and tips of the sample on which starts compete
 ROUNDS = 200
-TOLERANCE = 2e-6
-MOST_FITTED = 30_000
+TOLERANCE = 5e-6
+MOST_FITTED = 60_000
 PATIENCE = 2  # how many larger k may fail to improve BIC before the search gives up on more
-WORTHWHILE = 0.01  # the relative gain in BIC for which it goes on to more states
+WORTHWHILE = 0.02  # the relative gain in BIC for which it goes on to more states
 
 Fit = tuple[Collection, float]
 
@@ -45,29 +45,40 @@ def mixtures(task: Task, job: Job) -> Iterator[Found]:
     heat_corpus = corpus.sample(HEAT_SIZE, task.rng(1))
     simpler: dict[int, Collection] = {}  # by k, the fits with one state fewer
 
-    def best_of(starts: list[Collection]) -> Fit:
-        """A third of the starts survive each heat, and the last one left is fitted in full."""
-        while len(starts) > 1:
-            heat = job.map(lambda start: mixture_cluster(start, heat_corpus, HEAT_ROUNDS, TOLERANCE, job), starts)
-            starts = [fit for fit, _ in sorted(heat, key=lambda each: -each[1])[: (len(heat) + 1) // 3]]
-        return mixture_cluster(starts[0], corpus, ROUNDS, TOLERANCE, job)
+    def winner(starts: list[Collection]) -> tuple[int, Collection]:
+        """Which start comes through heats that a third survive, and what it has become."""
+        field = dict(enumerate(starts))
+        while len(field) > 1:
+            heat = job.map(
+                lambda start: mixture_cluster(start, heat_corpus, HEAT_ROUNDS, TOLERANCE, job), field.values()
+            )
+            ranked = sorted(zip(field, heat, strict=True), key=lambda entry: -entry[1][1])
+            field = {place: fit[0] for place, fit in ranked[: (len(heat) + 1) // 3]}
+        return field.popitem()
 
     def grown(k: int, n: int, smaller: Collection | None) -> Fit:
         rng = task.rng(2, n, k)
         starts = [topped_up(smaller if start % 2 else None, k, n, corpus, rng) for start in range(STARTS)]
-        return best_of([*starts, deepened(simpler[k], rng)] if k in simpler else starts)
+        _, start = winner([*starts, deepened(simpler[k], rng)] if k in simpler else starts)
+        return mixture_cluster(start, corpus, ROUNDS, TOLERANCE, job)
+
+    def challenged(fit: Fit, larger: Collection) -> Fit:
+        """One HMM too many, and then one fewer, escapes optima that growing alone stays in."""
+        place, start = winner([fit[0], *(without(larger, dropped) for dropped in range(len(larger)))])
+        if place == 0:
+            return fit
+        return max(fit, mixture_cluster(start, corpus, ROUNDS, TOLERANCE, job), key=lambda each: each[1])
 
     number, best = 0, np.inf
     for n in task.states:
         bics: list[float] = []
         larger = grown(task.hmms[0], n, None)
         for k in task.hmms:
-            fits = [larger]
+            fit = larger
             if k < task.hmms[-1]:
-                # One HMM too many, and then one fewer, escapes optima that growing alone stays in.
-                larger = grown(k + 1, n, larger[0])
-                fits.append(best_of([without(larger[0], place) for place in range(k + 1)]))
-            number, simpler[k] = number + 1, max(fits, key=lambda fit: fit[1])[0]
+                larger = grown(k + 1, n, fit[0])
+                fit = challenged(fit, larger[0])
+            number, simpler[k] = number + 1, fit[0]
             found = measured(number, k, n, simpler[k], task.tally, training)
             yield found
             bics.append(found.candidate.bic)

@@ -19,7 +19,7 @@ PUBLISHED_NOTE = (
 RECOMMENDED_NOTE = (
     "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place of "
     "the largest tactic. The p-values and intervals allow neither for the number of tactics nor for the choice among "
-    "collections. Predictions use a shrunken form of these coefficients."
+    "collections. Predictions come from a ridge regression, which shrinks them."
 )
 CONTROLS_NOTE = " R² is the share explained of what classes and covariates leave."
 
@@ -55,7 +55,7 @@ def regression(candidate: Candidate, sequences: Sequences, outcome: Outcome) -> 
         columns, note, table = list(predictor.selected), PUBLISHED_NOTE, x[design.rows]
     else:
         note, table = RECOMMENDED_NOTE, x[design.rows] * np.repeat([10, 1], [k, len(tally.work)])
-        columns = [1 + place for place in independent(design, table[:, 1:])]
+        columns = [1 + place for place in independent(design, table[:, 1 : k + 1])]
     fit, controls = least_squares(design, table[:, columns]), least_squares(design, table[:, :0])
     labels = [(names[column], column if column < k else None) for column in columns]
     labels += [(name, None) for name in (*design.covariate_names, "Intercept")]

@@ -17,7 +17,7 @@ class Tally:
     corpus: Corpus
     early: csr_array  # (students, patterns): counts in each student's first 80% of sequences
     late: csr_array  # and in the rest
-    work: dict[str, np.ndarray]  # per student, the logarithm of each measure of their amount of work
+    work: dict[str, np.ndarray]  # per student, the log of each measure of their amount of work; the main one first
 
     def training(self, students: np.ndarray, early_only: bool) -> Corpus:
         """Every pattern, counted among the students marked True."""
@@ -45,6 +45,8 @@ def _tally(sequences: Sequences) -> Tally:
 
     actions = np.bincount(sequences.student, sequences.actions.lengths, students)
     work = {"sequences": np.log(np.maximum(1, sequences.per_student)), "actions": np.log(np.maximum(1, actions))}
+    if sequences.coding.level == "student":
+        del work["sequences"]
     first, rest = counts(early), counts(~early)
     return Tally(Corpus(sequences.patterns, csr_array((first + rest).T), len(sequences.alphabet)), first, rest, work)
 
