@@ -1,5 +1,6 @@
 """Write a table as CSV, Excel or SPSS, atomically, with users' text as text."""
 
+import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -36,9 +37,10 @@ def write_excel(frame: pl.DataFrame, path: Path, sheet_name: str, job: Job) -> N
     from xlsxwriter.exceptions import FileCreateError
 
     _refuse_what_excel_would_cut(frame)
+    packed = io.BytesIO()
     with replacing(path) as draft:
         try:
-            with xlsxwriter.Workbook(draft, {"constant_memory": True}) as book:
+            with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
                 sheet, bold = book.add_worksheet(sheet_name), book.add_format({"bold": True})
                 sheet.freeze_panes(1, 1)
                 for column, name in enumerate(frame.columns):
@@ -53,6 +55,7 @@ def write_excel(frame: pl.DataFrame, path: Path, sheet_name: str, job: Job) -> N
                             writers[column](row, column, value)
         except FileCreateError as error:
             raise error.args[0] from None
+        draft.write_bytes(packed.getbuffer())
 
 
 def write_spss(frame: pl.DataFrame, path: Path, labels: Mapping[str, str]) -> None:
@@ -63,10 +66,14 @@ def write_spss(frame: pl.DataFrame, path: Path, labels: Mapping[str, str]) -> No
     measures = {name: "nominal" if kind == pl.String else "scale" for name, kind in frame.schema.items()}
     frame = frame.with_columns(pl.col(pl.String).fill_null(""))
     with replacing(path) as draft:
+        draft.write_bytes(b"")  # pyreadstat would not say why a file cannot be written
         try:
             pyreadstat.write_sav(frame, draft, column_labels=short, variable_measure=measures)
+            # Nor does it notice when its last bytes do not reach the disk.
+            with draft.open("rb") as file:
+                pyreadstat.read_sav(file, output_format="polars")
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-            raise OSError(str(error)) from error
+            raise OSError("it could not be written whole. The disk may be full") from error
 
 
 def _defused(text: pl.Expr) -> pl.Expr:

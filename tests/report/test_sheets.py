@@ -61,3 +61,16 @@ def test_spss_holds_ids_exactly_and_long_labels_in_part(tmp_path):
     assert read["student"].to_list() == IDS
     assert read["share1"].fill_nan(None).to_list() == frame["share1"].to_list()
     assert meta.column_names_to_labels["share1"] == "学" * 85
+
+
+@pytest.mark.parametrize("lost", [1, 100, 10**6])
+def test_an_spss_file_cut_short_by_a_full_disk_replaces_nothing(tmp_path, monkeypatch, lost):
+    def write_in_part(frame, path, write=pyreadstat.write_sav, **options):
+        write(frame, path, **options)
+        path.write_bytes(path.read_bytes()[:-lost])
+
+    monkeypatch.setattr(pyreadstat, "write_sav", write_in_part)
+    (tmp_path / "t.sav").write_text("old")
+    with pytest.raises(InputError, match="disk may be full"):
+        sheets.write_spss(FRAME.select("student"), tmp_path / "t.sav", {})
+    assert (tmp_path / "t.sav").read_text() == "old"
