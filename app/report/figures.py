@@ -12,13 +12,18 @@ from app.figures.base import Figure
 from app.figures.evidence import Recurrence, check_figure
 from app.figures.hmm_graph import HMMGraph
 from app.figures.scatter import SharesAgainstOutcome
+from app.figures.shape import SymbolsByPosition
 from app.figures.students import EarlyToLate, GroupShares, Mixes
 from core.describe import glossary
 from core.describe.students import mix, outcome_statistic, shift
 from core.describe.table import Column
 from core.jobs import Job
 from core.report.blocks import Block, Picture, Report, Slot
-from core.report.content import Results
+from core.report.content import PLOTS, Results
+
+
+class _LowPositions(SymbolsByPosition):
+    size = (620, 210)  # to share a page with its tactic's model
 
 
 def illustrated(report: Report, results: Results, draw: Callable[[Figure], bytes], job: Job) -> Report:
@@ -43,16 +48,18 @@ def _figure(slot: Slot, results: Results) -> Figure | None:
         case "model":
             tactic = tactics[slot.tactic]
             return HMMGraph(tactic.hmm, sequences.alphabet, tactic.name, simulated=simulated)
+        case "positions":
+            return _LowPositions(tactics[slot.tactic], simulated=simulated)
         case "mixes":
             work = Column(glossary.SEQUENCES, sequences.per_student)
             by = Column(outcome_statistic(outcome), outcome.values) if outcome else work
             return Mixes(sequences.students, tactics, mix(results.partition), by, simulated=simulated)
         case "shares" if outcome:
-            shares = mix(results.partition)
-            return SharesAgainstOutcome(sequences.students, outcome, tactics, shares, simulated=simulated)
+            some, shares = tactics[slot.tactic : slot.tactic + PLOTS], mix(results.partition)
+            return SharesAgainstOutcome(sequences.students, outcome, some, shares, simulated=simulated)
         case "shift":
             parts = shift(sequences, results.partition)
-            return parts and EarlyToLate(parts, tactics, simulated=simulated)
+            return EarlyToLate(parts, tactics, simulated=simulated) if parts else None
         case "groups" if results.groups:
             return GroupShares(sequences.students, tactics, mix(results.partition), results.groups, simulated=simulated)
         case "recurrence":

@@ -1,28 +1,39 @@
 """The report as an A4 PDF of real text and vector figures. It uses no widget, so any thread may write it."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QPen, QPicture
 
 from app import theme
 from app.figures import paint
 from app.figures.base import Figure
 from app.figures.export import UNITS_PER_INCH, paint_on
-from app.report.look import MOST_CHIPS, TONES
-from app.report.pdf_table import PADDING, rule, table_strips
-from app.report.typeset import WIDTH, Run, Strip, gap, kept, layered, lines, paginate, place, stacked, styled
+from app.report.look import TONES
+from app.report.pdf_symbols import commonest, key
+from app.report.pdf_table import rule, table_strips
+from app.report.typeset import (
+    BODY,
+    SMALL,
+    WIDTH,
+    Run,
+    Strip,
+    gap,
+    kept,
+    layered,
+    lines,
+    paginate,
+    place,
+    stacked,
+    styled,
+)
 from app.theme import PAPER
-from core import apa
 from core.jobs import Job
 from core.report import blocks
 
-LEFT, TOP, ROOM = 67, 62, 985  # of a page of 794 × 1123
-BODY, SMALL = 12, 10
-FIGURE_SCALE = 0.84  # brings a figure's lettering down to the size of the notes
+LEFT, TOP, ROOM = 67, 52, 1008  # of a page of 794 × 1123
+FIGURE_SCALE = 0.8  # brings a figure's lettering down to the size of the notes
 TALLEST_FIGURE = 640
-KEPT_WHOLE = ROOM / 2  # a longer part is split rather than leave most of a page empty
 
 
 def recording(figure: Figure) -> bytes:
@@ -36,15 +47,7 @@ def recording(figure: Figure) -> bytes:
 
 def pdf_bytes(report: blocks.Report, job: Job) -> bytes:
     """Its pictures must be recordings."""
-    parts = [_title(report)]
-    for before, block in pairwise([None, *report.blocks]):
-        job.check()
-        if isinstance(block, blocks.Section | blocks.Heading):
-            parts.append([])
-        introduces = isinstance(before, blocks.Section) and isinstance(block, blocks.Paragraph)
-        parts[-1] += kept(_strips(block)) if introduces else _strips(block)
-    pages = paginate((strip for part in parts for strip in _whole(part)), ROOM)
-
+    pages = paginate(_flow(report, job), ROOM)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -62,13 +65,21 @@ def pdf_bytes(report: blocks.Report, job: Job) -> bytes:
             place(painter, stacked(page), 0)
             footer = lines([Run(report.footer)], 9, PAPER.muted)[0]
             count = lines([Run(f"{number} of {len(pages)}")], 9, PAPER.muted, right=True)[0]
-            place(painter, layered([footer, count]), ROOM + 22)
+            place(painter, layered([footer, count]), ROOM + 16)
     return bytes(buffer.data().data())
 
 
-def _whole(part: list[Strip]) -> list[Strip]:
-    """A check or a tactic on one page with its figure."""
-    return [*kept(part[:-1]), part[-1]] if stacked(part).height <= KEPT_WHOLE else part
+def _flow(report: blocks.Report, job: Job) -> Iterator[Strip]:
+    """A check or a tactic stays on one page with its figures, where it could otherwise be read with another's."""
+    yield from _title(report)
+    under_heading = False
+    for block, following in zip(report.blocks, [*report.blocks[1:], None], strict=True):
+        job.check()
+        if isinstance(block, blocks.Section | blocks.Heading):
+            under_heading = isinstance(block, blocks.Heading)
+        ends_part = isinstance(following, blocks.Section | blocks.Heading)
+        introduces = isinstance(following, blocks.Key) or isinstance(block, blocks.Key)
+        yield from kept(_strips(block)) if introduces or (under_heading and not ends_part) else _strips(block)
 
 
 def _title(report: blocks.Report) -> list[Strip]:
@@ -97,10 +108,12 @@ def _strips(block: blocks.Block) -> list[Strip]:
             numeric = [column.statistic.numeric for column in table.columns]
             body = table_strips(table.header, table.rows, numeric)
             return [*_caption(f"Table {number}", table.title), *body, *_note(table.note)]
+        case blocks.Key(alphabet):
+            return [gap(8), *key(alphabet)]
         case blocks.Commonest():
-            return [gap(8), _commonest(block)]
+            return [gap(8), commonest(block)]
         case blocks.Picture(number, title, note):
-            return [*_caption(f"Figure {number}", title), _picture(block), *_note(note)]
+            return [stacked([*_caption(f"Figure {number}", title), _picture(block), *_note(note)])]
     raise TypeError(f"{block} was not drawn")
 
 
@@ -162,38 +175,6 @@ def _tiles(figures: Sequence[tuple[str, str]]) -> Strip:
     return layered([Strip(0, draw), text])
 
 
-def _commonest(block: blocks.Commonest) -> Strip:
-    colours, letters = theme.symbol_colours(block.alphabet), block.alphabet.letters
-
-    def cells(first: Strip, times: str, share: str) -> Strip:
-        numbers = [
-            lines([Run(text)], 11, width=WIDTH - end, right=True)[0] for text, end in ((times, 185), (share, 125))
-        ]
-        return stacked([gap(1.5), layered([first, *numbers]), gap(1.5)])
-
-    def chips(symbols: Sequence[int], share: float) -> Strip:
-        def draw(painter: QPainter) -> None:
-            painter.fillRect(QRectF(WIDTH - 110, 5, 105, 6), QColor(PAPER.subtle))
-            painter.fillRect(QRectF(WIDTH - 110, 5, 105 * share, 6), QColor(theme.tactic_colour(block.tactic.index)))
-            left = float(PADDING)
-            for symbol in symbols[:MOST_CHIPS]:
-                box = QRectF(left, 0, paint.chip_width(letters[symbol]), 16)
-                paint.chip(painter, box, colours[symbol], letters[symbol])
-                left = box.right() + 2
-            if len(symbols) > MOST_CHIPS:
-                more = f"+{apa.count(len(symbols) - MOST_CHIPS)}"
-                paint.text(painter, QPointF(left + 3, 8), more, PAPER.muted, size=SMALL, anchor=0)
-
-        return Strip(16, draw)
-
-    header = cells(lines([Run(block.title)], 11, left=PADDING)[0], "Times", "Share")
-    rows = [
-        cells(chips(s.symbols.tolist(), s.share), apa.count(s.count), apa.share(s.share))
-        for s in block.tactic.commonest
-    ]
-    return stacked([rule(), header, rule(), gap(2), *rows, gap(2), rule()])
-
-
 def _picture(picture: blocks.Picture) -> Strip:
     scale = min(FIGURE_SCALE, WIDTH / picture.size[0], TALLEST_FIGURE / picture.size[1])
     width, height = (scale * length for length in picture.size)
@@ -209,4 +190,4 @@ def _picture(picture: blocks.Picture) -> Strip:
         painter.scale(scale * across, scale * down)
         painter.drawPicture(0, 0, strokes)
 
-    return Strip(height, draw, keep=True)
+    return Strip(height, draw)

@@ -1,6 +1,6 @@
 """Text as strips that can be stacked on pages. Lengths are in pixels, 96 to the inch."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, Qt
@@ -11,6 +11,7 @@ from app.theme import PAPER
 from core.report.blocks import runs
 
 WIDTH = 660
+BODY, SMALL = 12, 10
 LEADING = 1.45
 
 
@@ -85,7 +86,7 @@ def stacked(strips: Sequence[Strip]) -> Strip:
             place(painter, strip, top)
             top += strip.height
 
-    return Strip(sum(strip.height for strip in strips), draw)
+    return Strip(_height(strips), draw)
 
 
 def layered(strips: Sequence[Strip], keep: bool = False) -> Strip:
@@ -107,19 +108,27 @@ def place(painter: QPainter, strip: Strip, top: float) -> None:
 
 def paginate(strips: Iterable[Strip], room: float) -> list[list[Strip]]:
     pages: list[list[Strip]] = [[]]
-    used, group = 0.0, []
-    for strip in strips:
-        group.append(strip)
-        height = sum(member.height for member in group)
-        if strip.keep and height < 0.8 * room:
-            continue
-        if used + height > room and pages[-1]:
+    for group in _groups(strips, room):
+        if pages[-1] and _height([*pages[-1], *group]) > room:
             pages.append([group[0].header] if group[0].header else [])
-            used = sum(member.height for member in pages[-1])
         pages[-1] += group
-        used, group = used + height, []
-    pages[-1] += group
     return pages
+
+
+def _groups(strips: Iterable[Strip], room: float) -> Iterator[list[Strip]]:
+    """Strips that stay together, as far as one page holds them."""
+    group: list[Strip] = []
+    for strip in strips:
+        header = group[0].header if group else None
+        if group and (not group[-1].keep or _height([header or gap(0), *group, strip]) > room):
+            yield group
+            group = []
+        group.append(strip)
+    yield group
+
+
+def _height(strips: Iterable[Strip]) -> float:
+    return sum(strip.height for strip in strips)
 
 
 def _formats(text: Sequence[Run]) -> list[QTextLayout.FormatRange]:

@@ -54,6 +54,11 @@ class Numbered:
 
 
 @dataclass(frozen=True)
+class Key:
+    alphabet: Alphabet
+
+
+@dataclass(frozen=True)
 class Commonest:
     title: str
     tactic: Tactic
@@ -77,7 +82,7 @@ class Picture:
     size: tuple[int, int]
 
 
-Block = Section | Heading | Paragraph | Callout | Tiles | Numbered | Commonest | Slot | Picture
+Block = Section | Heading | Paragraph | Callout | Tiles | Numbered | Key | Commonest | Slot | Picture
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from core.report.blocks import (
     Callout,
     Commonest,
     Heading,
+    Key,
     Numbered,
     Paragraph,
     Report,
@@ -39,6 +40,8 @@ from core.search.regression import regression
 from core.study.model import Study
 
 RANKED = 5  # collections listed
+PLOTS = 4  # tactics to a figure of small plots
+TYPICAL = 0.25  # commonest sequences that cover less of a tactic do not show what it holds
 VERDICT_TONES: dict[str, Tone] = {"finding": "good", "caution": "caution", "none": "plain"}
 CHECK_TONES: dict[Status, Tone] = {"passed": "good", "unclear": "caution", "failed": "bad"}
 
@@ -110,7 +113,7 @@ def compose(results: Results, name_students: bool = False) -> Report:
     method = "Recommended method" if search.method == "recommended" else "Method as published"
     simulated = ["Simulated data"] * dataset.simulated
     return Report(
-        title=f"Tactics in {dataset.name}",
+        title=f"Tactics in “{dataset.name}”",
         subtitle=" · ".join(
             [*simulated, method, f"{coding.level} level", f"τ = {coding.tau_text}", f"seed {search.seed}"]
         ),
@@ -125,7 +128,7 @@ def _summary(results: Results) -> Part:
     if analysis.dataset.simulated:
         yield Paragraph("These students were made up by a program, and say nothing of real ones.", "Simulated data.")
     if results.stale:
-        yield Paragraph("The study's data or settings have changed since the analysis reported here.", "Out of date.")
+        yield Paragraph("The study’s data or settings have changed since the analysis reported here.", "Out of date.")
     if (rank := analysis.candidates.index(results.candidate) + 1) > 1:
         text = f"The tactics shown are those ranked {rank}. The verdict and the checks are about those ranked first."
         yield Paragraph(text, "Another collection.")
@@ -168,9 +171,10 @@ def _evidence(results: Results) -> Part:
 def _tactics(results: Results) -> Part:
     yield Section("Tactics")
     yield Paragraph(
-        "Each tactic is a hidden Markov model, and holds the sequences that it accounts for best. A model's diagram "
+        "Each tactic is a hidden Markov model, and holds the sequences that it accounts for best. A model’s diagram "
         "alone can mislead, since other tactics take sequences away from it, so read it with the sequences it holds."
     )
+    yield Key(results.analysis.sequences.alphabet)
     for tactic in results.tactics:
         yield Heading(tactic.name, f"{apa.share(tactic.share)} of sequences", tactic=tactic.index)
         used = f"It holds {apa.counted(tactic.count, 'sequence')} by {apa.counted(tactic.students, 'student')}."
@@ -181,6 +185,8 @@ def _tactics(results: Results) -> Part:
         if tactic.commonest:
             title = f"Commonest sequences ({apa.share(tactic.covered)} of those it holds)"
             yield Commonest(title, tactic, results.analysis.sequences.alphabet)
+            if tactic.covered < TYPICAL:
+                yield Slot("positions", tactic.index)
         yield Slot("model", tactic.index)
 
 
@@ -188,7 +194,7 @@ def _students(results: Results, name_students: bool) -> Part:
     analysis = results.analysis
     yield Section("Students")
     yield Slot("mixes")
-    yield Slot("shares")
+    yield from (Slot("shares", first) for first in range(0, len(results.tactics), PLOTS))
     if shifts := shift_table(analysis.sequences, results.partition, results.labels):
         yield Slot("shift")
         yield shifts
@@ -201,6 +207,7 @@ def _students(results: Results, name_students: bool) -> Part:
         yield group_table(results.groups, results.labels)
         yield Slot("groups")
     if name_students:
+        yield Heading("Student by student")
         predicted = results.regression.predicted if results.regression else None
         numbers = [str(tactic.index + 1) for tactic in results.tactics]
         students = student_table(analysis.dataset, results.partition, numbers, predicted)
@@ -242,8 +249,8 @@ def _glossary(blocks: Sequence[Block]) -> Iterator[Block]:
     """The meaning of each table's numbers, which the window gives on pointing and paper cannot."""
     yield Section("What the numbers mean")
     seen = set()
-    for block in blocks:
-        for column in block.table.columns if isinstance(block, Numbered) else ():
+    for block in (block for block in blocks if isinstance(block, Numbered)):
+        for column in block.table.columns:
             statistic = column.statistic
             if statistic.numeric and statistic.meaning and statistic.meaning not in seen:
                 seen.add(statistic.meaning)
