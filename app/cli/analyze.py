@@ -57,8 +57,8 @@ def run(args: argparse.Namespace) -> None:
 def _write_results(study: Study, folder: Path, read_seconds: float) -> None:
     path = folder / f"study{SUFFIX}"
     if path.is_file() and not is_automatic(path):
-        names = (path.with_stem(f"study-kept-{number}") for number in itertools.count(1))
-        kept = path.rename(next(name for name in names if not name.exists()))
+        spare = (path.with_stem(f"study-kept-{number}") for number in itertools.count(1))
+        kept = path.rename(next(name for name in spare if not name.exists()))
         print(f"The study that was there may hold your own work, so it was kept as {kept.name}.\n")
     save(study, path, automatic=True)
     for earlier in ("report.html", "report.pdf"):  # it would pass for a report of these results

@@ -43,9 +43,8 @@ def decode(text: bytes | bytearray, packs: Mapping[str, bytearray], kind: type[T
         number, shape = _stored(entry[ARRAY]), entry["shape"]
         if min(shape, default=0) < 0:
             raise ValueError("an array has a negative size")
-        return np.frombuffer(packs[entry[ARRAY]], number, math.prod(shape), entry["start"] * number.itemsize).reshape(
-            shape
-        )
+        flat = np.frombuffer(packs[entry[ARRAY]], number, math.prod(shape), entry["start"] * number.itemsize)
+        return flat.reshape(shape)
 
     return _converter.structure(json.loads(text, object_hook=unpack), kind)
 
@@ -72,5 +71,4 @@ _converter.register_unstructure_hook(int, int)
 _converter.register_unstructure_hook(bool, bool)
 _converter.register_unstructure_hook(float, lambda value: float(value) if math.isfinite(value) else str(value))
 _converter.register_structure_hook(float, _float)
-for _kind in (int, bool, str, np.ndarray):
-    _converter.register_structure_hook_func(lambda kind, wanted=_kind: kind is wanted, _exactly)
+_converter.register_structure_hook_func(lambda kind: kind in (int, bool, str, np.ndarray), _exactly)
