@@ -8,7 +8,7 @@ from core.evidence.model import ALPHA, Link
 from core.search.design import design_of
 from core.search.model import Candidate
 from core.search.partition import partition
-from core.search.regression import independent, least_squares
+from core.search.regression import independent, least_squares, without_redundant
 from core.search.tally import tally_of
 from core.sequences.cut import Sequences
 
@@ -24,7 +24,8 @@ def links(candidate: Candidate, sequences: Sequences, outcome: Outcome, blind_ch
     With `blind_choices` None, the links are only described.
     """
     k, work = len(candidate.collection), next(iter(tally_of(sequences).work.items()))
-    design, tests = design_of(outcome, sequences.per_student > 0).holding(*work), k * (blind_choices or 1)
+    design = without_redundant(design_of(outcome, sequences.per_student > 0).holding(*work))
+    tests = k * (blind_choices or 1)
     shares = partition(candidate.collection, sequences).shares[design.rows]
     columns = independent(design, shares)
     if k < 2 or len(columns) < k - 1:

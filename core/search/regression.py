@@ -1,9 +1,11 @@
 """The regression that is reported for a candidate."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from core import apa
 from core.actions.model import Outcome
 from core.search.design import Design, covariates_of, design_of
 from core.search.model import Candidate, Regression, Term
@@ -44,11 +46,18 @@ def independent(design: Design, x: np.ndarray) -> list[int]:
     return kept
 
 
+def without_redundant(design: Design) -> Design:
+    """Without the covariates that classes and the other covariates already fix."""
+    kept = independent(replace(design, covariates=design.covariates[:, :0]), design.covariates)
+    names = tuple(design.covariate_names[place] for place in kept)
+    return replace(design, covariates=design.covariates[:, kept], covariate_names=names)
+
+
 def regression(candidate: Candidate, sequences: Sequences, outcome: Outcome) -> Regression:
     predictor, k = candidate.predictor, len(candidate.collection)
     assert predictor is not None
     tally, found, active = tally_of(sequences), used(candidate, sequences), sequences.per_student > 0
-    design, x = design_of(outcome, active), found.training_features(tally)
+    design, x = without_redundant(design_of(outcome, active)), found.training_features(tally)
 
     names = [*(f"Tactic {place + 1}" for place in range(k)), *(f"Log of {name}" for name in tally.work)]
     if candidate.collection.weights is None:
@@ -63,13 +72,17 @@ def regression(candidate: Candidate, sequences: Sequences, outcome: Outcome) -> 
     terms = [Term(name, tactic, *row) for (name, tactic), row in zip(labels, figures, strict=False)]
 
     covariates = covariates_of(outcome)
+    if design.degrees < len(design) - 1:
+        note += CONTROLS_NOTE
+    if redundant := len(covariates) - len(design.covariate_names):
+        note += f" Not shown, because classes and the other covariates fix them: {apa.counted(redundant, 'covariate')}."
     test_predicted = predict(predictor, found.test_features(tally), covariates)
     return Regression(
         terms=(terms[-1], *terms[:-1]),
         students=len(design),
         r2=float(1 - fit.ssr / controls.ssr),
         adjusted_r2=float(1 - fit.mse_resid / controls.mse_resid),
-        note=note + CONTROLS_NOTE * (design.degrees < len(design) - 1),
+        note=note,
         predicted=np.where(active, predict(predictor, x, covariates), np.nan),
         test_predicted=np.where(found.late.any(axis=1), test_predicted, np.nan) if found.late.any() else None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Coding:
 
     def __post_init__(self) -> None:
         for tau in (self.tau, *dict(self.type_tau).values()):
-            if len(tau) not in BANDS or not (np.diff([0, *tau, np.inf]) > 0).all():
+            if len(tau) not in BANDS or not all(low < high for low, high in pairwise([0, *tau, np.inf])):
                 raise InputError("τ must be a number of seconds above 0, or two such numbers with the smaller first.")
 
     def tau_of(self, action_type: ActionType) -> tuple[float, ...]:

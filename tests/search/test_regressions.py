@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from core.actions.model import Labels, Outcome
+from core.errors import InputError
+from core.search.design import design_of, require_usable
+from core.search.regression import regression
+from core.search.ridge import ridge
+from core.search.stepwise import forward
+
+
+def design_for(y, **more):
+    return design_of(Outcome("gain", "column", y, **more), np.ones(len(y), bool))
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_stepwise_equals_a_plain_loop_over_statsmodels(seed):
+    rng = np.random.default_rng(seed)
+    students, controlled = rng.integers(12, 40), seed % 2
+    x, age, classes = rng.poisson(50, (students, 8)).astype(float), rng.normal(size=students), np.arange(students) % 2
+    y = x[:, :3] @ rng.normal(size=3) + 8 * rng.normal(size=students) + 5 * classes
+    fixed = np.column_stack([np.ones(students), *([age, classes] if controlled else [])])
+
+    def fit(columns):
+        return sm.OLS(y, np.column_stack([x[:, columns], fixed])).fit()
+
+    entered = []
+    while len(entered) < 8:
+        best = max(set(range(8)) - set(entered), key=lambda column: fit([*entered, column]).rsquared_adj)
+        if fit([*entered, best]).rsquared_adj <= fit(entered).rsquared_adj:
+            break
+        entered.append(best)
+
+    more = {"covariates": (("age", age),), "classes": Labels(classes, ("1", "2"))} if controlled else {}
+    ours = forward(design_for(y, **more), x)
+    assert list(ours.columns) == entered
+    np.testing.assert_allclose(ours.coefficients[entered], fit(entered).params[: len(entered)], 1e-8)
+    assert ours.adjusted_r2 == pytest.approx(1 - fit(entered).mse_resid / fit([]).mse_resid)
+
+
+def test_collinear_and_constant_columns_never_enter_together():
+    rng = np.random.default_rng(0)
+    first = rng.poisson(30, 20).astype(float)
+    x = np.column_stack([first, 100 - first, np.full(20, 0.1), 3 * first])
+    assert len(forward(design_for(first + rng.normal(size=20)), x, everything=True).columns) == 1
+
+
+@pytest.mark.parametrize("which", ["small_analysis", "published_analysis"])
+def test_every_candidate_agrees_with_its_statsmodels_regression(which, request):
+    analysis = request.getfixturevalue(which)
+    for candidate in analysis.candidates:
+        fit = regression(candidate, analysis.sequences, analysis.dataset.outcome)
+        assert fit.adjusted_r2 == pytest.approx(candidate.adjusted_r2, abs=1e-7)
+        if which == "published_analysis" and candidate.predictor.selected:
+            coefficients = candidate.predictor.coefficients[list(candidate.predictor.selected)]
+            expected = [candidate.predictor.intercept, *coefficients]
+            np.testing.assert_allclose([term.coefficient for term in fit.terms], expected, 1e-6)
+            assert np.corrcoef(fit.test_predicted, analysis.dataset.outcome.values)[0, 1] == pytest.approx(
+                candidate.test_r
+            )
+
+
+def test_ridge_is_least_squares_on_much_data_and_near_zero_on_noise():
+    rng = np.random.default_rng(1)
+    shares, work = rng.normal(size=(4000, 3)), rng.normal(size=(4000, 1))
+    y = shares @ [1, -2, 0] + work[:, 0] + rng.normal(size=4000)
+    np.testing.assert_allclose(ridge(design_for(y), shares, work), [1, -2, 0, 1], atol=0.06)
+    noise = rng.normal(size=20)
+    plain = sm.OLS(noise, sm.add_constant(np.column_stack([shares, work])[:20])).fit().params[1:]
+    assert np.linalg.norm(ridge(design_for(noise), shares[:20], work[:20])) < 0.7 * np.linalg.norm(plain)
+
+
+@pytest.mark.parametrize(
+    ("values", "more", "message"),
+    [
+        ([*range(7), np.nan], {}, "Too few students: 7"),
+        ([0.1 + 0.2, 0.3] * 5, {}, "same gain"),
+        (range(10), {"covariates": (("copy", 2 * np.arange(10.0)),)}, "explain gain completely"),
+        (range(8), {"classes": Labels(np.arange(8) // 2, tuple("abcd"))}, "degrees of freedom"),
+    ],
+)
+def test_an_unusable_outcome_gets_a_plain_message(values, more, message):
+    outcome = Outcome("gain", "column", np.array(values, float), **more)
+    with pytest.raises(InputError, match=message):
+        require_usable(design_of(outcome, np.ones(len(outcome.values), bool)), outcome)
