@@ -43,7 +43,7 @@ class Fit:
         return self.iterations * float(self.weights @ (20 + self.patterns.lengths * self.states / 8))
 
     def on_hmmlearn(self) -> tuple[float, float]:
-        """Its seconds there, and the relative difference in the likelihood reached."""
+        """Its seconds there, and the difference in log-likelihood reached, per action."""
         sequences = self.patterns.take(np.repeat(np.arange(len(self.weights)), self.weights.astype(int)))
         prior, tolerance = 1 + rounds.SMOOTHING, rounds.TOLERANCE * abs(self.log_likelihood)
         model = as_hmmlearn(unpack(self.start, self.states, ends=False)).set_params(
@@ -56,7 +56,7 @@ class Fit:
         data = sequences.values.astype(np.int64)[:, None], sequences.lengths
         began = time.perf_counter()
         model.fit(*data)
-        return time.perf_counter() - began, abs(model.score(*data) / self.log_likelihood - 1)
+        return time.perf_counter() - began, abs(model.score(*data) - self.log_likelihood) / len(data[0])
 
 
 def recorder(fits: list[Fit]) -> Any:
@@ -95,7 +95,7 @@ def measure(level: Level, seed: int, sampled: int) -> dict[str, float]:
         "its standard error": estimates.std(ddof=1) / np.sqrt(sampled),
         "times faster": estimates.mean() / ours,
         "fits": len(fits),
-        "largest relative difference in likelihood": differences.max(),
+        "largest difference in log-likelihood per action": differences.max(),
     }
 
 

@@ -109,6 +109,8 @@ def expect(model: np.ndarray, states: int, tree: Tree, weights: np.ndarray, scor
         _forward_backward((0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
     elif states <= 4:
         _forward_backward((0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
+    elif states <= 6:
+        _forward_backward((0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
     else:
         _forward_backward((0, 0, 0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
 
@@ -141,6 +143,22 @@ def maximise(model: np.ndarray, states: int, ends: bool, counts: np.ndarray, smo
         _normalise(model, counts, EMIT, len(model), state, smoothing)
 
 
+@inner
+def _log_likelihood(tree: Tree, weights: np.ndarray, scores: np.ndarray) -> float:
+    # A logarithm costs more than a node does. Most sequences occur once, and those can share one.
+    logs, product = 0.0, 1.0
+    for tip in range(len(tree.tips)):
+        sequence = tree.tips[tip, 2]
+        logs -= weights[sequence] * scores[sequence, 1] * LOG_LIFT
+        if weights[sequence] != 1:
+            logs += weights[sequence] * math.log(scores[sequence, 0])
+            continue
+        product *= scores[sequence, 0]
+        if product < 1 / LIFT**2:
+            logs, product = logs + math.log(product), 1.0
+    return logs + math.log(product)
+
+
 @compiled
 def baum_welch(
     model: np.ndarray,
@@ -156,10 +174,7 @@ def baum_welch(
     before = -np.inf
     for iteration in range(iterations):
         maximise(model, states, False, expect(model, states, tree, weights, scores), smoothing)
-        now = 0.0
-        for tip in range(len(tree.tips)):
-            sequence = tree.tips[tip, 2]
-            now += weights[sequence] * (math.log(scores[sequence, 0]) - scores[sequence, 1] * LOG_LIFT)
+        now = _log_likelihood(tree, weights, scores)
         if now - before <= tolerance * abs(now):
             return iteration + 1
         before = now

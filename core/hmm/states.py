@@ -9,18 +9,16 @@ from core.hmm.model import HMM
 if TYPE_CHECKING:
     from hmmlearn.hmm import CategoricalHMM
 
-HORIZON = 30
+DISCOUNT = 0.9  # per action, so that visits have a finite sum
 
 
 def in_order(hmm: HMM) -> HMM:
     """The same model with its states sorted by how early a sequence visits them, so equal models look equal."""
-    visits = np.empty((HORIZON, hmm.states))
-    visits[0] = hmm.start
-    for step in range(1, HORIZON):
-        visits[step] = visits[step - 1] @ hmm.transition
-    order = np.argsort(np.arange(HORIZON) @ visits / visits.sum(axis=0), kind="stable")
+    onward = np.linalg.inv(np.eye(hmm.states) - DISCOUNT * hmm.transition)
+    visits = hmm.start @ onward
+    order = np.argsort(visits @ onward / visits, kind="stable")
     end = None if hmm.end is None else hmm.end[order]
-    return HMM(hmm.start[order], hmm.transition[np.ix_(order, order)], hmm.emission[order], end)
+    return HMM(hmm.start[order], hmm.transition[order][:, order], hmm.emission[order], end)
 
 
 def as_hmmlearn(hmm: HMM) -> "CategoricalHMM":

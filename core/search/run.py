@@ -1,5 +1,6 @@
 """Run a search by either method, and rank what it finds."""
 
+from bisect import insort
 from collections.abc import Callable
 from threading import Lock
 
@@ -30,8 +31,7 @@ def search(task: Task, job: Job, so_far: Callable[[list[Found]], None] = lambda 
 
     def deliver(found: Found) -> None:
         with lock:
-            ranked.append(found)
-            ranked.sort(key=lambda each: rank_key(each.candidate, ranking))
+            insort(ranked, found, key=lambda each: rank_key(each.candidate, ranking))
             so_far(list(ranked))
             job.report(len(ranked) / planned(task), "Searching")
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.hmm.corpus import Corpus
+from core.sequences.alphabet import Coding
 from core.sequences.cut import Sequences
 
 TRAINING_SHARE = 0.8
@@ -17,7 +18,7 @@ class Tally:
     corpus: Corpus
     early: csr_array  # (students, patterns): counts in each student's first 80% of sequences
     late: csr_array  # and in the rest
-    work: dict[str, np.ndarray]  # per student, the log of each measure of their amount of work; the main one first
+    work: dict[str, np.ndarray]  # per student, the log of each measure of their amount of work
 
     def training(self, students: np.ndarray, early_only: bool) -> Corpus:
         """Every pattern, counted among the students marked True."""
@@ -26,6 +27,11 @@ class Tally:
 
 
 _TALLIES: WeakKeyDictionary[Sequences, Tally] = WeakKeyDictionary()
+
+
+def work_measures(coding: Coding) -> tuple[str, ...]:
+    """What measures a student's amount of work, the main one first."""
+    return ("actions",) if coding.level == "student" else ("sequences", "actions")
 
 
 def tally_of(sequences: Sequences) -> Tally:
@@ -44,9 +50,8 @@ def _tally(sequences: Sequences) -> Tally:
         return csr_array((np.ones(len(cells[0])), cells), shape=(students, patterns))
 
     actions = np.bincount(sequences.student, sequences.actions.lengths, students)
-    work = {"sequences": np.log(np.maximum(1, sequences.per_student)), "actions": np.log(np.maximum(1, actions))}
-    if sequences.coding.level == "student":
-        del work["sequences"]
+    amounts = {"sequences": sequences.per_student, "actions": actions}
+    work = {name: np.log(np.maximum(1, amounts[name])) for name in work_measures(sequences.coding)}
     first, rest = counts(early), counts(~early)
     return Tally(Corpus(sequences.patterns, csr_array((first + rest).T), len(sequences.alphabet)), first, rest, work)
 

@@ -4,20 +4,18 @@ import numpy as np
 
 from core.actions.dataset import Dataset
 from core.actions.model import Actions, Labels
-from core.analysis.model import Analysis, Settings
+from core.analysis.model import Analysis
 from core.evidence.model import Evidence
 from core.hmm.model import HMM, MAX_STATES
 from core.search.model import Candidate
-from core.sequences.alphabet import Alphabet
+from core.search.tally import work_measures
+from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import Ragged, Sequences
 from core.study.model import Study
-
-WORK_MEASURES = 2  # a mixture's predictor also uses the numbers of sequences and of actions
 
 
 def check_study(study: Study) -> None:
     """Raises ValueError at the first part that does not fit."""
-    _settings(study.settings)
     analysis = study.analysis
     if study.dataset is not None and (analysis is None or analysis.dataset is not study.dataset):
         _dataset(study.dataset)
@@ -29,16 +27,8 @@ def check_study(study: Study) -> None:
     if (tactics := study.tactics) is not None:
         types = dict.fromkeys(symbol.type for symbol in tactics.alphabet.symbols)
         _require(tactics.alphabet == Alphabet.of(types, tactics.coding), "the symbols are not those of τ")
-        _candidate(tactics.candidate, len(tactics.alphabet))
+        _candidate(tactics.candidate, len(tactics.alphabet), tactics.coding)
         _require(len(tactics.names) == len(tactics.candidate.collection), "tactics and names differ in number")
-
-
-def _settings(settings: Settings) -> None:
-    search = settings.search
-    _require(
-        all(1 <= low <= high <= MAX_STATES for low, high in (search.hmms, search.states)), "k or n is out of range"
-    )
-    _require(search.seed >= 0, "the seed is negative")
 
 
 def _dataset(dataset: Dataset) -> None:
@@ -69,10 +59,9 @@ def _actions(actions: Actions) -> None:
 
 def _analysis(analysis: Analysis) -> None:
     _dataset(analysis.dataset)
-    _settings(analysis.settings)
     _sequences(analysis.sequences, analysis.dataset.actions)
     for candidate in analysis.candidates:
-        _candidate(candidate, len(analysis.sequences.alphabet))
+        _candidate(candidate, len(analysis.sequences.alphabet), analysis.sequences.coding)
     if analysis.evidence is not None:
         _evidence(analysis.evidence, len(analysis.sequences.students), len(analysis.candidates[0].collection))
 
@@ -92,7 +81,7 @@ def _sequences(sequences: Sequences, actions: Actions) -> None:
     _require(np.array_equal(lengths, sequences.actions.lengths), "a sequence is not as long as its pattern")
 
 
-def _candidate(candidate: Candidate, symbols: int) -> None:
+def _candidate(candidate: Candidate, symbols: int, coding: Coding) -> None:
     collection = candidate.collection
     _require(len(collection) > 0, "a collection is empty")
     for hmm in collection.hmms:
@@ -101,7 +90,8 @@ def _candidate(candidate: Candidate, symbols: int) -> None:
     if collection.weights is not None:
         _probabilities(collection.weights, len(collection))
     if (predictor := candidate.predictor) is not None:
-        terms = len(collection) + (0 if collection.weights is None else WORK_MEASURES) + len(predictor.columns)
+        work = () if collection.weights is None else work_measures(coding)
+        terms = len(collection) + len(work) + len(predictor.columns)
         _numbers(predictor.coefficients, terms)
         _numbers(predictor.means, terms)
         _require(all(0 <= hmm < len(collection) for hmm in predictor.selected), "a predictor uses a missing HMM")
