@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from app import preferences, style, theme
 from app.session import Session
@@ -10,9 +11,9 @@ LOOKS = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Appearance(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(session)
-        self._session = session
+        self._window, self._session = window, session
         self._worn: theme.Theme | None = None
         self.choose(preferences.recall("look"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
@@ -32,4 +33,5 @@ class Appearance(QObject):
         if wanted is not self._worn:
             self._worn = wanted
             style.wear(wanted)
+            self._window.setStyleSheet(style.style_sheet(wanted))
             self._session.restyled.emit()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QGuiApplication, QKeySequence
@@ -179,7 +179,7 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in preferences.recent_studies():
-            self._recent.addAction(literal(path.stem), lambda path=path: self._session.command("open", [path]))
+            self._recent.addAction(literal(path.stem), partial(self._session.command, "open", [path]))
         self._recent.setEnabled(not self._recent.isEmpty())
 
     def _go(self, key: str) -> None:
@@ -192,7 +192,7 @@ class Menus(QObject):
 
     def _copy(self) -> None:
         """Text fields, tables and figures all have a `copy`."""
-        widget = self._window.focusWidget()
+        widget: Any = self._window.focusWidget()
         if isinstance(widget, QLabel):
             QGuiApplication.clipboard().setText(widget.selectedText() or widget.text())
             return

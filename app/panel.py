@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Literal, TypeVar
 
 from PySide6.QtCore import QTimer, Slot
@@ -39,6 +40,7 @@ class Panel(QWidget):
         super().__init__()
         self.session = session
         self.setAccessibleName(stage.title)
+        self._stage = stage
         self._built = False
         self._shown: tuple[object, ...] | None = None
         self._request: object = None
@@ -57,13 +59,16 @@ class Panel(QWidget):
         self._slow.timeout.connect(self._working.show)
 
         self.error = Banner("bad")
+        self.error.add_button("Dismiss", partial(self.show_error, ""))
+        self.provisional = Banner("info")
         self.stale = Banner("caution")
         self.stale.add_button("Search again", lambda: session.command("search"))
         self.empty_state = EmptyState()
         self.body = column(spacing=12)
         self._body = QWidget()
         self._body.setLayout(self.body)
-        self.setLayout(column(self.header, self.error, self.stale, (self.empty_state, 1), (self._body, 1), spacing=10))
+        banners = self.error, self.provisional, self.stale
+        self.setLayout(column(self.header, *banners, (self.empty_state, 1), (self._body, 1), spacing=10))
         self.setContentsMargins(20, 14, 20, 16)
 
         session.changed.connect(self._catch_up)
@@ -124,12 +129,13 @@ class Panel(QWidget):
         self._request = request
         self._catch_up()
 
+    def cancel_work(self) -> None:
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+
     def retire(self) -> None:
         """Delete the panel, once its threads have ended."""
-        workers = self.findChildren(Worker)
-        for worker in workers:
-            worker.cancel()
-        if any(worker.busy for worker in workers):
+        if any(worker.busy for worker in self.findChildren(Worker)):
             QTimer.singleShot(50, self, self.retire)
         else:
             self.deleteLater()
@@ -151,18 +157,30 @@ class Panel(QWidget):
         if not self.isVisible():
             return
         session, empty = self.session, self.empty()
-        outdated = self.needs == "analysis" and session.stale and not session.analyst.busy
-        self.stale.set_text("These results are from before you changed the data or the set-up." if outdated else "")
+        if self.needs == "analysis":
+            self._show_standing()
         self._body.setVisible(empty is None)
         self._tools.setVisible(empty is None)
         self.empty_state.setVisible(empty is not None)
         if empty is not None:
+            self._shown = None
             self.empty_state.set(empty.title, empty.text, empty.button, lambda: session.go(empty.stage))
             return
         try:
             self._draw()
         except Exception as error:
             self.show_error(explain(error))
+
+    def _show_standing(self) -> None:
+        session, provisional = self.session, ""
+        if session.searching and session.analysis and self._stage.key != "search":
+            if session.awaiting_results:
+                provisional = "These are the last search's results. A new search is about to replace them."
+            elif session.study.chosen is None:
+                provisional = "The search is still running. This is the best collection so far, and it may change."
+        self.provisional.set_text(provisional)
+        outdated = session.stale and not session.awaiting_results
+        self.stale.set_text("These results are from before you changed the data or the set-up." if outdated else "")
 
     def _draw(self) -> None:
         if not self._built:

@@ -19,10 +19,10 @@ _STATE = Qt.ItemDataRole.UserRole
 
 
 def state_of(stage: str, session: Session) -> State:
-    analysis, searching = session.analysis, session.analyst.busy
+    analysis, busy = session.analysis, session.analyst.busy
     if stage in ("start", "data"):
         return "open" if session.dataset is None else "done"
-    if stage in ("setup", "search") and searching:
+    if stage in ("setup", "search") and busy:
         return "done" if stage == "setup" else "running"
     if stage == "setup" and session.dataset is not None:
         return "open" if analysis is None or session.stale else "done"
@@ -30,7 +30,7 @@ def state_of(stage: str, session: Session) -> State:
         return "waiting"
     if session.stale:
         return "stale"
-    return "running" if searching and stage == "findings" else "done"
+    return "running" if session.searching or (busy and stage == "findings") else "done"
 
 
 class _Steps(QStyledItemDelegate):

@@ -80,6 +80,11 @@ class Session(QObject):
         return self.analyst.busy and self._results_due
 
     @property
+    def searching(self) -> bool:
+        """The search itself is running, as opposed to the checks after it."""
+        return self.awaiting_results or (self.analyst.busy and not (self.analysis and self.analysis.search_done))
+
+    @property
     def unsaved(self) -> bool:
         return self._study is not self._saved and (self.dataset is not None or self.analysis is not None)
 
@@ -97,6 +102,9 @@ class Session(QObject):
 
     def set_dataset(self, dataset: Dataset | None) -> None:
         if dataset is not self.dataset:
+            if dataset and self._saved and _log_files(dataset) != _log_files(self._saved.dataset):
+                # Save must not put another class over this study, or students' ids into a copy made for sharing.
+                self.path = None
             self._change(dataset=dataset)
 
     def set_settings(self, settings: Settings) -> None:
@@ -110,6 +118,8 @@ class Session(QObject):
 
     def set_note(self, note: TacticNote) -> None:
         """Name a tactic or write about it, as one step that can be undone."""
+        if self.searching:
+            self.choose(note.candidate)  # or a better collection would take the named one off the screen
         key = note.candidate, note.tactic
         others = tuple(old for old in self.study.notes if (old.candidate, old.tactic) != key)
         notes = (*others, note) if note.name or note.notes else others
@@ -158,6 +168,10 @@ class Session(QObject):
     def _change(self, **changes: Any) -> None:
         self._study = replace(self.study, **changes)
         self.changed.emit()
+
+
+def _log_files(dataset: Dataset | None) -> tuple[str, ...]:
+    return dataset.recipe.log.paths if dataset and dataset.recipe else ()
 
 
 class _SetNotes(QUndoCommand):

@@ -36,7 +36,7 @@ _COPIES = (
         "The whole study, with students coded",
         "Every action, score and result. Students, classes, groups, problems and steps become codes, and your notes "
         "are left out. Someone who knows a student's scores might still recognize them.",
-        "coded",
+        "study",
     ),
 )
 

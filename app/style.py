@@ -13,16 +13,20 @@ Role = QPalette.ColorRole
 
 
 def wear(theme: Theme) -> None:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    if not app.styleSheet():
-        app.setStyle("Fusion")  # the one style that obeys a palette on every system
-        font = app.font()
+    """Make it the current theme. A window also needs its `style_sheet`."""
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")  # the one style that obeys a palette on every system
+    font = QApplication.font()
+    if font.pixelSize() < 0:
         font.setPixelSize(max(13, QFontInfo(font).pixelSize()))
-        app.setFont(font)
-    app.setPalette(_palette(theme))
-    size = app.font().pixelSize()
-    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
+        QApplication.setFont(font)
+    QApplication.setPalette(_palette(theme))
+
+
+def style_sheet(theme: Theme) -> str:
+    """For the window. Set on the whole application, it would restyle each widget whenever a layout is nested."""
+    size = QApplication.font().pixelSize()
+    return Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
         asdict(theme),
         on_accent=ink(theme.accent),
         accent_hover=mix(theme.accent, theme.text, 0.2),
@@ -31,8 +35,6 @@ def wear(theme: Theme) -> None:
         large=f"{size + 2}px",
         huge=f"{size + 8}px",
     )
-    if sheet != app.styleSheet():
-        app.setStyleSheet(sheet)
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -26,7 +26,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
-        self.appearance = Appearance(self.session)
+        self.appearance = Appearance(self, self.session)
         self.files = StudyFiles(self, self.session)
         self.stage = "start"
         self.manual: Manual | None = None
@@ -129,9 +129,10 @@ class Window(QMainWindow):
     def _drop_panels(self) -> None:
         """So that nothing of one study, such as a filter or a file being read, carries over into the next."""
         # The one on show goes last, or the stack would show each of the others in turn.
-        for panel in sorted(self._panels.values(), key=Panel.isVisible):
+        for place, panel in enumerate(sorted(self._panels.values(), key=Panel.isVisible), 1):
             self._stack.removeWidget(panel)
-            panel.retire()
+            panel.cancel_work()
+            QTimer.singleShot(200 * place, panel, panel.retire)  # all at once would stall the window
         self._panels.clear()
 
 

@@ -35,7 +35,7 @@ class Painted(QObject):
             QTimer.singleShot(0, lambda: __import__("os")._exit(0))
         return False
 painted = Painted()
-window.installEventFilter(painted)
+app.installEventFilter(painted)
 app.exec()
 """
 _BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1280, 720); window.show()"
@@ -61,7 +61,7 @@ def start_ratio() -> float:
 
     def seconds(code: str) -> float:
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", code + _PAINTED], check=True)
+        subprocess.run([sys.executable, "-c", code + _PAINTED], check=True, timeout=120)
         return time.perf_counter() - began
 
     return statistics.median(seconds(_OURS) / seconds(_BARE) for _ in range(STARTS))

@@ -141,7 +141,8 @@ class Options(QWidget):
         self.buttons: dict[object, QRadioButton] = {}
         lines = column(spacing=2)
         for text, explanation, value in options:
-            option = self.buttons[value] = QRadioButton(literal(text), checked=not self.buttons)
+            option = self.buttons[value] = QRadioButton(literal(text))
+            option.setChecked(len(self.buttons) == 1)
             option.setAccessibleDescription(explanation)
             option.clicked.connect(self._clicked)
             note = label(explanation, "caption", wrap=True)

@@ -1,6 +1,7 @@
 """A sortable table that only ever looks at the rows on screen, so its length does not matter."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -169,8 +170,7 @@ class Table(QTableView):
 
     def copy(self, whole: bool = False) -> None:
         """Copy the selected rows if there are several, else the whole table, for pasting into Word or Excel."""
-        spans = sorted((span.top(), span.bottom() + 1) for span in self.selectionModel().selection())
-        rows = [row for start, end in spans for row in self.rows()[start:end].tolist()]
+        rows = self._selected()
         plain, marked = clipboard_text(self.columns, self.rows().tolist() if whole or len(rows) < 2 else rows)
         content = QMimeData()
         content.setText(plain)
@@ -198,14 +198,19 @@ class Table(QTableView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy table", lambda: self.copy(whole=True))
-        if sum(span.height() for span in self.selectionModel().selection()) > 1:
+        if len(self._selected()) > 1:
             menu.addAction("Copy selected rows", lambda: self.copy())
         sorting = menu.addMenu("Sort by")  # the header cannot be reached by keyboard
         header = self.horizontalHeader()
         for index, column in enumerate(self.columns):
             reverse = header.sortIndicatorSection() == index and header.sortIndicatorOrder() == _ASCENDING
-            sorting.addAction(literal(column.title), lambda i=index, down=reverse: self.sort_by(i, down))
+            sorting.addAction(literal(column.title), partial(self.sort_by, index, reverse))
         menu.popup(event.globalPos())
+
+    def _selected(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = sorted((span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count())))
+        return [row for start, end in spans for row in self.rows()[start:end].tolist()]
 
     def _show(self, columns: Sequence[Column]) -> None:
         header = self.horizontalHeader()

@@ -28,6 +28,14 @@ def test_stop_keeps_the_finished_collections(searching, window, session, settle,
     assert window.panel("search").grid.figure.candidates[0] in session.analysis.candidates
 
 
+def test_results_say_that_they_may_change_while_the_search_runs(searching, window, session, settle):
+    session.go("collections")
+    assert "may change" in window.panel("collections").provisional.text()
+    session.command("stop")
+    settle()
+    assert not window.panel("collections").provisional.isVisible()
+
+
 def test_closing_mid_search_leaves_nothing_running(searching, window, answers):
     answers.append("Don’t save")
     assert window.close()

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from app import recovery, study_files
+from app.stages import Files
 from core.study import file
 from core.study.model import Study, TacticNote
 
@@ -115,3 +116,13 @@ def test_unsaved_work_is_offered_back_after_a_crash(
     answers.append(tmp_path / "saved at last")
     session.command("save")
     assert not list(user_home.glob("data/unsaved/*"))
+
+
+def test_another_log_is_never_saved_over_the_open_study(named, session, answers, tmp_path, small_class, visit):
+    answers.append(tmp_path / "first class")
+    session.command("save")
+    before = session.path.read_bytes()
+    visit("data", request=Files(small_class.write(tmp_path / "second")))
+    answers.append(tmp_path / "second class")
+    session.command("save")
+    assert (tmp_path / "first class.tacticlens").read_bytes() == before

@@ -14,7 +14,7 @@ from app.theme import Theme, ink, symbol_colours
 from core.describe.preview import Durations, TypeDurations
 from core.sequences.alphabet import Alphabet, Coding
 
-ROW = 104  # the least height of one type
+ROW = 100  # the least height of one type
 _SIDE, _HEAD, _HANDLE, _FOOT = 18, 22, 18, 22
 _TICKS = {0.001: "1 ms", 0.01: "10 ms", 0.1: "0.1 s", 0.3: "0.3 s", 1: "1 s", 3: "3 s", 10: "10 s", 30: "30 s"}
 _TICKS |= {60: "1 min", 180: "3 min", 600: "10 min", 3600: "1 h", 21600: "6 h", 86400: "1 day", 604800: "1 week"}

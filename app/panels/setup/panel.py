@@ -70,7 +70,8 @@ class SetupPanel(Panel):
         cards = Card("One sequence is a…", self.level, self.level_note), self.method_card, Card("", self.fold)
         side = scrolling(column(*cards, STRETCH, spacing=12))
         side.setFixedWidth(346)
-        self.body.addLayout(row(side, (column((self.timing, 3), (sample_card, 2), spacing=12), 1), spacing=12))
+        self._previews = column(self.timing, (sample_card, 2), spacing=12)
+        self.body.addLayout(row(side, (self._previews, 1), spacing=12))
 
     def refresh(self) -> None:
         dataset, settings = self._now()
@@ -92,6 +93,8 @@ class SetupPanel(Panel):
         unscored = "There are no scores, so tactics are found and described, but not linked to learning."
         self.method_card.set_note("" if dataset.outcome else unscored)
         self.more.show_settings(settings, dataset)
+        timed = bool(settings.coding.tau or settings.coding.type_tau)
+        self._previews.setStretch(0, 1 if not timed else 3 if len(actions.types) <= 2 else 5)
         self.timing.show_coding(settings.coding, dataset, self._durations)
         self._show_sample(settings.coding)
 

@@ -114,7 +114,7 @@ class Timing(Card):
                 field.blockSignals(True)
                 field.setValue(tau[index])
                 field.blockSignals(False)
-        self.suggest.setVisible(bool(suggested and tau))
+        self.suggest.setVisible(bool(suggested and tau and suggested != tau[0]))
         self.suggest.setText(f"Use suggested {suggested or 0:g} s")
 
     def _set_cut(self, index: int, seconds: float) -> None:
