@@ -4,19 +4,19 @@ import re
 from dataclasses import replace
 
 from core.actions.check import some
-from core.actions.presets import Preset, Roles, as_exported
+from core.actions.presets import MOODLE, Preset, Roles, as_exported
 from core.actions.recipe import Recipe
 from core.actions.roles import ROLES, roles_in, usual_column
 from core.errors import InputError
 from core.tables.source import Source
-from core.tables.table import Known, Table, open_table, plain
+from core.tables.table import Known, Table, open_table, plain, words
 
 
 def open_log(recipe: Recipe) -> Table:
     known = _known(recipe, "log")
     table = open_table(recipe.log, known)
     exported = as_exported(table, recipe.log)
-    return table if exported == recipe.log else open_table(exported, known)
+    return table if exported in (recipe.log, table.source) else open_table(exported, known)
 
 
 def open_scores(recipe: Recipe, source: Source) -> Table:
@@ -36,7 +36,7 @@ def with_log_roles(recipe: Recipe, log: Table, preset: Preset) -> Recipe:
         guessed = preset.roles(log)
     else:
         guessed = _usual("log", log, roles)
-        guessed["student"] = guessed["student"] or _found(log, "id") or _found(log, "name")
+        guessed["student"] = guessed["student"] or _repeating(log, "id") or _repeating(log, "name")
         guessed["action"] = guessed["action"] or _flags(log) or _found(log, "outcome")
         time = roles.get("time", guessed["time"])
         if not time or not all(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()) and ":" in cell
@@ -57,7 +57,11 @@ def with_student_roles(recipe: Recipe, log: Table, scores: Table | None) -> Reci
         guessed["outcome"] = _found(log, "MCAS") or _found(log, "gain")
         guessed["score-student"] = roles["score-student"] = ()
     else:
-        guessed["score-student"] = _found(scores, *recipe.role("student")) or guessed["score-student"]
+        # Moodle's log has full names, and its grade book has them in two parts.
+        parts = _found(scores, "First name", "Last name") or _found(scores, "First name", "Surname")
+        names = parts if recipe.preset == MOODLE.name else ()
+        guessed["score-student"] = _found(scores, *recipe.role("student")) or names or guessed["score-student"]
+        guessed |= _tests(scores, guessed)
     if "outcome" not in roles and all(roles.get(name, guessed[name]) for name in ("pre", "post")):
         guessed["outcome"] = () if recipe.outcome != "column" else guessed["outcome"]
     elif "post" in roles:
@@ -70,7 +74,19 @@ def with_student_roles(recipe: Recipe, log: Table, scores: Table | None) -> Reci
     for role in roles_in("either"):
         usual = [columns for table in tables if (columns := _usual("either", table, taken)[role.name])]
         filled[role.name] = chosen.get(role.name, usual[0] if usual else ())
-    return replace(recipe, scores=scores.source if scores else None).with_roles(filled)
+    recipe = replace(recipe, scores=scores.source if scores else None).with_roles(filled)
+    # Where a table holds just one thing about each student, that is the outcome.
+    spare = spare_columns(recipe, scores) if scores and filled["score-student"] else ()
+    if len(spare) == 1 and "outcome" not in roles and not any(filled[name] for name in ("pre", "post", "outcome")):
+        return recipe.with_roles({"outcome": spare})
+    return recipe
+
+
+def spare_columns(recipe: Recipe, scores: Table) -> tuple[str, ...]:
+    """Those that hold something, and have no role and no filter."""
+    used = [column for role in roles_in("scores", "either") for column in recipe.role(role.name)]
+    used += [scores.find(rule.column) or "" for rule in recipe.filters]
+    return tuple(column for column in scores.columns if column not in used and scores.sample(column))
 
 
 def require(recipe: Recipe, table: Table, *names: str) -> None:
@@ -92,6 +108,24 @@ def _found(table: Table, *names: str) -> tuple[str, ...]:
     """All of these columns, or none."""
     columns = tuple(column for name in names if (column := table.find(name)))
     return columns if len(columns) == len(names) else ()
+
+
+def _repeating(log: Table, name: str) -> tuple[str, ...]:
+    """An id that differs in every row is the row's."""
+    return tuple(column for column in _found(log, name) if len(set(log.sample(column))) < len(log.sample(column)))
+
+
+def _tests(scores: Table, guessed: Roles) -> Roles:
+    """The pre- and post-test under longer names, such as "Pre-test (maths)", if there is just one of each."""
+    named = {
+        test: guessed[test]
+        or tuple(column for column in scores.columns if {test, f"{test}test"} & set(words(column).split()))
+        for test in ("pre", "post")
+    }
+    if len(named["pre"]) == len(named["post"]) == 1 and named["pre"] != named["post"]:
+        return named
+    # With several pre-tests to choose from, the post-test alone is not what the user means.
+    return {"post": ()} if len(named["pre"]) > 1 else {}
 
 
 def _flags(log: Table) -> tuple[str, ...]:

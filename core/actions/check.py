@@ -1,5 +1,6 @@
 """The data check: what was read, what was left out and why, and who was matched."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -88,6 +89,6 @@ class Check:
         return [f"{item}: {value}" for item, value in self.table(ids)]
 
 
-def some(names: tuple[str, ...] | list[str], most: int = 8) -> str:
+def some(names: Sequence[str], most: int = 8) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(name if len(name) <= 60 else name[:59] + "…" for name in names[:most]) + more

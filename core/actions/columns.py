@@ -30,6 +30,11 @@ def natural(name: str) -> tuple[list[str], str]:
     return [part.zfill(24) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
 
 
+def among(names: Sequence[str], wanted: Iterable[str]) -> np.ndarray:
+    chosen = set(wanted)
+    return np.array([name in chosen for name in names], bool)
+
+
 def dense(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys, which are not negative, and each key's place among them."""
     size = int(keys.max(initial=0)) + 1
@@ -68,7 +73,7 @@ class Columns:
             wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias("identity"))
         frame, self.files = table.read(wanted, job)
         self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
-        self.identity = frame["identity"] if identity else None
+        self.identity = frame["identity"].rechunk() if identity else None
         self._labels = {name: _coded(frame.drop_in_place(f"n{name}")) for name in named}
         self._texts = {name: frame[f"t{name}"] for name in texts}
 
@@ -83,9 +88,13 @@ class Columns:
         cells = self._texts[column]
         return cells if rows.all() else cells.set(pl.Series(~rows), None)
 
+    def forget_texts(self) -> None:
+        """They take most of the memory."""
+        self._texts, self.identity = {}, None
+
     def empty(self) -> np.ndarray:
         blank = np.logical_and.reduce([labels.codes < 0 for labels in self._labels.values()])
-        for cells in self._texts.values():
+        for cells in self._texts.values() if blank.any() else ():
             blank[blank] = tidy(cells.filter(blank)).is_null().to_numpy()
         return blank
 
@@ -103,31 +112,40 @@ class Columns:
             )
         return held != rule.keep
 
-    def combinations(self, columns: Sequence[str]) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+    def folded(self, column: str) -> Labels:
+        """With the spellings of one name, such as Control and control, under the commonest."""
+        labels = self.labels(column)
+        counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+        commonest: dict[str, int] = {}
+        code = np.empty(len(counts), np.int32)
+        for at in np.argsort(-counts, kind="stable").tolist():
+            code[at] = commonest.setdefault(fold(labels.names[at]), at)
+        return labels if len(commonest) == len(code) else Labels(spread(code, labels.codes, -1, np.int32), labels.names)
+
+    def combinations(self, columns: Sequence[str], folded: bool = False) -> tuple[np.ndarray, list[tuple[str, ...]]]:
         """The distinct combinations of these columns' cells, and each row's place among them."""
         places, combined = np.zeros(len(self), np.int32), [tuple[str, ...]()]
-        for labels in map(self.labels, columns):
+        for labels in map(self.folded if folded else self.labels, columns):
             names = ("", *labels.names)
             distinct, places = dense(places * np.int64(len(names)) + (labels.codes + 1))
             combined = [(*combined[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]
         return places, combined
 
-    def students(self, columns: Sequence[str]) -> Labels:
+    def students(self, columns: Sequence[str], join: str = JOIN) -> Labels:
         """In natural order. One blank part makes a blank student."""
         places, combined = self.combinations(columns)
-        ids = [JOIN.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
+        ids = [join.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
         names = sorted(set(ids) - {""}, key=natural)
-        for name in names:
-            if re.search(r"(^| )\d([.,]\d+)?E\+\d\d($| )", name):
-                raise InputError(
-                    f"{self.table.name} has the student id {name}: a spreadsheet has rounded a long id, so students "
-                    "cannot be told apart. Use the original export, or import that column as text."
-                )
-            if "\ufffd" in name:
-                raise InputError(
-                    f"The student id “{name}” in {self.table.name} is not in the encoding that the file was read with. "
-                    "Choose another encoding, such as Windows-1252 (--encoding cp1252)."
-                )
+        if rounded := _rounded(names):
+            raise InputError(
+                f"{self.table.name} has the student id {rounded}: a spreadsheet has rounded a long id, so students "
+                "cannot be told apart. Use the original export, or import that column as text."
+            )
+        if garbled := next((name for name in names if "\ufffd" in name), None):
+            raise InputError(
+                f"The student id “{garbled}” in {self.table.name} is not in the encoding that the file was read with. "
+                "Choose another encoding, such as Windows-1252 (--encoding cp1252)."
+            )
         code = {name: index for index, name in enumerate(names)}
         return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
 
@@ -157,6 +175,15 @@ class Columns:
             ) from None
 
 
+def _rounded(ids: list[str]) -> str | None:
+    """A long id that was held as a number ends in zeros, in an exponent, or on a value that a float can hold."""
+    long = [name for name in ids if 16 < len(name) < 40 and name.isdecimal()]
+    too_many_for_chance = sum(len(name) - 16 for name in long) >= 4 and len(long) > 1
+    if too_many_for_chance and all(name.endswith("00") or int(float(name)) == int(name) for name in long):
+        return long[0]
+    return next((name for name in ids if re.search(r"(^| )\d([.,]\d+[Ee]\+?|E\+)\d\d($| )", name)), None)
+
+
 def _column(table: Table, name: str) -> pl.Expr:
     # pl.col would take a name such as ^x$ or * for a pattern.
     return pl.col(str(table.columns.index(name)))
@@ -167,6 +194,6 @@ def _coded(cells: pl.Series) -> Labels:
     cleaned = tidy(distinct.cast(pl.String))
     names = cleaned.drop_nulls().unique().sort()
     found = distinct.to_physical().to_numpy()
-    code = np.full(int(found.max(initial=0)) + 2, -1, np.int32)
+    code = np.full(int(found.max(initial=0)) + 2, -1, np.int16 if len(names) < 30_000 else np.int32)
     code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
     return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))

@@ -1,14 +1,24 @@
 """Read a log and its scores into a data set."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from core.actions.assign import Unassigned, locate, open_log, open_scores, require, with_log_roles, with_student_roles
+from core.actions.assign import (
+    Unassigned,
+    locate,
+    open_log,
+    open_scores,
+    require,
+    spare_columns,
+    with_log_roles,
+    with_student_roles,
+)
 from core.actions.check import NEAR, UNSCORED, Check, some
-from core.actions.columns import Columns
+from core.actions.columns import JOIN, Columns, among
 from core.actions.dataset import Dataset
 from core.actions.log import Log, NoActions, read_log, student_lists
 from core.actions.model import Actions, Labels
@@ -42,12 +52,12 @@ def load(recipe: Recipe, job: Job | None = None) -> Dataset:
     return reading.dataset
 
 
-def examine(recipe: Recipe, job: Job) -> Reading:
-    """Like `load`, for a user who is still pointing out columns. Each stage is published as it is reached."""
+def examine(recipe: Recipe, job: Job, reached: Callable[[Reading], object]) -> Reading:
+    """Like `load`, for a user who is still pointing out columns. It tells of each stage that it has `reached`."""
     reading = Reading(recipe)
     try:
         for reading in _stages(recipe, job):
-            job.publish(reading)
+            reached(reading)
     except InputError as error:
         check = error.check if isinstance(error, NoActions) else reading.check
         # The traceback would keep every column alive.
@@ -61,13 +71,16 @@ def recipe_like(saved: Recipe | None, new: Recipe) -> Recipe:
     if saved is None:
         return new
     log = open_log(new)
-    scores = new.scores and open_scores(new, new.scores)
+    scores = open_scores(new, new.scores) if new.scores else None
     tables = {"log": [log], "scores": [scores or log], "either": [scores or log, log]}
     roles = {
         name: columns
         for name, columns in saved.columns
         if columns and all(any(table.find(column) for table in tables[ROLES[name].file]) for column in columns)
     }
+    of_log = {name: columns for name, columns in saved.columns if ROLES[name].file == "log"}
+    if all(name in roles for name, columns in of_log.items() if columns):
+        roles |= of_log  # the same kind of export, so what the study did without stays out
     if scores is None and saved.scores is not None:
         roles = {name: columns for name, columns in roles.items() if ROLES[name].file != "scores"}
     has_tests = "pre" in roles and "post" in roles and not new.role("outcome")
@@ -91,16 +104,16 @@ def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
     yield Reading(replace(asked, log=table.source), table)
     recipe = with_log_roles(asked, table, preset_of(table, asked.preset))
     yield Reading(recipe, table)
-    scores = asked.scores and open_scores(asked, asked.scores)
+    scores = open_scores(asked, asked.scores) if asked.scores else None
     yield Reading(recipe, table, scores)
     recipe = with_student_roles(recipe, table, scores)
     yield Reading(recipe, table, scores)
 
     require(recipe, table, "student", "action")
+    for rule in recipe.filters:
+        if (holder := locate(rule.column, table, *filter(None, [scores]))[0]) is scores:
+            require(recipe, holder, "score-student")
     sheet = _Scores(scores, table, recipe, job) if scores and recipe.role("score-student") else None
-    filtered = [locate(rule.column, table, *filter(None, [scores]))[0] for rule in recipe.filters]
-    if scores in filtered:
-        require(recipe, scores, "score-student")
     extra = [column for column in _student_columns(recipe) if not (scores and scores.find(column))]
     log = read_log(table, recipe, asked, extra, sheet.filtered if sheet else lambda students: (), job)
     recipe = replace(
@@ -135,7 +148,7 @@ class _Scores:
         self.rules = [(table.find(rule.column), rule) for rule in recipe.filters if not log.find(rule.column)]
         names = [*map(table.find, _student_columns(recipe)), *(column for column, _ in self.rules)]
         self.columns = Columns(table, job.part(0, 0), filter(None, names))
-        self.ids = self.columns.students(recipe.role("score-student"))
+        self.ids = self.columns.students(recipe.role("score-student"), JOIN if len(recipe.role("student")) > 1 else " ")
 
     def matches(self, students: tuple[str, ...]) -> dict[str, str]:
         return near_matches(students, self.ids.names) if self.recipe.match_near else {}
@@ -195,7 +208,8 @@ def _dataset(log: Log, sheet: _Scores | None, recipe: Recipe, asked: Recipe) -> 
         return next((source.labels(source.columns.table.find(column) or column) for source, column in sources), None)
 
     check, outcome, kind = log.check, None, kind_of(recipe)
-    if kind is None and sheet and "outcome" not in dict(asked.columns):
+    unclear = sheet and (recipe.role("pre") or spare_columns(recipe, sheet.columns.table))
+    if kind is None and sheet and unclear and "outcome" not in dict(asked.columns):
         raise Unassigned(
             f"Which column of {sheet.columns.table.name} holds the outcome, or which two the pre- and post-test?",
             "outcome",
@@ -211,11 +225,15 @@ def _dataset(log: Log, sheet: _Scores | None, recipe: Recipe, asked: Recipe) -> 
         lacking = np.isnan(outcome.values)
         if lacking.all():
             raise InputError(f"No student of the log has a value for the outcome ({scored.how}). Check those columns.")
-        explained = np.isin(students, lists.get(UNSCORED, []))
+        explained = among(students, lists.get(UNSCORED, []))
         for reason, whom in {**scored.missing, "Students with a missing score": lacking}.items():
-            lists[reason] = list(np.compress(whom & ~explained, students))
+            lists[reason] = list(compress(students, whom & ~explained))
             explained |= whom
         check = replace(check, outcome=scored.how, scored=int((~lacking).sum()))
+    for role in ("class", "group"):
+        for column in recipe.role(role):
+            if not (sheet and sheet.columns.table.find(column)):
+                lists[f"Students in more than one {role}, given their commonest"] = in_log.with_several(column)
     check = replace(check, lists=check.lists + student_lists(lists), notes=notes)
     simulated = table.find("simulated") is not None
     name = Path(recipe.log.paths[0]).stem

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
 from core.actions.check import Check, LabelUse, LeftOut, StudentList, Unit, some
-from core.actions.columns import JOIN, Columns, compact, dense, fold, spread
+from core.actions.columns import JOIN, Columns, among, compact, dense, fold, spread
 from core.actions.meanings import correctness, read_labels, typed
 from core.actions.model import ATTEMPT, HINT, Actions, Labels
 from core.actions.presets import PRESETS
@@ -86,7 +87,7 @@ def read_log(
     logged = sieve.kept.copy()
     everyone = np.bincount(student.codes[logged], minlength=len(student.names)) > 0
 
-    excluded = np.isin(student.names, recipe.excluded) if student.names else np.zeros(0, bool)
+    excluded = among(student.names, recipe.excluded)
     for reason, students in (("student excluded", excluded), *filters(student.names)):
         sieve.drop(reason, spread(students, student.codes, False, bool))
     for column, rule in own_filters:
@@ -110,6 +111,8 @@ def read_log(
     line = timer.timeline(job)
     job.report(0.9, "Timing actions")
     duration, timing = timer.durations(line, _means(uses, label, HINT.name)[line.rows], job)
+    del timer
+    columns.forget_texts()
     acts = sieve.kept[line.rows]
     rows = line.rows[acts]
     right = correctness(columns, recipe, label) if recipe.split_correct or recipe.score_tests else None
@@ -119,7 +122,7 @@ def read_log(
     job.report(0.95, "Finding visits and sessions")
     session = _sessions(columns, recipe, line)
     actions = Actions(
-        tuple(name for name, acted in zip(student.names, active, strict=True) if acted),
+        tuple(compress(student.names, active)),
         types,
         owner[rows],
         kind,
@@ -135,9 +138,9 @@ def read_log(
     if answers is not None and right is not None:
         tests = _tests(columns, recipe, units, line.rows[answers[line.rows]], owner, right)
     lists = {
-        "Students excluded": np.compress(excluded, student.names),
+        "Students excluded": list(compress(student.names, excluded)),
         "Students to exclude who are not in the log": sorted(set(recipe.excluded) - set(student.names)),
-        "Students with no action left": np.compress(everyone & ~active & ~excluded, student.names),
+        "Students with no action left": list(compress(student.names, everyone & ~active & ~excluded)),
         "Ids in the log that differ only in case, read as different students": _alike(actions.students),
     }
     check = replace(
@@ -152,8 +155,8 @@ def read_log(
     return Log(actions, check, columns, owner, student.names, tests)
 
 
-def student_lists(lists: dict) -> tuple[StudentList, ...]:
-    return tuple(StudentList(reason, len(ids), tuple(map(str, ids))) for reason, ids in lists.items() if len(ids))
+def student_lists(lists: dict[str, list[str]]) -> tuple[StudentList, ...]:
+    return tuple(StudentList(reason, len(ids), tuple(ids)) for reason, ids in lists.items() if ids)
 
 
 def _means(uses: tuple[LabelUse, ...], label: Labels, *meanings: str) -> np.ndarray:
@@ -180,7 +183,7 @@ def _problems(columns: Columns, recipe: Recipe) -> Labels | None:
     """Each goes by the last part of its key, such as its name, unless another has that too."""
     if not recipe.role("problem"):
         return None
-    places, keys = columns.combinations(recipe.role("problem"))
+    places, keys = columns.combinations(recipe.role("problem"), folded=True)
     lasts = Counter(key[-1] for key in keys)
     names = tuple(key[-1] if lasts[key[-1]] == 1 else JOIN.join(filter(None, key)) for key in keys)
     return Labels(np.array([at if key[-1] else -1 for at, key in enumerate(keys)], np.int32)[places], names)
@@ -233,12 +236,14 @@ def _alike(students: tuple[str, ...]) -> list[str]:
 
 def _notes(columns: Columns, actions: Actions, recipe: Recipe, check: Check) -> Iterable[str]:
     for level, codes in (
-        ("step", actions.step and actions.step.codes),
+        ("step", actions.step.codes if actions.step else None),
         ("problem", actions.visit),
         ("session", actions.session),
     ):
         if codes is not None and (blank := int((codes < 0).sum())):
             yield f"Left out at {level} level, for having no {level}: {counted(blank, 'action')}."
+    if actions.step and (alike := len(actions.step.names) - len({name.casefold() for name in actions.step.names})):
+        yield f"Steps that differ only in case, such as side a and angle A, are kept apart: {counted(alike, 'name')}."
     if tests := [unit.name for unit in check.units if unit.use != "keep"]:
         yield f"Left out as tests, since answers to a test would “predict” its score: {some(tests)}."
     there = {fold(use.label) for use in check.labels} | {fold(unit.name) for unit in check.units}

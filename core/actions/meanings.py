@@ -13,7 +13,7 @@ from core.actions.model import ATTEMPT, HINT, ActionType, Labels
 from core.actions.presets import Labeller, Preset, flag_label
 from core.actions.recipe import IGNORE, Recipe
 from core.errors import InputError
-from core.tables.table import plain
+from core.tables.table import plain, words
 
 MAX_LABELS = 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
@@ -25,11 +25,6 @@ _HINT = re.compile(
     r"(request(ed)?|ask(ed)?(for)?|get|show|view|initial|first|next|bottom(out)?)?"
     r"(hints?|help|glossary)(request(ed)?|view(ed)?|level|item|lookup)?\d*"
 )
-
-
-def words(name: str) -> str:
-    """In lower case, with a space wherever a new word begins."""
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def own_type(label: str) -> str:

@@ -49,6 +49,8 @@ def score(roster: Roster, kind: OutcomeKind, recipe: Recipe, tests: tuple[np.nda
         before, after = (
             ("pre-test", "post-test") if tests else (f"“{recipe.role(role)[0]}”" for role in ("pre", "post"))
         )
+        if not tests:
+            _check_scales(roster, recipe, pre, post)
         if kind == "gain":
             name, values, how = "gain", post - pre, f"gain: {after} − {before}"
         elif kind == "post":
@@ -71,6 +73,18 @@ def score(roster: Roster, kind: OutcomeKind, recipe: Recipe, tests: tuple[np.nda
     return Scored(
         Outcome(name, kind, values if kind == "column" else values.round(12), pre, post, covariates), how, missing
     )
+
+
+def _check_scales(roster: Roster, recipe: Recipe, pre: np.ndarray, post: np.ndarray) -> None:
+    columns = recipe.role("pre") + recipe.role("post")
+    if (
+        any(map(roster.has_percent, columns))
+        and (pre > 1).any() != (post > 1).any()
+        and not all(map(roster.has_percent, columns))
+    ):
+        raise InputError(
+            f"One of “{columns[0]}” and “{columns[1]}” is in percent and the other is not. Write both the same way."
+        )
 
 
 def _maximum(recipe: Recipe, pre: np.ndarray, post: np.ndarray) -> float:

@@ -185,7 +185,7 @@ def as_exported(table: Table, asked: Source) -> Source:
     if table.source.separator != "\t" or not DATASHOP.fits(table):
         return asked
     return replace(
-        asked,
+        table.source,
         quoted=table.parts[0].grid.quoted_header if asked.quoted is None else asked.quoted,
         encoding=asked.encoding or ("utf-8" if table.source.encoding == "cp1252" else table.source.encoding),
     )

@@ -17,11 +17,11 @@ class Role:
 
 
 _ID = "(id|name|code|key|no|nr|num|number)?"
-_UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?)?"
+_UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?|h*m+s+)?"
 _SCORE = "(test)?(score|total|result|grade|percent|pct)?"
 _STUDENT = (
     "(anon)?studentid", f"student{_ID}", f"(learner|pupil|participant){_ID}", "userid", f"user{_ID}", "subjectid",
-    f"(stu|stud|person|actor|child){_ID}", "userfullname", "[sup]id",
+    f"(stu|stud|person|actor|child){_ID}", "userfullname", "[su]id",
 )  # fmt: skip
 _TIME = (
     f"timestamp{_UNIT}(utc)?", "date(and)?time(utc)?", f"time{_UNIT}(utc)?", "timecreated|created(at)?|loggedat|ts",
@@ -64,7 +64,8 @@ ROLES = {role.name: role for role in (
     Role("pre", "Pre-test", "The score before working with the tutor.", "scores", (f"pre{_SCORE}", "(score|test)pre")),
     Role("post", "Post-test", "The score afterwards.", "scores", (f"post{_SCORE}", "(score|test)post")),
     Role("outcome", "Outcome", "Any one measure to predict: a number, or two values such as pass and fail.",
-         "scores", ("outcome", "(learning)?gain", "mcas", "final(grade|score|mark|exam)?", "score|grade|mark|result")),
+         "scores", ("outcome", "(learning)?gain", "mcas", "final(grade|score|mark|exam)?", "coursetotal(real)?",
+                    "score|grade|mark|result")),
     Role("covariate", "Covariate", "Something to allow for before tactics get any credit.", "scores", several=True),
     Role("class", "Class", "Classmates resemble each other, so the evidence compares students within classes.",
          "either", (f"class(room)?{_ID}",)),

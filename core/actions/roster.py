@@ -44,13 +44,16 @@ class Roster:
     is_log: bool = False  # where a student's value may be on only some of their rows
 
     def labels(self, column: str) -> Labels | None:
-        labels = self.columns.labels(column)
-        spelling: dict[str, int] = {}
-        codes = spread(
-            [spelling.setdefault(fold(name), at) for at, name in enumerate(labels.names)], labels.codes, -1, np.int32
-        )
-        chosen = self._commonest(codes) if self.is_log else self._only(column, codes, -1)
+        labels = self.columns.folded(column)
+        chosen = self._commonest(labels.codes) if self.is_log else self._only(column, labels.codes, -1)
         return compact(Labels(chosen, labels.names), np.arange(len(chosen)))
+
+    def with_several(self, column: str) -> list[str]:
+        owner = self._counts(self.columns.folded(column).codes)["owner"]
+        return [self.students[at] for at in owner.filter(owner.is_duplicated()).unique().sort()]
+
+    def has_percent(self, column: str) -> bool:
+        return any(name.endswith("%") for name in self.columns.labels(column).names)
 
     def words(self, column: str) -> list[str]:
         """The column's values, if they are words and not numbers."""
@@ -86,9 +89,12 @@ class Roster:
             )
         return only
 
-    def _commonest(self, codes: np.ndarray) -> np.ndarray:
+    def _counts(self, codes: np.ndarray) -> pl.DataFrame:
         rows = pl.DataFrame({"owner": self.owner, "code": codes}).filter((self.owner >= 0) & (codes >= 0))
-        counts = rows.group_by("owner", "code").len().sort("len", "code").unique("owner", keep="last")
+        return rows.group_by("owner", "code").len()
+
+    def _commonest(self, codes: np.ndarray) -> np.ndarray:
+        counts = self._counts(codes).sort("len", "code").unique("owner", keep="last")
         commonest = np.full(len(self.students), -1, np.int32)
         commonest[counts["owner"].to_numpy()] = counts["code"].to_numpy()
         return commonest

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.actions.columns import Columns
-from core.actions.meanings import words
 from core.actions.model import Labels
 from core.actions.presets import DATASHOP, Preset
 from core.actions.recipe import UNITS, Question, Recipe
 from core.jobs import Job
 from core.tables.cells import numbers
-from core.tables.times import DAY, Clock, is_written, spans, written_clock
+from core.tables.table import words
+from core.tables.times import DAY, Clock, dated, is_stopwatch, is_written, spans, written_clock
 
 SESSION_PAUSE = 15 * 60
 TIMED_ROLES = ("time", "date", "end", "duration", "order")
@@ -69,7 +69,8 @@ class Timer:
         stated = self._stated(line, job)
         gap = None if line.whole_minutes else line.gap
         if stated is not None and self.preset is not DATASHOP:
-            return stated, f"from “{(self.recipe.role('duration') or self.recipe.role('end'))[0]}”"
+            unmoved = ", hints too, since stated durations are used as they are" * self.recipe.hints_until_next
+            return stated, f"from “{(self.recipe.role('duration') or self.recipe.role('end'))[0]}”{unmoved}"
         column = f"from “{''.join(self.recipe.role('duration'))}”"
         if stated is not None and gap is not None:
             backward, origin = np.where(stated > 0, stated, gap), f"{column} where it is above 0, else from the clock"
@@ -98,18 +99,20 @@ class Timer:
         (column,) = self.recipe.role(role)
         cells = self.columns.text(column, self.logged)
         for day in self.recipe.role("date"):
-            dates = self.columns.text(day, self.logged).str.replace(r"[ T]0?0:00(:00)?$", "")
-            cells = dates + " " + cells.str.replace(r"^1899-\S+ ", "")
+            cells = dated(cells, self.columns.text(day, self.logged))
         written = is_written(cells)
-        if written:
+        if is_stopwatch(cells, self.recipe.time_unit == "s"):
+            with self.columns.reading(column, cells, "a time", self.asked):
+                clock = Clock(spans(cells, self.recipe.decimal_comma, None)[0], dated=False)
+        elif written:
             with self.columns.reading(column, cells, "a date and time", self.asked):
                 clock = written_clock(cells, self.recipe.day_first, job)
         else:
             clock = self._counted_clock(column, rows, first)
         if np.isnan(clock.seconds).all():
             return None
-        if not clock.dated and not self.asked.role(role):
-            self._check_is_clock(column, _steps(clock.seconds[rows], first), written)
+        if not clock.dated and not self.asked.role(role) and _is_doubtful(clock.seconds[rows], first, written):
+            raise self._what_is(column)
         return clock
 
     def _counted_clock(self, column: str, rows: np.ndarray, first: np.ndarray) -> Clock:
@@ -152,19 +155,16 @@ class Timer:
                 },
             )
 
-    def _check_is_clock(self, column: str, steps: np.ndarray, written: bool) -> None:
-        """Sorting by a column of durations, or by a clock that starts again, would scramble the actions."""
-        turns = min((steps > 0).sum(), (steps < 0).sum())
-        if turns > (0 if written else 0.02 * len(steps)):
-            raise Question(
-                f"“{column}” has no dates, and runs both forward and backward within a student. What does it hold?",
-                f"--column time={column} to sort by it, --column duration={column}, or --column time= to do without",
-                {
-                    "A clock: sort by it": self.asked.with_roles({"time": (column,)}),
-                    "How long each action took": self.asked.with_roles({"duration": (column,), "time": ()}),
-                    "Neither: keep the file’s order": self.asked.with_roles({"time": ()}),
-                },
-            )
+    def _what_is(self, column: str) -> Question:
+        return Question(
+            f"“{column}” has no dates, and runs both forward and backward within a student. What does it hold?",
+            f"--column time={column} to sort by it, --column duration={column}, or --column time= to do without",
+            {
+                "A clock: sort by it": self.asked.with_roles({"time": (column,)}),
+                "How long each action took": self.asked.with_roles({"duration": (column,), "time": ()}),
+                "Neither: keep the file’s order": self.asked.with_roles({"time": ()}),
+            },
+        )
 
     def _check_date_order(self, one: Timeline, other: Timeline) -> None:
         assert one.gap is not None
@@ -182,8 +182,7 @@ class Timer:
             )
 
     def _arranged(self, seconds: np.ndarray, rows: np.ndarray, first: np.ndarray) -> Timeline:
-        steps = _steps(seconds[rows], first)
-        forward, backward = (steps > 0).sum(), (steps < 0).sum()
+        forward, backward = _directions(seconds[rows], first)
         newest_first = backward > 2 * forward or (self.preset.newest_first and backward >= forward)
         student = np.cumsum(first, dtype=np.int32)
         if newest_first and not self.recipe.role("order"):
@@ -197,12 +196,19 @@ class Timer:
             if (_steps(filled, first) < 0).any():
                 order = np.lexsort((filled, student))
                 rows, filled = rows[order], filled[order]
-            pause = _steps(filled, first)
+            pause = (_steps(filled, first) > SESSION_PAUSE + 1e-4) & np.roll(filled > -np.inf, 1)
+        del filled
         times = seconds[rows]
         # Rounded, or 10.1 - 4.1 would fall short of a τ of 6.
         gap = _steps(times, first).round(4)
-        whole_minutes = not (times[:1000] % 60 > 0).any() and not (times % 60 > 0).any()
-        return Timeline(rows, first, gap, np.isfinite(pause) & (pause > SESSION_PAUSE + 1e-4), whole_minutes)
+        return Timeline(rows, first, gap, pause, self._in_whole_minutes(seconds))
+
+    def _in_whole_minutes(self, seconds: np.ndarray) -> bool:
+        """Of the whole log, or of one of its files that is too long for that to be chance."""
+        starts = np.searchsorted(self.columns.row, [before for _, before in self.columns.files[1:]], "right")
+        files = [times[~np.isnan(times)] for times in np.split(seconds, starts)]
+        coarse = [not (times[:1000] % 60).any() and not (times % 60).any() for times in files]
+        return all(coarse) or any(is_coarse and len(times) > 20 for is_coarse, times in zip(coarse, files, strict=True))
 
     def _stated(self, line: Timeline, job: Job) -> np.ndarray | None:
         """The durations that the log states itself."""
@@ -233,9 +239,30 @@ def carried(known: np.ndarray) -> np.ndarray:
 
 
 def _steps(times: np.ndarray, first: np.ndarray) -> np.ndarray:
-    steps = np.diff(times, prepend=np.nan)
+    steps = np.empty(len(times))
+    np.subtract(times[1:], times[:-1], out=steps[1:])
     steps[first] = np.nan
     return steps
+
+
+def _directions(times: np.ndarray, first: np.ndarray) -> tuple[int, int]:
+    """How often the clock goes forward, and how often back."""
+    steps = _steps(times, first)
+    return int((steps > 0).sum()), int((steps < 0).sum())
+
+
+def _is_doubtful(times: np.ndarray, first: np.ndarray, written: bool) -> bool:
+    """Sorting by a column of durations, or by a clock that starts again, would scramble the actions."""
+    forward, backward = _directions(times, first)
+    if written or not min(forward, backward):
+        return min(forward, backward) > 0
+    if backward < forward / 3:
+        falls = np.flatnonzero(_steps(times, first) < 0)
+        return bool(len(falls) > 2 and np.mean(times[falls] < times[falls - 1] / 4) > 0.9)
+    # Durations crowd together and have a long tail. The times of unsorted rows spread out.
+    crowded = np.nanmedian(_steps(times[np.lexsort((times, np.cumsum(first)))], first)) <= 1
+    tailed = len(times) > 30 and np.nanmax(times) > 8 * np.nanmedian(times)
+    return bool(forward >= backward / 3 and (crowded or tailed))
 
 
 def _serial_digits(days: np.ndarray) -> int:

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.actions.check import Unit
 from core.actions.columns import Columns, dense, fold, natural
-from core.actions.meanings import words
 from core.actions.recipe import Recipe, UnitUse
 from core.errors import InputError
+from core.tables.table import words
 
 MAX_LISTED = 500
 _TEST = r"(tests?|quiz(zes)?|assess(ments?)?|exams?)"
@@ -38,7 +38,11 @@ def find_units(columns: Columns, recipe: Recipe, wanted: np.ndarray) -> tuple[Un
         for name, count in zip(labels.names, counts.tolist(), strict=True):
             if count and (listed or guessed_use(name) != "keep" or (chosen and fold(name) in chosen)):
                 rows[name] = max(rows[name], count)
-    units = [Unit(name, chosen.get(fold(name)) or guessed_use(name), rows[name]) for name in sorted(rows, key=natural)]
+    guessed = {name: guessed_use(name) for name in rows}
+    if "pre" not in guessed.values():
+        # With no "pre" beside it, a bare "post" may well be a forum's.
+        guessed |= {name: "keep" for name in rows if not re.search(_TEST, words(name))}
+    units = [Unit(name, chosen.get(fold(name), guessed[name]), rows[name]) for name in sorted(rows, key=natural)]
     if not chosen and not (wanted & ~in_units(columns, recipe, tuple(units), "pre", "post", "test")).any():
         # The log is nothing but tests, so they are what is being studied.
         units = [Unit(unit.name, "keep", unit.rows) for unit in units]

@@ -24,8 +24,14 @@ class Ambiguous(Unreadable):
 
 def tidy(cells: pl.Series, dashes: bool = False) -> pl.Series:
     """Without padding, with accents in one form, and with null for every spelling of "missing"."""
-    trimmed = cells.str.strip_chars(_EDGES).str.normalize("NFC")
+    trimmed = cells.str.strip_chars(_EDGES)
+    if not _is_ascii(trimmed):
+        trimmed = trimmed.str.replace_all("[\xa0\u202f]", " ").str.normalize("NFC")
     return trimmed.set(trimmed.is_in(MISSING + DASHES * dashes).fill_null(False), None)
+
+
+def _is_ascii(cells: pl.Series) -> bool:
+    return cells.str.len_bytes().equals(cells.str.len_chars())
 
 
 def by_distinct(cells: pl.Series, read: Callable[[pl.Series], np.ndarray]) -> np.ndarray:
@@ -46,14 +52,18 @@ def refuse(bad: pl.Series | np.ndarray, kind: type[Unreadable] = Unreadable) -> 
 
 def simplified(cells: pl.Series) -> pl.Series:
     """In lower case and ordinary digits, and null for whatever stands for a missing number."""
-    text = tidy(cells, dashes=True).str.normalize("NFKC").str.to_lowercase().str.replace("−", "-", literal=True)
+    text = tidy(cells, dashes=True)
+    if not _is_ascii(text):
+        text = text.str.normalize("NFKC").str.replace("−", "-", literal=True)
+    text = text.str.to_lowercase()
     return text.set(text.str.contains(_NO_NUMBER).fill_null(False), None)
 
 
 def numbers(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> np.ndarray:
     """NaN where missing. The file's separator is a clue to which mark is the decimal one."""
     quick = cells.cast(pl.Float64, strict=False)
-    if quick.null_count() == cells.null_count() and not decimal_comma and separator != ";":
+    others = simplified(cells.filter(quick.is_null() & cells.is_not_null()).unique())
+    if not others.count() and not decimal_comma and separator != ";":
         values = quick.to_numpy(writable=True)
     else:
         values = by_distinct(cells, lambda distinct: _spelled(distinct, decimal_comma, separator))
@@ -64,7 +74,7 @@ def numbers(cells: pl.Series, decimal_comma: bool | None, separator: str | None)
 def _spelled(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> np.ndarray:
     text = simplified(cells)
     percent = text.str.ends_with("%").fill_null(False).to_numpy()
-    text = text.str.replace(r"\s*%$", "").str.strip_prefix("'").str.replace_all(r"(\d)[ '’](\d{3})", "$1$2")
+    text = text.str.replace(r"\s*%$", "").str.strip_prefix("'").str.replace_all(r"\b[ '’](\d{3})\b", "$1")
 
     def read(comma: bool) -> np.ndarray:
         group, mark = (r"\.", ",") if comma else (",", r"\.")
@@ -86,8 +96,7 @@ def _spelled(cells: pl.Series, decimal_comma: bool | None, separator: str | None
         elif has_comma or commas or (separator == ";" and (as_point == as_comma).any()):
             refuse(either, Ambiguous)
     values = np.where(no_point | (~no_comma & bool(decimal_comma)), as_comma, as_point)
-    # Beside 80%, a bare 0.75 is a share that lost its format.
-    bare = values[~percent & ~np.isnan(values)]
-    if percent.any() and len(bare) and bare.max() <= 1:
-        values[~percent] *= 100
+    # 75% is 0.75, as in the spreadsheet that it came from, unless it stands beside a bare 80.
+    if not (values[~percent] > 1).any():
+        values[percent] /= 100
     return values

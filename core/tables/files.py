@@ -1,13 +1,14 @@
 """Open any kind of file as grids of text."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -16,7 +17,8 @@ import polars as pl
 
 from core.errors import InputError
 from core.tables.grid import TOP_ROWS, File, Grid
-from core.tables.limits import MAX_BYTES, MAX_WHOLE_BYTES, check_columns, check_rows, check_size
+from core.tables.limits import MAX_BYTES, MAX_SHEET_CELLS, MAX_WHOLE_BYTES, check_columns, check_rows, check_size
+from core.tables.sav import check_variables
 from core.tables.source import SUFFIXES, Source
 from core.tables.text import text_grid
 
@@ -29,7 +31,7 @@ def grids_of(path: Path, source: Source) -> tuple[list[Grid], bool]:
     with failures(path.name):
         if path.is_dir():
             raise InputError(f"{path.name} is a folder. Choose the files inside it.")
-        file = File(path.name, path.stat().st_size, partial(path.open, "rb"))
+        file = File(path.name, path.stat().st_size, lambda: path.open("rb"))
         if _start(file) == b"PK\x03\x04" and not _is_workbook(file):
             return _unzipped(path, source), True
         return _grids(file, source), False
@@ -51,6 +53,7 @@ def failures(name: str) -> Iterator[None]:
         OSError,
         EOFError,
         ValueError,
+        IndexError,
         RuntimeError,
         OverflowError,
         struct.error,
@@ -83,7 +86,23 @@ def _is_workbook(file: File) -> bool:
         found = any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
         if found:
             check_size(file.name, sum(entry.file_size for entry in archive.infolist()), MAX_WHOLE_BYTES)
+            _check_extent(file.name, archive)
         return found
+
+
+def _check_extent(name: str, workbook: zipfile.ZipFile) -> None:
+    for entry in workbook.namelist():
+        if entry.startswith("xl/worksheets/"):
+            with workbook.open(entry) as sheet:
+                last = re.search(r'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096).decode("latin-1"))
+            if (
+                last
+                and reduce(lambda n, letter: 26 * n + ord(letter) - 64, last[1], 0) * int(last[2]) > MAX_SHEET_CELLS
+            ):
+                raise InputError(
+                    f"A sheet of {name} reaches to cell {last[1]}{last[2]}, past the limit of "
+                    f"{MAX_SHEET_CELLS:,} cells. Delete the rows and columns beyond the table, or save it as CSV."
+                )
 
 
 def _grids(file: File, source: Source) -> list[Grid]:
@@ -133,6 +152,7 @@ def _spss(file: File) -> Grid:
     import pyreadstat
 
     data = _whole(file)
+    check_variables(data)
     try:
         check_rows(file.name, pyreadstat.read_sav(io.BytesIO(data), True, output_format="dict")[1].number_rows or 0)
         frame, details = pyreadstat.read_sav(io.BytesIO(data), output_format="polars")

@@ -6,6 +6,7 @@ MAX_ROWS = 30_000_000
 MAX_COLUMNS = 5_000
 MAX_BYTES = 30 * 10**9  # of text, once unpacked; it is read piece by piece
 MAX_WHOLE_BYTES = 2 * 10**9  # of a file that must be held in memory whole, such as a workbook
+MAX_SHEET_CELLS = 300_000_000  # from A1 to the last cell in use, since empty ones take memory too
 MAX_ROW_BYTES = 16 * 10**6
 
 _SMALLER = "Export fewer students or a shorter period."

@@ -26,6 +26,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def words(name: str) -> str:
+    """In lower case, with a space wherever a new word begins."""
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """A grid, and where its header is."""
@@ -69,7 +74,9 @@ class Part:
                 rows = cells.with_row_index(ROW, before + 1).slice(max(0, self.header_row - before))
                 before += len(cells)
                 self._check_width(rows.select(ROW, str(width)).drop_nulls())
-                wanted = {key: pl.col(str(positions[key])) if key in positions else pl.lit(None, str) for key in names}
+                wanted = {
+                    key: pl.col(str(positions[key])) if key in positions else pl.lit(None, pl.String) for key in names
+                }
                 yield rows.select(ROW, **wanted), share
 
     def _check_width(self, beyond: pl.DataFrame) -> None:
@@ -210,10 +217,11 @@ def _header_row(grid: Grid, source: Source, known: Known) -> int:
             )
         return source.header_row
     words = [{cell.strip() for cell in row if re.search(r"[^\W\d_]", cell)} for row in grid.top[:60]]
+    usual = set(filter(known, {word for word in set().union(*words) if len(word) < 80}))
     most = max(map(len, words))
 
     def rank(row: int) -> tuple[int, bool, bool]:
-        usual = sum(known(word) for word in words[row] if len(word) < 80)
-        return usual if usual > 1 else 0, len(words[row]) >= 0.75 * most, any(grid.top[row])
+        named = len(words[row] & usual)
+        return named if named > 1 else 0, len(words[row]) >= 0.75 * most, any(grid.top[row])
 
     return max(range(len(words)), key=rank) + 1

@@ -1,11 +1,14 @@
 """CSV, TSV and their kin, read piece by piece so that memory does not grow with the file."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from typing import IO
 
 import charset_normalizer
 import polars as pl
@@ -17,6 +20,8 @@ from core.tables.source import SEPARATORS, Source
 
 SAMPLE = 1 << 18
 BLOCK = 1 << 23
+_BINARY = re.compile("[\0-\x08\x0e-\x1a]")
+_MARKUP = re.compile(r'\s*(<!doctype|<html|<\?xml|%pdf|[\[\s]*\{\s*")', re.IGNORECASE)
 csv.field_size_limit(MAX_ROW_BYTES)
 
 
@@ -25,11 +30,11 @@ def text_grid(file: File, source: Source) -> Grid:
     encoding = source.encoding or _encoding(file)
     with file.open() as stream:
         try:
-            text = io.TextIOWrapper(stream, encoding, errors="replace")  # type: ignore[type-var]
+            text = io.TextIOWrapper(stream, encoding, errors="replace")
         except LookupError:
             raise InputError(f"“{encoding}” is not an encoding. Try utf-8, utf-16 or cp1252.") from None
         sample = (text.read(SAMPLE) + text.readline(MAX_ROW_BYTES)).removeprefix("\ufeff")
-    if sample.count("\0") > max(1, len(sample) // 100):
+    if len(_BINARY.findall(sample)) > 4 + len(sample) // 50 or _MARKUP.match(sample):
         raise InputError(
             f"{file.name} is not a table. Open a CSV, text, Excel, SPSS or Parquet file, or a zip of them."
         )
@@ -40,7 +45,9 @@ def text_grid(file: File, source: Source) -> Grid:
     layout = Source(separator=separator, encoding=encoding, quoted=quoted)
     top = _rows(sample, separator, quoted)
     check_columns(file.name, max(map(len, top), default=0))
-    return Grid(file.name, top, partial(_batches, file, layout), layout, sample.startswith('"'))
+    # Decoding takes longer than parsing, and polars itself reads UTF-8 with any line end but the old Mac's.
+    as_it_is = text.encoding == "utf-8" and text.newlines in ("\n", "\r\n", ("\n", "\r\n"))
+    return Grid(file.name, top, partial(_batches, file, layout, as_it_is), layout, sample.startswith('"'))
 
 
 def _encoding(file: File) -> str:
@@ -48,21 +55,23 @@ def _encoding(file: File) -> str:
         # Plain ASCII says nothing, so show the detector the first lines that hold more.
         pieces = islice(iter(partial(stream.readlines, SAMPLE), []), 256)
         sample = next((piece for piece in map(b"".join, pieces) if not piece.isascii() or b"\0" in piece), b"")
-    sample = sample[: len(sample) // 2 * 2] if b"\0" in sample else sample
-    found = charset_normalizer.from_bytes(
-        sample, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1, preemptive_behaviour=False
-    ).best()
-    return found.encoding.replace("_", "-") if found else "utf-8"
+    is_wide = sample.count(b"\0") > len(sample) // 20
+    candidates = ["utf_16", "utf_16_le"] if is_wide else ["utf_8", "utf_16", "cp1252"]
+    sample = sample[: len(sample) // 2 * 2] if is_wide else sample
+    found = charset_normalizer.from_bytes(sample, cp_isolation=candidates, threshold=99, preemptive_behaviour=False)
+    # A table is not prose, so take the first that decodes, and not the one that reads best.
+    fitting = {name for match in found for name in match.could_be_from_charset}
+    return next((name for name in candidates if name in fitting), "utf_8").replace("_", "-")
 
 
 def _rows(sample: str, separator: str, quoted: bool) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return list(islice(csv.reader(io.StringIO(sample), delimiter=separator, quoting=quoting), TOP_ROWS))
+    rows = csv.reader(io.StringIO(sample), delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+    return list(islice(rows, TOP_ROWS))
 
 
 def _fit(sample: str, separator: str) -> int:
     """How much like a table the sample looks: a row of plain words, over many rows as wide as it."""
-    rows = _rows(sample, separator, _uses_quotes(sample, separator))
+    rows = _rows(sample, separator, _uses_quotes(sample, separator))[:60] if separator in sample else []
     word = re.compile(r"[^\t;,|]*[^\W\d_][^\t;,|]*")
     widths = [len(row) for row in rows]
     return max(
@@ -82,40 +91,53 @@ def _uses_quotes(sample: str, separator: str) -> bool:
     return '"' not in sample or bool(re.search(rf'(?:^|{edge})"(?:[^"]|"")*+"(?:$|{edge})', sample, re.MULTILINE))
 
 
-def _batches(file: File, layout: Source, width: int, positions: list[int]) -> Iterator[tuple[pl.DataFrame, float]]:
+def _batches(
+    file: File, layout: Source, as_it_is: bool, width: int, positions: list[int]
+) -> Iterator[tuple[pl.DataFrame, float]]:
     separator = layout.separator or ","
-    header = separator.join(map(str, range(width + 1))) + "\n"
-    with file.open() as stream:
-        text = io.TextIOWrapper(stream, layout.encoding, errors="replace")  # type: ignore[type-var]
-        start = text.read(1).removeprefix("\ufeff")
-        while (block := text.read(BLOCK)) or start:
-            pieces = [header, start, block, *_rest_of_row(file, text, layout, (start + block).count('"'))]
-            start = ""
+    header = (separator.join(map(str, range(width + 1))) + "\n").encode()
+    with file.open() as stream, ThreadPoolExecutor(1) as ahead:
+        text = stream if as_it_is else io.TextIOWrapper(stream, layout.encoding, errors="replace")
+
+        def fetch(mark: bytes = b"") -> tuple[bytes, float]:
+            block = _utf8(text.read(BLOCK)).removeprefix(mark)
+            rest = _rest_of_row(file, text, block.count(b'"') if layout.quoted else None)
+            return block and b"".join([header, block, *rest]), stream.tell() / max(file.size, 1)
+
+        block, share = fetch(codecs.BOM_UTF8)
+        while block:
+            following = ahead.submit(fetch)
             try:
                 frame = pl.read_csv(
-                    "".join(pieces).encode(),
+                    block,
                     columns=positions,
                     separator=separator,
                     quote_char='"' if layout.quoted else None,
+                    encoding="utf8-lossy",
                     infer_schema=False,
                     truncate_ragged_lines=True,
                 )
             except pl.exceptions.ComputeError:
                 raise _stray_quote(file) from None
-            yield frame, stream.tell() / max(file.size, 1)
+            yield frame, share
+            block, share = following.result()
 
 
-def _rest_of_row(file: File, text: io.TextIOWrapper, layout: Source, quotes: int) -> Iterator[str]:
-    """A block must end with a row, and a quoted cell can hold line ends."""
+def _utf8(text: str | bytes) -> bytes:
+    return text if isinstance(text, bytes) else text.encode()
+
+
+def _rest_of_row(file: File, text: IO, quotes: int | None) -> Iterator[bytes]:
+    """A block must end with a row, and after an odd number of `quotes` a line end is inside a cell."""
     size = 0
-    while line := text.readline(MAX_ROW_BYTES):
+    while line := _utf8(text.readline(MAX_ROW_BYTES)):
         yield line
         size += len(line)
-        quotes += line.count('"')
+        quotes = None if quotes is None else (quotes + line.count(b'"')) % 2
         if size >= MAX_ROW_BYTES:
             too_long = InputError(f"{file.name} has a row longer than the limit of {MAX_ROW_BYTES // 10**6} MB.")
-            raise _stray_quote(file) if layout.quoted and quotes % 2 else too_long
-        if not (layout.quoted and quotes % 2):
+            raise _stray_quote(file) if quotes else too_long
+        if not quotes:
             return
 
 

@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 
 from core.jobs import Job
-from core.tables.cells import Unreadable, by_distinct, numbers, refuse, simplified
+from core.tables.cells import Unreadable, by_distinct, numbers, simplified, tidy
 
 DAY = 86400
 SLICE = 200_000
+_SHEET_DAYS_TO_1970 = 25569
 _CLOCK = (
-    r"^(?<before>.*?)(?<hour>\d{1,2}):(?<minute>\d{2})(?::(?<second>\d{2})(?:[.,:](?<part>\d+))?)?"
+    r"^(?<before>|.*?\D)(?<hour>\d{1,2}):(?<minute>\d{2})(?::(?<second>\d{2})(?:[.,:](?<part>\d+))?)?"
     r"\s*(?:(?<half>[ap])\.?\s?m\.?)?\s*(?:z|utc|gmt|[a-z]{1,3}[sde]t)?"
     r"\s*(?:(?<sign>[+-])(?<zone>\d{1,2}):?(?<zone_minute>\d{2})?)?(?<after>|[\s,].*)$"
 )
@@ -41,30 +42,38 @@ class Clock:
 
 def written_clock(cells: pl.Series, day_first: bool | None, job: Job) -> Clock:
     """Dates and times of day. Raises Unreadable."""
-    quick = cells.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
+    # Most logs keep to one ISO spelling, which polars reads many times faster than a pattern does.
+    first = str(cells.drop_nulls().first())
+    iso = f"%Y-%m-%d{'T' if 'T' in first else ' '}%H:%M:%S{'%.f' if '.' in first else ''}{'Z' if 'Z' in first else ''}"
+    quick = cells.str.to_datetime(iso, time_unit="us", strict=False, cache=False)
     seconds = (quick.to_physical() / 1e6).to_numpy(writable=True)
     # That format would take 14-03-21 for the year 14.
-    others = np.flatnonzero(~(seconds > 0) & cells.is_not_null().to_numpy())
+    others = np.flatnonzero(~(seconds > 0) & cells.is_not_null().to_numpy()).astype(np.int32)
     if not len(others):
         return Clock(seconds)
-    pieces = []
+    day = np.empty(len(others), np.int32)
+    spellings: dict[str | None, int] = {None: 0, "": 1}  # no time at all, and a time of day alone
     for start in range(0, len(others), SLICE):
         job.check()
-        pieces.append(_split(cells.gather(others[start : start + SLICE])))
-    split = pl.concat(pieces)
-    within, days = split["within"].to_numpy(), split["day"].cast(pl.String)
-    has_day = (days != "").fill_null(False).to_numpy()
-    dated = bool(has_day.any()) or len(others) < cells.count()
+        rows = others[start : start + SLICE]
+        split = _split(cells.gather(rows))
+        if split["bad"].any():
+            raise Unreadable(int(rows[split["bad"].arg_true()[0]]))
+        seconds[rows] = split["within"].to_numpy()
+        seen = {text: spellings.setdefault(text, len(spellings)) for text in split["day"].unique(maintain_order=True)}
+        day[start : start + SLICE] = split["day"].replace_strict(seen, return_dtype=pl.Int32).to_numpy()
+    if len(spellings) == 2 and len(others) == cells.count():
+        return Clock(seconds, dated=False)
+    if (day == 1).any():
+        raise Unreadable(int(others[(day == 1).argmax()]))
     try:
-        refuse(split["bad"].to_numpy() | (~has_day & ~np.isnan(within) & dated))
-        readings = _days(days.set(days == "", None), day_first) if dated else [np.zeros(len(others))]
+        readings = _days([text or "" for text in spellings], day_first)
     except Unreadable as error:
-        raise Unreadable(int(others[error.index])) from None
-    filled = []
-    for reading in readings:
-        filled.append(seconds.copy())
-        filled[-1][others] = reading * DAY + within
-    return Clock(filled[0], filled[1] if len(filled) > 1 else None, dated)
+        raise Unreadable(int(others[(day == error.index).argmax()])) from None
+    clocks = [seconds, seconds.copy()] if len(readings) > 1 else [seconds]
+    for clock, days in zip(clocks, readings, strict=True):
+        clock[others] += (days * DAY)[day]
+    return Clock(clocks[0], clocks[1] if len(clocks) > 1 else None)
 
 
 def _split(cells: pl.Series) -> pl.DataFrame:
@@ -78,40 +87,33 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     hours = pl.when(pl.col("half").is_null()).then(hour).otherwise(hour % 12 + 12 * (pl.col("half") == "p"))
     offset = (zone * 3600 + zone_minute * 60) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     fraction = part / 10.0 ** pl.col("part").str.len_bytes().fill_null(0)
-    day = pl.coalesce(pl.col("before") + pl.col("after"), "text").str.strip_chars(" ,t")
+    day = pl.coalesce(pl.col("before") + pl.col("after"), "text").str.strip_chars(" ,:t")
     return (
         text.str.extract_groups(_CLOCK)
         .struct.unnest()
         .with_columns(text=text)
         .select(
             within=pl.when(pl.col("text").is_not_null()).then(hours * 3600 + minute * 60 + second + fraction - offset),
-            day=day.cast(pl.Categorical(pl.Categories("days"))),
+            day=day,
             bad=(hour > 24) | (minute > 59) | (second > 60),
         )
     )
 
 
-def _days(days: pl.Series, day_first: bool | None) -> list[np.ndarray]:
+def _days(dates: list[str], day_first: bool | None) -> list[np.ndarray]:
     """Days since 1970: one reading, or two if both orders of day and month fit."""
-    readings, errors = [], []
+    readings, reached = [], 0
     for order in (True, False) if day_first is None else (day_first,):
+        days: list[int] = []
         try:
-            readings.append(by_distinct(days, lambda distinct, order=order: _distinct_days(distinct, order)))  # type: ignore[misc]
-        except Unreadable as error:
-            errors.append(error)
-    if not readings:
-        raise max(errors, key=lambda error: error.index)
-    return readings[:1] if np.array_equal(readings[0], readings[-1], equal_nan=True) else readings
-
-
-def _distinct_days(days: pl.Series, day_first: bool) -> np.ndarray:
-    found = np.empty(len(days))
-    for index, text in enumerate(days):
-        try:
-            found[index] = (_date(text, day_first) - date(1970, 1, 1)).days
+            days.extend((_date(text, order) - date(1970, 1, 1)).days if text else 0 for text in dates)
         except (ValueError, OverflowError):
-            raise Unreadable(index) from None
-    return found
+            reached = max(reached, len(days))
+        else:
+            readings.append(np.array(days, float))
+    if not readings:
+        raise Unreadable(reached)
+    return readings[:1] if np.array_equal(readings[0], readings[-1]) else readings
 
 
 def _date(text: str, day_first: bool) -> date:
@@ -132,6 +134,14 @@ def _date(text: str, day_first: bool) -> date:
     return date(int(year) + (2000 if len(year) <= 2 else 0), int(month), int(day))
 
 
+def dated(times: pl.Series, dates: pl.Series) -> pl.Series:
+    """Join times of day to their dates. A spreadsheet gives each half a dummy other half, or counts the days."""
+    counted = dates.cast(pl.Float64, strict=False).cast(pl.Int32, strict=False).clip(0, 99_999)
+    spelled = (counted - _SHEET_DAYS_TO_1970).cast(pl.Date).cast(pl.String)
+    days = spelled.zip_with((counted < 99_999).fill_null(False), dates.str.replace(r"[ T]0?0:00(:00(\.0+)?)?\s*$", ""))
+    return tidy(days, dashes=True) + " " + tidy(times, dashes=True).str.replace(r"^1899-\S+ ", "")
+
+
 def is_written(cells: pl.Series) -> bool:
     """Whether a column holds dates or times in writing, and not plain numbers."""
     sample = simplified(cells.drop_nulls().head(200)).drop_nulls()
@@ -139,10 +149,18 @@ def is_written(cells: pl.Series) -> bool:
     return bool(sample.str.contains(written).sum() * 2 > len(sample))
 
 
+def is_stopwatch(cells: pl.Series, in_seconds: bool) -> bool:
+    """Whether times such as 12:30 are minutes and seconds, and not the time of day."""
+    if not cells.drop_nulls().head(200).str.contains(r"^\s*\d+:\d\d([.,]\d+)?\s*$").any():
+        return False
+    return in_seconds or cells.str.contains(r"^\s*(\d+:\d\d[.,]\d+|(2[5-9]|[3-9]\d|\d{3,}):\d\d)\s*$").any()
+
+
 def spans(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> tuple[np.ndarray, np.ndarray]:
     """Durations, and which of them were written with their unit and so are in seconds. Raises Unreadable."""
-    others = cells.filter(cells.cast(pl.Float64, strict=False).is_null()).drop_nulls().unique()
-    if np.isnan(_written_spans(others)).all():
+    quick = cells.cast(pl.Float64, strict=False)
+    others = cells.filter(quick.is_null() & cells.is_not_null())
+    if np.isnan(_written_spans(others.unique())).all():
         return numbers(cells, decimal_comma, separator), np.zeros(len(cells), bool)
     seconds = by_distinct(cells, _written_spans)
     written = ~np.isnan(seconds)

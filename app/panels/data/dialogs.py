@@ -17,7 +17,7 @@ def _accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], ver
     """Show the items over a button that says `verb`, or only Close if it is blank."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("TacticLens")
-    buttons = QDialogButtonBox(Button.Cancel if verb.istitle() else Button.Close)
+    buttons = QDialogButtonBox(Button.Cancel if verb else Button.Close)
     if verb:
         buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("role", "primary")
     buttons.accepted.connect(dialog.accept)
@@ -35,7 +35,8 @@ def tick(
     parent: QWidget, title: str, note: str, options: Mapping[str, str], ticked: Collection[str], *more: Item
 ) -> tuple[str, ...] | None:
     """The values that were ticked, among `options` of value and text; None if the user cancelled."""
-    listing = QListWidget(uniformItemSizes=True)
+    listing = QListWidget()
+    listing.setUniformItemSizes(True)
     listing.setAccessibleName(title)
     items = {value: QListWidgetItem(text, listing) for value, text in options.items()}
     for value, item in items.items():

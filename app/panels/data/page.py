@@ -67,6 +67,11 @@ def captioned(control: QWidget) -> QWidget:
     return holder(column(label(control.accessibleName(), "caption"), control, spacing=2))
 
 
+def show_captioned(control: QWidget, shown: bool) -> None:
+    if both := control.parentWidget():
+        both.setVisible(shown)
+
+
 def grid(*controls: QWidget, across: int = 4) -> QLayout:
     cells = QGridLayout()
     cells.setContentsMargins(0, 0, 0, 0)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
 from app.panel import Panel
 from app.panels.data.check import CheckPage
+from app.panels.data.log import LogPage
 from app.panels.data.meanings import FiltersPage, LabelsPage
 from app.panels.data.page import State
-from app.panels.data.tables import LogPage, ScoresPage
+from app.panels.data.scores import ScoresPage
 from app.stages import Files
 from app.widgets.cards import Banner, ProgressStrip
 from app.widgets.controls import button
@@ -28,11 +28,12 @@ from core.jobs import Job
 Change = Callable[[Recipe], Recipe]
 
 
-def _read(recipe: Recipe, change: Change, job: Job) -> State:
-    asked = change(recipe)
+def _read(asked: Recipe, changes: tuple[Change, ...], job: Job) -> State:
+    for change in changes:
+        asked = change(asked)
     if not asked.log.paths:
         return State(asked, Reading(asked))
-    reading = examine(asked, replace(job, publish=lambda part: job.publish(State(asked, part))))
+    reading = examine(asked, job, lambda part: job.publish(State(asked, part)))
     return State(asked, reading, fates(reading))
 
 
@@ -49,7 +50,7 @@ class DataPanel(Panel):
 
     def build(self) -> None:
         self.state = _stored(self.session.dataset)
-        self._asked = self.state.asked  # runs ahead of the state while a reading is under way
+        self._changes: tuple[Change, ...] = ()  # asked for since that state, and being read
         # A study's own data may be the only copy, so they stay until the files have been read in full.
         self._kept = self.session.dataset
         self.worker = self.new_worker()
@@ -85,19 +86,15 @@ class DataPanel(Panel):
 
     def reveal(self, request: object) -> None:
         if isinstance(request, Files):
-            # Telling logs from scores opens the files, so it is part of the job.
-            self._start(partial(with_files, paths=request.paths))
+            self._edit(partial(with_files, paths=request.paths))
 
     def _edit(self, change: Change) -> None:
-        self._asked = change(self._asked)
-        self._start(lambda recipe: recipe)
-
-    def _start(self, change: Change) -> None:
-        self.worker.start(partial(_read, self._asked, change), self._done, self._opened)
+        """The change is made in the worker, since telling logs from scores opens the files."""
+        self._changes += (change,)
+        self.worker.start(partial(_read, self.state.asked, self._changes), self._done, self._opened)
 
     def _opened(self, state: State) -> None:
         """A new log can be looked at, and pointed at, while its rows are still being read."""
-        self._asked = state.asked
         if state.asked.log.paths != self.state.asked.log.paths and state.reading.dataset is None:
             self._show(state)
 
@@ -110,15 +107,15 @@ class DataPanel(Panel):
             self.tabs.setCurrentWidget(self.log if ROLES[state.reading.error.role].file == "log" else self.scores)
 
     def _show_busy(self, busy: bool) -> None:
-        if not busy and self._asked is not self.state.asked:
+        if not busy and self._changes:
             # Stopped. Go back to what is in use or, if nothing is, keep the files for another try.
             failure = self.error.text()
-            self._settle(self.state if self.session.dataset else State(self._asked, self.log.state.reading))
+            self._settle(self.state if self.session.dataset else self.log.state)
             self.show_error(failure)
         self.next.setEnabled(self.session.dataset is not None and not busy)
 
     def _settle(self, state: State) -> None:
-        self.state, self._asked = state, state.asked
+        self.state, self._changes = state, ()
         self._show(state)
         self.again.setVisible(bool(state.asked.log.paths))
         self.next.setEnabled(self.session.dataset is not None and not self.worker.busy)

@@ -1,4 +1,4 @@
-"""The tabs for the log and the scores: a file, its layout, its first rows and its columns' roles."""
+"""What the tabs for the log and the scores share: a file, its layout, its first rows and its columns' roles."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,20 +7,17 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSpinBox
+from PySide6.QtWidgets import QMenu, QSpinBox
 
 from app.dialogs.files import files_to_open
 from app.panels.data.dialogs import tick
-from app.panels.data.page import Page, State, captioned, grid
+from app.panels.data.page import Page, State, captioned, show_captioned
 from app.widgets.columns import Column
-from app.widgets.controls import Choice, Fold, button, steady
-from app.widgets.layout import STRETCH, column, holder, row
+from app.widgets.controls import Choice, button, steady
+from app.widgets.layout import STRETCH, holder, row
 from app.widgets.table import Table
-from app.widgets.text import ElidedLabel, label, tooltip
+from app.widgets.text import ElidedLabel, tooltip
 from core.actions.browse import with_log, with_scores
-from core.actions.check import NEAR
-from core.actions.outcomes import kind_of
-from core.actions.presets import PRESETS
 from core.actions.recipe import Recipe
 from core.actions.roles import ROLES, Role, roles_in
 from core.tables import table as tables
@@ -40,7 +37,6 @@ ENCODINGS = {
     "Korean": "cp949",
     "Mac Roman": "mac-roman",
 }
-UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
 MAX_PREVIEW_COLUMNS = 200
 
 
@@ -115,15 +111,15 @@ class TablePage(Page):
         table, failed = self.table, self.state.reading.error is not None
         self.layout_row.setVisible(table is not None or (failed and bool(source.paths)))
         sheets: dict[object, str] = {(name,): name for name in table.sheets} if table else {None: "Automatic"}
-        self.sheet.parentWidget().setVisible(len(sheets) > 1 or (table is None and bool(source.sheets)))
+        show_captioned(self.sheet, len(sheets) > 1 or (table is None and bool(source.sheets)))
         sheets.setdefault(source.sheets, " + ".join(source.sheets or ()))
         self.sheet.set_options([*((text, value) for value, text in sheets.items()), ("Several sheets…", SEVERAL)])
         self.sheet.set_value(source.sheets)
         grid = table.parts[0].grid if table else None
         for name, choice in self.text_layout.items():
-            choice.parentWidget().setVisible(grid is None or bool(grid.layout.separator))
+            show_captioned(choice, grid is None or bool(grid.layout.separator))
             choice.set_value(getattr(grid.layout if grid else source, name))
-        self.header_row.parentWidget().setVisible(grid is None or grid.header_row is None)
+        show_captioned(self.header_row, grid is None or grid.header_row is None)
         self.header_row.blockSignals(True)
         self.header_row.setValue(table.parts[0].header_row if table else source.header_row or 1)
         self.header_row.blockSignals(False)
@@ -211,92 +207,3 @@ class TablePage(Page):
         is_log = self.file == "log"
         if paths := files_to_open(self, f"Choose the {self.file}", "Tables", SUFFIXES, many=is_log):
             self.edit(lambda recipe: (with_log if is_log else with_scores)(recipe, paths))
-
-
-class LogPage(TablePage):
-    file = "log"
-
-    def __init__(self) -> None:
-        super().__init__(roles_in("log"))
-        self.format = Choice("Format", [(preset.caption, name) for name, preset in PRESETS.items()])
-        self.format.setMinimumContentsLength(22)
-        self.format.setToolTip(tooltip("A known format sets the columns' roles and what the labels mean."))
-        self.format.chosen.connect(self._set_format)
-        pickers = list(self.pickers.values())
-        spellings = (
-            self.choice("day_first", "Dates", {**GUESS, "Day first": True, "Month first": False}),
-            self.choice("decimal_comma", "Decimal mark", {**GUESS, "Point": False, "Comma": True}),
-            self.choice("time_unit", "Unit of time", {**GUESS, **UNITS}),
-            self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
-        )
-        self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
-        top = row((self.name, 1), self.format, self.choose)
-        self.setLayout(column(top, grid(*pickers[:8]), self.more, (self.preview, 1), self.layout_row))
-
-    def show_state(self, state: State) -> None:
-        super().show_state(state)
-        self.format.set_value(state.reading.recipe.preset)
-        self.format.setEnabled(self.table is not None)
-
-    def _read_as(self) -> list[Column]:
-        fates = self.state.fates
-        if not fates:
-            return []
-        columns = [
-            Column("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
-        ]
-        if any(fate.seconds is not None for fate in fates):
-            tip = "How long the action took. An unknown duration counts as long."
-            columns.append(Column("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
-        return columns
-
-    def _set_format(self, preset: str) -> None:
-        names = [role.name for role in roles_in("log")]
-        self.edit(lambda recipe: replace(recipe.without_roles(names), preset=preset, meanings=()))
-
-
-class ScoresPage(TablePage):
-    file = "scores"
-
-    def __init__(self) -> None:
-        super().__init__(roles_in("scores", "either"))
-        self.remove = button("Go without", lambda: self.edit(lambda recipe: with_scores(recipe, [])), "link")
-        kinds = {
-            "Gain: post − pre": "gain",
-            "Normalized gain": "normalized",
-            "Post, allowing for pre": "post",
-            "One outcome column": "column",
-        }
-        self.kind = self.choice("outcome", "Predict", {**GUESS, **kinds})
-        self.maximum = steady(QDoubleSpinBox(maximum=1e6, specialValueText="—"))
-        self.maximum.setAccessibleName("Highest possible score")
-        self.maximum.valueChanged.connect(lambda score: self.set_field("maximum", score or None))
-        self.hint = label(
-            "With scores, TacticLens can tell which tactics go with learning. Choose a table with one row per "
-            "student: a pre-test and a post-test, or any one outcome. Without scores, tactics are still found and "
-            "described. If the log holds the scores itself, point out its columns here.",
-            "muted",
-            wrap=True,
-        )
-        student, *others = self.pickers.values()
-        fields = grid(student, *others[:3], self.kind, *others[3:], self.maximum)
-        tip = "Match ids that differ between the files only in case, spaces or leading zeros."
-        self.near = self.switch("match_near", "Accept near matches", tip)
-        top = row((self.name, 1), self.near, self.remove, self.choose)
-        self.setLayout(column(top, self.hint, fields, (self.preview, 1000), STRETCH, self.layout_row))
-
-    def show_state(self, state: State) -> None:
-        super().show_state(state)
-        recipe = state.reading.recipe
-        check = state.reading.check
-        self.near.setVisible(recipe.match_near or bool(check and NEAR in (listed.reason for listed in check.lists)))
-        self.hint.setVisible(recipe.scores is None)
-        self.remove.setVisible(recipe.scores is not None)
-        self.preview.setVisible(recipe.scores is not None)
-        self.pickers["score-student"].setEnabled(self.table is not None)
-        self.kind.set_value(kind_of(recipe))
-        self.maximum.parentWidget().setVisible(recipe.outcome == "normalized")
-        self.maximum.setEnabled(state.reading.log is not None)
-        self.maximum.blockSignals(True)
-        self.maximum.setValue(recipe.maximum or 0)
-        self.maximum.blockSignals(False)

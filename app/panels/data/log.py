@@ -1,0 +1,56 @@
+"""The Log tab."""
+
+from dataclasses import replace
+
+from app.panels.data.page import State, grid
+from app.panels.data.tables import GUESS, TablePage
+from app.widgets.columns import Column
+from app.widgets.controls import Choice, Fold
+from app.widgets.layout import column, row
+from app.widgets.text import tooltip
+from core.actions.presets import PRESETS
+from core.actions.roles import roles_in
+
+UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
+
+
+class LogPage(TablePage):
+    file = "log"
+
+    def __init__(self) -> None:
+        super().__init__(roles_in("log"))
+        self.format = Choice("Format", [(preset.caption, name) for name, preset in PRESETS.items()])
+        self.format.setMinimumContentsLength(22)
+        self.format.setToolTip(tooltip("A known format sets the columns' roles and what the labels mean."))
+        self.format.chosen.connect(self._set_format)
+        pickers = list(self.pickers.values())
+        spellings = (
+            self.choice("day_first", "Dates", {**GUESS, "Day first": True, "Month first": False}),
+            self.choice("decimal_comma", "Decimal mark", {**GUESS, "Point": False, "Comma": True}),
+            self.choice("time_unit", "Unit of time", {**GUESS, **UNITS}),
+            self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
+        )
+        self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
+        top = row((self.name, 1), self.format, self.choose)
+        self.setLayout(column(top, grid(*pickers[:8]), self.more, (self.preview, 1), self.layout_row))
+
+    def show_state(self, state: State) -> None:
+        super().show_state(state)
+        self.format.set_value(state.reading.recipe.preset)
+        self.format.setEnabled(self.table is not None)
+
+    def _read_as(self) -> list[Column]:
+        fates = self.state.fates
+        if not fates:
+            return []
+        columns = [
+            Column("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
+        ]
+        if any(fate.seconds is not None for fate in fates):
+            tip = "How long the action took. An unknown duration counts as long."
+            columns.append(Column("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
+        return columns
+
+    def _set_format(self, preset: str) -> None:
+        names = [role.name for role in roles_in("log")]
+        self.edit(lambda recipe: replace(recipe.without_roles(names), preset=preset, meanings=()))

@@ -1,0 +1,111 @@
+"""Small files with their right readings, through the command line."""
+
+import argparse
+import csv
+import io
+import json
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from app.cli.main import main
+from app.cli.reading import add_reading_options, reading_arguments, recipe_from
+from core.actions.load import load
+from core.actions.recipe import Filter, Recipe
+from core.tables.source import Source
+
+CASES = Path(__file__).parent / "cases"
+LISTED = json.loads((CASES / "cases.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(autouse=True)
+def among_the_cases(monkeypatch, tmp_path):
+    monkeypatch.setenv("TACTICLENS_HOME", str(tmp_path))
+    monkeypatch.chdir(CASES)
+
+
+def parsed(words):
+    parser = argparse.ArgumentParser()
+    add_reading_options(parser)
+    return recipe_from(parser.parse_args(words))
+
+
+@pytest.mark.parametrize("case", LISTED, ids=lambda case: case["file"])
+def test_case(case, capsys):
+    if "log" in case:
+        status = main(["inspect", case["log"], "--scores", case["file"], "--students"])
+    else:
+        status = main(["inspect", case["file"], "--level", case.get("level", "step"), "--sequences"])
+    printed, said = capsys.readouterr()
+    if "refused_with" in case:
+        assert status == 2
+        assert case["refused_with"] in said.replace(case["file"], "").lower()
+        return
+    assert status == 0, said
+    rows = list(csv.DictReader(io.StringIO(printed)))
+    if "outcomes" in case:
+        assert {row["student"]: float(row["outcome"]) for row in rows} == case["outcomes"]
+    else:
+        found = {}
+        for row in rows:
+            found.setdefault(row["student"], []).append(row["actions"])
+        assert found == case["sequences"]
+
+
+def test_inspect_prints_the_check(capsys):
+    assert main(["inspect", "datashop-tutor-rows.txt", "--scores", "scores-gaps.csv"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert {
+        "Rows read: 35",
+        "Rows left out: empty: 5",
+        "Rows left out: label is ignored: 9",
+        "Actions: 21",
+        "Students in the scores but not in the log: 1 (Ada)",
+        "Students with a missing score: 1 (7)",
+        "Sequences at step level with τ = 6 s: 9, of which 7 distinct",
+    } <= set(lines)
+
+
+@pytest.mark.parametrize("name", sorted({case["file"] for case in LISTED if "sequences" in case}))
+def test_the_command_for_a_reading_repeats_it(name):
+    first = load(Recipe.of(name, "scores.csv" if "byte" not in name else None))
+    again = load(parsed(reading_arguments(first.recipe)))
+    assert again.recipe == first.recipe
+    assert again.check.table(ids=True) == first.check.table(ids=True)
+    np.testing.assert_array_equal(again.actions.duration, first.actions.duration)
+
+
+def test_every_choice_has_an_option():
+    layout = Source(("a.xlsx", "b c.csv"), ("One", "-2"), 3, "\t", "cp1252", False)
+    source = replace(layout, paths=Recipe.of(layout.paths).log.paths)
+    recipe = Recipe(
+        source,
+        replace(source, separator=":"),
+        "plain",
+        (("student", ("a=b", "c")), ("time", ())),
+        (("x=1", "a=b"), ("-", "ignore")),
+        True,
+        True,
+        False,
+        True,
+        "ms",
+        "min",
+        (Filter("arm=", ("a=1", "")), Filter("unit", ("-x",), False)),
+        ("-7", "Søren"),
+        (("Unit 1", "pre"),),
+        True,
+        "normalized",
+        20.0,
+        True,
+    )
+    assert all(getattr(recipe, field.name) != getattr(Recipe(), field.name) for field in fields(Recipe))
+    assert parsed(reading_arguments(recipe)) == recipe
+
+
+def test_no_student_is_named_unless_asked():
+    dataset = load(replace(Recipe.of("plain.csv", "scores-gaps.csv"), excluded=("Søren",)))
+    assert "Søren" in "".join(dataset.check.lines(ids=True))
+    for text in ("".join(dataset.check.lines()), repr(dataset.check.anonymous()), repr(dataset.recipe.anonymous())):
+        assert not any(word in text for word in ("Søren", "Ada", "plain.csv"))
