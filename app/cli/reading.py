@@ -15,6 +15,7 @@ SWITCHES = {
     "hints_until_next": "time a hint until the next event; hA and Ha then cannot occur",
     "score_tests": "score the log's own test units as the pre- and post-test",
     "match_near": "match ids that differ only in case, spaces or leading zeros",
+    "unique_ids": "an id that is in two schools or classes is one student",
 }
 VALUES = ("preset", "time_unit", "duration_unit", "outcome", "maximum")
 DATE_ORDERS = {"day-first": True, "month-first": False}

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.actions.check import some
-from core.actions.presets import MOODLE, Preset, Roles, as_exported
+from core.actions.presets import MOODLE, PLAIN, Preset, Roles, as_exported
 from core.actions.recipe import Recipe
 from core.actions.roles import ROLES, roles_in, usual_column
 from core.errors import InputError
@@ -87,6 +87,14 @@ def spare_columns(recipe: Recipe, scores: Table) -> tuple[str, ...]:
     used = [column for role in roles_in("scores", "either") for column in recipe.role(role.name)]
     used += [scores.find(rule.column) or "" for rule in recipe.filters]
     return tuple(column for column in scores.columns if column not in used and scores.sample(column))
+
+
+def places(recipe: Recipe, log: Table) -> list[str]:
+    """Columns such as the school, within which ids often start again, that are not part of the student's key."""
+    if recipe.unique_ids or recipe.preset != PLAIN.name:
+        return []
+    place = re.compile("(country|cnt|site|school|class(room)?)(id|name|code)?")
+    return [column for column in log.columns if place.fullmatch(plain(column)) and column not in recipe.role("student")]
 
 
 def require(recipe: Recipe, table: Table, *names: str) -> None:

@@ -12,6 +12,7 @@ from core.actions.assign import (
     locate,
     open_log,
     open_scores,
+    places,
     require,
     spare_columns,
     with_log_roles,
@@ -95,6 +96,7 @@ def recipe_like(saved: Recipe | None, new: Recipe) -> Recipe:
         units=tuple({**dict(saved.units), **dict(new.units)}.items()),
         outcome=new.outcome or (saved.outcome if has_tests or new.score_tests else None),
         maximum=new.maximum or saved.maximum,
+        unique_ids=new.unique_ids or saved.unique_ids,
     )
 
 
@@ -115,6 +117,7 @@ def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
             require(recipe, holder, "score-student")
     sheet = _Scores(scores, table, recipe, job) if scores and recipe.role("score-student") else None
     extra = [column for column in _student_columns(recipe) if not (scores and scores.find(column))]
+    extra += places(recipe, table)
     log = read_log(table, recipe, asked, extra, sheet.filtered if sheet else lambda students: (), job)
     recipe = replace(
         recipe,
@@ -123,6 +126,7 @@ def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
         ),
     )
+    _check_ids(log, recipe, asked)
     yield Reading(recipe, table, scores, log.check, log.actions)
 
     if scores:
@@ -130,6 +134,25 @@ def _stages(asked: Recipe, job: Job) -> Iterator[Reading]:
     dataset = _dataset(log, sheet, recipe, asked)
     job.report(1, "Done")
     yield Reading(dataset.recipe or recipe, table, scores, dataset.check, log.actions, dataset)
+
+
+def _check_ids(log: Log, recipe: Recipe, asked: Recipe) -> None:
+    """Students of two schools who share a number must not become one."""
+    roster = Roster(log.columns, log.owner, log.actions.students, recipe, is_log=True)
+    shared = {column: roster.with_several(column) for column in places(recipe, log.columns.table)}
+    # A few students do change class.
+    few = {column: max(1, len(roster.students) // 3) if "class" in column.lower() else 0 for column in shared}
+    if columns := tuple(column for column, ids in shared.items() if len(ids) > few[column]):
+        key, ids = columns + recipe.role("student"), shared[columns[0]]
+        raise Question(
+            f"{counted(len(ids), 'id')}, such as {ids[0]}, can be found under more than one “{columns[0]}”. "
+            "Are those different students?",
+            " ".join(f"--column student={column}" for column in key) + ", or --unique-ids",
+            {
+                f"Yes, tell them apart by {' and '.join(columns)}": asked.with_roles({"student": key}),
+                "No, each id is one student": replace(asked, unique_ids=True),
+            },
+        )
 
 
 def _chosen(unit: str, asked: Recipe) -> bool:

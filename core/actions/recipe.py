@@ -47,6 +47,7 @@ class Recipe:
     outcome: OutcomeKind | None = None
     maximum: float | None = None  # the highest possible score, for normalized gain
     match_near: bool = False  # accept ids that differ between the files only in case or leading zeros
+    unique_ids: bool = False  # an id that is in two schools or classes is one student
 
     @classmethod
     def of(

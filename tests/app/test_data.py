@@ -4,6 +4,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QListWidget, QMenu, QPushButton
 
 from app.stages import Files
@@ -88,7 +89,7 @@ def ticking(*starts):
         listing = dialog.findChild(QListWidget)
         for item in map(listing.item, range(listing.count())):
             if item.text().split("  ")[0] in starts:
-                item.setCheckState(Qt.CheckState.Checked)
+                QTest.mouseClick(listing.viewport(), LEFT, pos=listing.visualItemRect(item).center())
 
     return act
 

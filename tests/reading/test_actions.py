@@ -7,7 +7,7 @@ import pytest
 
 from core.actions.browse import with_files
 from core.actions.load import load, recipe_like
-from core.actions.recipe import Filter, Recipe
+from core.actions.recipe import Filter, Question, Recipe
 from core.actions.units import guessed_use
 from core.errors import InputError
 from core.simulate.students import World, simulate
@@ -171,6 +171,13 @@ def test_one_blank_part_of_a_key_is_a_blank_student(read):
     dataset = read("school,n,action\nA,1,hint\nB,1,hint\n,1,hint\nA,NULL,hint\n", roles={"student": ("school", "n")})
     assert dataset.actions.students == ("A / 1", "B / 1")
     assert left_out(dataset) == {"no student": [4, 5]}
+
+
+def test_ids_that_two_schools_share_are_asked_about(read):
+    with pytest.raises(Question, match="more than one “school”") as asked:
+        read("school,student,action\nA,1,hint\nB,1,hint\nB,2,hint\n")
+    apart, same = (load(recipe).actions.students for recipe in asked.value.answers.values())
+    assert (apart, same) == (("A / 1", "B / 1", "B / 2"), ("1", "2"))
 
 
 def test_filters_and_exclusions(read):

@@ -99,6 +99,7 @@ def test_every_choice_has_an_option():
         "normalized",
         20.0,
         True,
+        True,
     )
     assert all(getattr(recipe, field.name) != getattr(Recipe(), field.name) for field in fields(Recipe))
     assert parsed(reading_arguments(recipe)) == recipe

@@ -57,7 +57,11 @@ class CheckPage(Page):
         if self.state.reading.dataset or check.lists:
             self._heading("Students")
         if self.state.reading.dataset:
-            self._text(f"The outcome is {check.outcome}." if check.outcome else "There is no outcome to predict.")
+            self._text(
+                f"The outcome is {check.outcome}."
+                if check.outcome
+                else "There is no outcome yet. Add one under Scores."
+            )
         for listed in check.lists:
             self._count(
                 _sentence(listed.reason.removeprefix("Students "))[:-1], listed.count, partial(self._show_ids, listed)

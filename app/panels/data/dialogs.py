@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from app.widgets.columns import Column
@@ -10,16 +11,28 @@ from app.widgets.layout import Item, column
 from app.widgets.table import Table
 from app.widgets.text import label
 
-Button = QDialogButtonBox.StandardButton
+Role = QDialogButtonBox.ButtonRole
+
+
+class _TickList(QListWidget):
+    """A click anywhere on a line ticks it, and not only one on its box."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        item = self.itemAt(event.position().toPoint())
+        before = item.checkState() if item else None
+        super().mouseReleaseEvent(event)
+        if item and item.checkState() == before:
+            item.setCheckState(Qt.CheckState.Unchecked if before == Qt.CheckState.Checked else Qt.CheckState.Checked)
 
 
 def _accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], verb: str, size: tuple[int, int]) -> bool:
     """Show the items over a button that says `verb`, or only Close if it is blank."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("TacticLens")
-    buttons = QDialogButtonBox(Button.Cancel if verb else Button.Close)
+    buttons = QDialogButtonBox()
+    buttons.addButton("Cancel" if verb == "Use" else "Close", Role.RejectRole)
     if verb:
-        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("role", "primary")
+        buttons.addButton(verb, Role.AcceptRole).setProperty("role", "primary")
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     headings = label(title, "heading", wrap=True), label(note, "muted", wrap=True)
@@ -35,7 +48,7 @@ def tick(
     parent: QWidget, title: str, note: str, options: Mapping[str, str], ticked: Collection[str], *more: Item
 ) -> tuple[str, ...] | None:
     """The values that were ticked, among `options` of value and text; None if the user cancelled."""
-    listing = QListWidget()
+    listing = _TickList()
     listing.setUniformItemSizes(True)
     listing.setAccessibleName(title)
     items = {value: QListWidgetItem(text, listing) for value, text in options.items()}

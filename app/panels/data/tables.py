@@ -174,6 +174,8 @@ class TablePage(Page):
     def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
         def change(recipe: Recipe) -> Recipe:
             recipe = recipe.with_roles({role.name: columns})
+            if role.name == "student":
+                return replace(recipe, unique_ids=False)
             if role.name == "action":
                 return replace(recipe, meanings=())
             if role.name in ("pre", "post", "outcome"):
