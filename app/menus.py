@@ -198,9 +198,10 @@ class Menus(QObject):
             return
         while widget and not hasattr(widget, "copy"):
             widget = widget.parentWidget()
-        if widget:
-            widget.copy()
-        self._session.say("Copied" if widget else "Click a table or a figure first, then copy it")
+        if widget is None:
+            self._session.say("Click a table or a figure first, then copy it")
+        elif widget.copy() is not False:
+            self._session.say("Copied")
 
     def _copy_diagnostics(self) -> None:
         QGuiApplication.clipboard().setText(diagnostics())

@@ -39,7 +39,9 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 600)
         self.resize(1280, 720)
-        self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
+        restored = self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
+        if not restored and self.screen().availableSize().height() < 760:  # no room for that and a title bar
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.session.went.connect(self._go)
         self.session.said.connect(self.toast.say)
         self.session.replaced.connect(self._drop_panels)

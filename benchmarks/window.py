@@ -125,6 +125,22 @@ def drag_time(window: Window) -> float:
     return max(times)
 
 
+def stop_time(window: Window) -> float:
+    """Milliseconds from Stop, in the middle of a search, until the job has ended."""
+    session = window.session
+    session.command("search")
+    while session.awaiting_results:
+        _run_for(2)
+    began = time.perf_counter()
+    session.command("stop")
+    while session.analyst.busy:
+        _run_for(2)
+    milliseconds = 1000 * (time.perf_counter() - began)
+    assert session.analysis
+    assert session.analysis.stopped
+    return milliseconds
+
+
 def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[str, float]:
     from app.report.write import write_report
     from core.search.model import SearchSettings
@@ -174,6 +190,7 @@ def measure() -> dict[str, float]:
             figures |= {f"stall in ms (100), {size}, {job}": ms for job, ms in stalls.items()}
             figures |= {f"open in ms ({most}), {size}, {view}": ms for view, ms in view_times(window).items()}
             figures[f"drag τ in ms (50), {size}"] = drag_time(window)
+            figures[f"Stop in ms (500), {size}"] = stop_time(window)
         window.shut_down()
     return figures
 

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QToolTip, QWidget
 
 from app import theme
 from app.paths import MANUAL
@@ -27,9 +27,12 @@ _PICTURE_WIDTH = 720
 
 def pages() -> dict[str, str]:
     """Each page's name and title, in reading order."""
-    files = {path.stem: path for path in sorted(MANUAL.glob("*.md"))}
-    names = [name for name in dict.fromkeys([*_FIRST, *files]) if name in files]
-    return {name: files[name].read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for name in names}
+    names = sorted(path.stem for path in MANUAL.glob("*.md"))
+    return {name: _text(name).partition("\n")[0].lstrip("# ") for name in [*_FIRST, *names] if name in names}
+
+
+def _text(page: str) -> str:
+    return (MANUAL / f"{page}.md").read_text(encoding="utf-8")
 
 
 class Manual(QDialog):
@@ -67,7 +70,7 @@ class Manual(QDialog):
 
     @Slot(int)
     def _load(self, index: int) -> None:
-        self.page.setMarkdown((MANUAL / f"{list(self._pages)[index]}.md").read_text(encoding="utf-8"))
+        self.page.setMarkdown(_text(list(self._pages)[index]))
         _typeset(self.page.document())
 
     @Slot(QUrl)
@@ -88,10 +91,16 @@ class Manual(QDialog):
     @Slot()
     def _find(self) -> None:
         """The next match on this page, or else on the pages after it."""
-        for _ in range(len(self._pages) + 1):
-            if not self.sought.text() or self.page.find(self.sought.text()):
+        sought, names, here = self.sought.text().strip(), list(self._pages), self.contents.currentRow()
+        if not sought or self.page.find(sought):
+            return
+        for name in names[here + 1 :] + names[: here + 1]:
+            if sought.casefold() in _text(name).casefold():
+                self.show_page(name)
+                self.page.moveCursor(QTextCursor.MoveOperation.Start)
+                self.page.find(sought)
                 return
-            self.contents.setCurrentRow((self.contents.currentRow() + 1) % len(self._pages))
+        QToolTip.showText(self.sought.mapToGlobal(self.sought.rect().bottomLeft()), "Not in the manual", self.sought)
 
 
 def _typeset(document: QTextDocument) -> None:

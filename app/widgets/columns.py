@@ -13,10 +13,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.apa import MISSING
+from core.errors import InputError
+from core.jobs import Job
 
 if TYPE_CHECKING:
     from core.describe import table
     from core.sequences.alphabet import Alphabet
+
+MOST_COPIED = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +76,17 @@ class Column:
         return rows.sort("value", descending=descending, nulls_last=True, maintain_order=True)["index"].to_numpy()
 
 
-def clipboard_text(columns: Sequence[Column], rows: Sequence[int]) -> tuple[str, str]:
+def clipboard_text(columns: Sequence[Column], rows: Sequence[int], job: Job) -> tuple[str, str]:
     """Rows as tab-separated text and as an HTML table. In both, a spreadsheet will not take text for a formula."""
+    if len(rows) * len(columns) > MOST_COPIED:
+        raise InputError(
+            f"At most {MOST_COPIED:,} cells can be copied. Select fewer rows, or choose File > Export a table."
+        )
     numeric = [column.numeric for column in columns]
     lines = [[(column.title, False) for column in columns]]
-    lines += [[(column.cell(row), number) for column, number in zip(columns, numeric, strict=True)] for row in rows]
+    for row in rows:
+        job.check()
+        lines.append([(column.cell(row), number) for column, number in zip(columns, numeric, strict=True)])
 
     def plain(text: str, number: bool) -> str:
         if number:

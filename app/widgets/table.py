@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from app import theme
+from app.dialogs.waiting import wait_for
 from app.widgets.chips import paint_chips, spell_out
 from app.widgets.columns import Column, clipboard_text
 from app.widgets.text import literal, tooltip
+from core.jobs import Job
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -27,6 +29,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 _PAD, _DOT, _BAR, _WIDEST = 8, 16, 64, 320
+_COPIED_AT_ONCE = 5_000  # cells
 
 
 class TableModel(QAbstractTableModel):
@@ -168,14 +171,21 @@ class Table(QTableView):
             self.setCurrentIndex(self._model.index(int(line), 0))
             self._quiet = False
 
-    def copy(self, whole: bool = False) -> None:
+    def copy(self, whole: bool = False) -> bool:
         """Copy the selected rows if there are several, else the whole table, for pasting into Word or Excel."""
         rows = self._selected()
-        plain, marked = clipboard_text(self.columns, self.rows().tolist() if whole or len(rows) < 2 else rows)
-        content = QMimeData()
-        content.setText(plain)
-        content.setHtml(marked)
-        QGuiApplication.clipboard().setMimeData(content)
+        rows = self.rows().tolist() if whole or len(rows) < 2 else rows
+        write = partial(clipboard_text, self.columns, rows)
+        if len(rows) * len(self.columns) <= _COPIED_AT_ONCE:
+            texts: tuple[str, str] | None = write(Job())
+        else:
+            texts = wait_for(self, "Copying the table", "The table was not copied", write, stoppable=True)
+        if texts:
+            content = QMimeData()
+            content.setText(texts[0])
+            content.setHtml(texts[1])
+            QGuiApplication.clipboard().setMimeData(content)
+        return texts is not None
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

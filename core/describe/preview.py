@@ -58,7 +58,7 @@ class Sample:
 
 
 def durations_of(actions: Actions) -> Durations | None:
-    if actions.duration is None or not (actions.duration > 0).any():
+    if actions.duration is None:
         return None
     known = np.isfinite(actions.duration)
     edges = _edges(actions.duration[known & (actions.duration > 0)])
@@ -72,7 +72,7 @@ def durations_of(actions: Actions) -> Durations | None:
 
 
 def _edges(seconds: np.ndarray) -> np.ndarray:
-    low, high = np.quantile(seconds, [0.002, 0.995])
+    low, high = np.quantile(seconds, [0.002, 0.995]) if len(seconds) else (1, 1)
     edges = np.geomspace(min(low, 1), max(1.2 * high, 20), BINS + 1)
     # A bin narrower than the clock's tick would be empty, and the histogram a comb.
     tick = next((tick for tick in (1, 0.1) if np.allclose(seconds, np.round(seconds / tick) * tick)), None)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.widgets.columns import Column
 from app.widgets.table import Table
@@ -74,3 +74,12 @@ def test_a_tooltip_shows_markup_as_typed(qapp):
     shown = QTextDocument()
     shown.setHtml(tooltip("<img src=x> & <b>co"))
     assert shown.toPlainText() == "<img src=x> & <b>co"
+
+
+def test_a_long_table_is_copied_whole_and_one_too_long_is_refused(table):
+    table.set_columns([Column("Row", np.arange(20_000))])
+    assert table.copy()
+    assert QApplication.clipboard().text().split() == ["Row", *map(str, range(20_000))]
+    table.set_columns([Column("Row", np.arange(1_000_001))])
+    assert not table.copy()
+    assert "Select fewer rows" in table.findChild(QMessageBox).informativeText()

@@ -153,6 +153,9 @@ def test_help_opens_at_the_stages_page_and_follows_links(window, visit):
     window.manual.page.anchorClicked.emit(QUrl("shortcuts.md#light-and-dark"))
     assert window.manual.page.toPlainText().startswith(pages()["shortcuts"])
     assert window.manual.page.verticalScrollBar().value() > 0
+    window.manual.sought.setText("21 MADE-UP")
+    window.manual.sought.returnPressed.emit()
+    assert window.manual.page.textCursor().selectedText() == "21 made-up"
 
 
 def test_about_shows_each_librarys_licence(window, qtbot):
