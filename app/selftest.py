@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMessageBox
 
 from app import warm_up
@@ -78,7 +78,7 @@ class SelfTest(logging.Handler):
             "Export tables and read them back": self._export,
             "Find the manual, icon and licences": self._find_resources,
         }
-        print(f"TacticLens {__version__} self-test, on simulated data", flush=True)
+        print(f"TacticLens {__version__} self-test ({QGuiApplication.platformName()}), on simulated data", flush=True)
         log.addHandler(self)
         try:
             for name, step in steps.items():

@@ -1,17 +1,20 @@
 """What every installed copy must do, whatever the platform."""
 
 import json
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from common import check, fails
+from common import WORK, check, fails, say
 
 Run = Callable[..., str]
 WRITE_EXAMPLE = "import sys, pathlib, core.simulate.students as s; s.example().write(pathlib.Path(sys.argv[1]))"
 
 
 def self_test(run: Run, program: Path) -> None:
-    check("Self-test passed" in run(program, "--self-test"), "the self-test passes")
+    output = run(program, "--self-test")
+    say(output.strip().replace("\n", "\n" + " " * 16))
+    check("Self-test passed" in output and "offscreen" not in output, "the self-test passes, in a real window")
 
 
 def analyze_example(run: Run, program: Path, python: Path, folder: Path) -> Path:
@@ -25,10 +28,10 @@ def analyze_example(run: Run, program: Path, python: Path, folder: Path) -> Path
 
 
 def check_missed(
-    verification: Callable[[], object], needed: Path, move: Callable[[Path, Path], object] = Path.rename
+    verification: Callable[[], object], needed: Path, move: Callable[[Path, Path], object] = shutil.move
 ) -> None:
     """A verification that passes without a needed file would prove nothing."""
-    aside = needed.with_name("taken-out")
+    aside = WORK / needed.name  # Qt would still find a plugin that was only renamed
     move(needed, aside)
     try:
         check(fails(verification), f"verification fails without {needed.name}")

@@ -8,7 +8,7 @@ import pefile
 
 # Wine has its own copies of libraries that Windows lacks, such as msvcp140.dll, so running there is not enough.
 PART_OF_WINDOWS_10 = re.compile(
-    r"(api-ms-win-.*|advapi32|authz|bcrypt|bcryptprimitives|combase|comdlg32|crypt32|d3d(9|11|12)|dbghelp|dwmapi"
+    r"(api-ms-win-.*|advapi32|authz|bcrypt|bcryptprimitives|combase|comctl32|comdlg32|crypt32|d3d(9|11|12)|dbghelp|dwmapi"
     r"|dwrite|dxgi|gdi32|icuuc|imm32|iphlpapi|kernel32|mpr|netapi32|ntdll|ole32|oleaut32|pdh|powrprof|propsys|psapi"
     r"|rpcrt4|secur32|setupapi|shell32|shlwapi|uiautomationcore|user32|userenv|uxtheme|version|winmm|ws2_32|wtsapi32"
     r")\.dll|winspool\.drv"

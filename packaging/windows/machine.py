@@ -19,6 +19,8 @@ SHIMS = Path(__file__).parent / "shims"
 # No prompts or menu entries on the host; Microsoft's C library, as wine's lacks functions that numpy calls;
 # and no WMI, where wine lacks one that polars reaches.
 OVERRIDES = "mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b;wbemprox=d"
+# In place of the fonts that come with Windows.
+FONT, FONT_FILES = "Liberation Sans", "/usr/share/fonts/truetype/liberation2"
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,9 @@ def _wine(prefix: Path, display: str) -> Iterator[dict[str, str | Path]]:
 def _create_prefix(prefix: Path, display: str, work: Path) -> None:
     with _wine(prefix, display) as wine:
         run("wine", "winecfg", "-v", "win10", env=wine)
+        for font in ("Segoe UI", "Tahoma"):
+            run("wine", "reg", "add", r"HKCU\Software\Wine\Fonts\Replacements", "/v", font, "/d", FONT, env=wine)
+    shutil.copytree(FONT_FILES, prefix / "drive_c/windows/Fonts", dirs_exist_ok=True)
     # Wine links Documents and its like to the real ones.
     for link in [path for path in prefix.glob("drive_c/users/*/*") if path.is_symlink()]:
         link.unlink()

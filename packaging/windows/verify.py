@@ -13,6 +13,7 @@ from windows.machine import Machine, windows
 
 UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\TacticLens"
 EXTENSION_KEY = r"HKCU\Software\Classes\.tacticlens"
+STUDY_KEY = r"HKCU\Software\Classes\TacticLens.Study"
 SHORTCUT = "Microsoft/Windows/Start Menu/Programs/TacticLens.lnk"
 SCREENSHOT = WORK / "windows-screenshot.png"
 
@@ -62,6 +63,9 @@ def _upgrade(machine: Machine, setup: Path, runtime: Path) -> None:
 
 
 def _double_click(machine: Machine, setup: Path, study: Path) -> None:
+    # Windows looks for file types among the user's too, and wine 8 only among the machine's.
+    for key in (EXTENSION_KEY, STUDY_KEY):
+        machine.run("reg", "copy", key, key.replace("HKCU", "HKLM"), "/s", "/f")
     nothing = subprocess.DEVNULL
     start = ("wine", "start", "/wait", machine.spell(study))
     with subprocess.Popen(
