@@ -22,7 +22,7 @@ from run import install_debian_packages, missing_qt_packages
 
 # The Debian packages that building and verifying each target need.
 SYSTEM_PACKAGES = {
-    WINDOWS: ("nsis", "wine", "wine64", "fonts-wine", "fonts-liberation2", "xvfb", "xdotool"),
+    WINDOWS: ("nsis", "wine", "wine64", "fonts-wine", "fonts-liberation", "xvfb", "xdotool"),
     LINUX: ("binutils", "desktop-file-utils", "xvfb", "xauth"),
     MACOS: ("zip", "unzip"),
 }

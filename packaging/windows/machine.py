@@ -20,7 +20,7 @@ SHIMS = Path(__file__).parent / "shims"
 # and no WMI, where wine lacks one that polars reaches.
 OVERRIDES = "mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b;wbemprox=d"
 # In place of the fonts that come with Windows.
-FONT, FONT_FILES = "Liberation Sans", "/usr/share/fonts/truetype/liberation2"
+FONT, FONT_FILES = "Liberation Sans", "/usr/share/fonts/truetype/liberation"
 
 
 @dataclass(frozen=True)
