@@ -6,6 +6,7 @@ from core import apa
 from core.actions.dataset import Dataset
 from core.actions.model import Actions
 from core.analysis.model import Settings
+from core.jobs import Job
 from core.search.design import design_of, require_usable
 from core.search.run import is_sampled
 from core.search.tally import tally_of
@@ -37,10 +38,12 @@ def codings_of(actions: Actions, settings: Settings) -> list[Coding]:
     return list(dict.fromkeys(codings))
 
 
-def plans_of(dataset: Dataset, settings: Settings) -> list[Plan]:
+def plans_of(dataset: Dataset, settings: Settings, job: Job) -> list[Plan]:
     plans = []
     for coding in codings_of(dataset.actions, settings):
+        job.report(0, "Cutting the log into sequences")
         sequences = cut(dataset.actions, coding)
+        job.check()
         active, design = sequences.per_student > 0, None
         if dataset.outcome is not None:
             design = design_of(dataset.outcome, active)

@@ -32,8 +32,7 @@ from core.search.task import Task
 def analyze(dataset: Dataset, settings: Settings, job: Job | None = None) -> Analysis:
     """Publishes each partial result. If stopped it returns what is finished, or raises Stopped if nothing is."""
     job, began = job or Job(), time.perf_counter()
-    job.report(0, "Cutting the log into sequences")
-    plans = plans_of(dataset, settings)
+    plans = plans_of(dataset, settings, job)
     main = plans[0]
     latest = Analysis(dataset, settings, main.sequences, (), planned(main.task), notes=notes_on(main))
 
@@ -57,10 +56,8 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None) -> Ana
             searched = time.perf_counter()
             update(search_done=True, planned=len(latest.candidates), search_seconds=searched - began)
             crew.doing = "Checking the result"
-            for evidence in _evidence(dataset, plans, pools, held_out, lambda task: running[task].result()):
+            for evidence in _evidence(dataset, plans, pools, held_out, lambda task: running[task].result(), job):
                 update(evidence=evidence, evidence_seconds=time.perf_counter() - searched)
-                if evidence.verdict is None:
-                    job.check()
     except Stopped:
         if not latest.candidates:
             raise
@@ -85,6 +82,7 @@ def _evidence(
     blind: Sequence[Task],
     held_out: Sequence[Task],
     result: Callable[[Task], list[Found]],
+    job: Job,
 ) -> Iterator[Evidence]:
     """The evidence so far, after each check."""
     outcome, main, evidence = dataset.outcome, plans[0], Evidence()
@@ -94,14 +92,15 @@ def _evidence(
     if blind and outcome is not None:
         pools = [Pool.of(result(task), task.tally) for task in blind]
         active = np.all([task.students for task in blind], axis=0)
-        by_chance, each = chance(pools, design_of(outcome, active), seed)
+        by_chance, each = chance(pools, design_of(outcome, active), seed, job)
         p = each.tolist()
         yield (evidence := replace(evidence, chance=by_chance))
-        yield (evidence := replace(evidence, pre_test=pre_test(pools, outcome, active, seed)))
+        yield (evidence := replace(evidence, pre_test=pre_test(pools, outcome, active, seed, job)))
 
     if len(plans) > 1:
         rows = []
         for plan, its_p in zip(plans, p, strict=True):
+            job.check()
             candidates = [found.candidate for found in result(plan.task)]
             best, test_rs = candidates[0], [each.test_r for each in candidates if each.test_r is not None]
             sizes = len(best.collection), best.collection.states
@@ -117,6 +116,7 @@ def _evidence(
         if outcome is not None:
             predictions = new_students(main.task, list(zip(held_out, tops, strict=True)))
             yield (evidence := replace(evidence, new_students=predictions))
+        job.check()
         others = [found.candidate.collection for found in tops]
         evidence = replace(evidence, stability=stability(top, others, main.sequences))
         has_hints = {ATTEMPT, HINT} == set(dataset.actions.types)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.evidence.model import ALPHA, Chance
+from core.jobs import Job
 from core.search.candidate import Found
 from core.search.design import Design
 from core.search.predictor import correlation
@@ -32,7 +33,7 @@ class Pool:
         return cls(shares, len(by_fit[0].candidate.collection), tally.work)
 
 
-def shuffle_test(pools: Sequence[Pool], design: Design, seed: int) -> tuple[np.ndarray, np.ndarray, str]:
+def shuffle_test(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> tuple[np.ndarray, np.ndarray, str]:
     """A p-value per pool that allows for all of them; and the first's statistics, and the work they hold equal.
 
     The link must stand among students with equally many sequences, and again among those with equally many actions.
@@ -41,7 +42,7 @@ def shuffle_test(pools: Sequence[Pool], design: Design, seed: int) -> tuple[np.n
     p, statistics = {}, {}
     for measure in pools[0].work:
         held = [design.holding(measure, pool.work[measure]) for pool in pools]
-        each = np.stack([_statistics(pool.shares, one, seed) for pool, one in zip(pools, held, strict=True)])
+        each = np.stack([_statistics(pool.shares, one, seed, job) for pool, one in zip(pools, held, strict=True)])
         # Westfall and Young: compare each pool's p with the smallest p that any pool reaches in a shuffle.
         single = np.stack([_p_values(row) for row in each])
         p[measure], statistics[measure] = (single.min(axis=0) <= single[:, :1]).mean(axis=1), each[0]
@@ -49,12 +50,12 @@ def shuffle_test(pools: Sequence[Pool], design: Design, seed: int) -> tuple[np.n
     return np.max(list(p.values()), axis=0), statistics[weakest], weakest
 
 
-def chance(pools: Sequence[Pool], design: Design, seed: int) -> tuple[Chance, np.ndarray]:
+def chance(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> tuple[Chance, np.ndarray]:
     """For the first pool; and the p-value of each."""
-    p, statistics, measure = shuffle_test(pools, design, seed)
+    p, statistics, measure = shuffle_test(pools, design, seed, job)
     work = np.column_stack(list(pools[0].work.values()))
     work_r = correlation(design.residual(work[design.rows, -1]), design.y_residual)
-    work_p = None if work_r is None else float(_p_values(_statistics(work[:, -1:], design, seed))[0])
+    work_p = None if work_r is None else float(_p_values(_statistics(work[:, -1:], design, seed, job))[0])
     held = design.holding(measure, pools[0].work[measure])
     detectable = _detectable(pools[0], held, float(np.quantile(statistics[1:], 1 - ALPHA / len(pools))), seed)
     within = design.class_count > 1
@@ -67,13 +68,14 @@ def _unit(design: Design, columns: np.ndarray) -> np.ndarray:
     return residual / np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
 
 
-def _statistics(columns: np.ndarray, design: Design, seed: int) -> np.ndarray:
+def _statistics(columns: np.ndarray, design: Design, seed: int, job: Job) -> np.ndarray:
     """The mean squared partial correlation with the outcome, and then with each shuffle (Freedman and Lane)."""
     x, rng = _unit(design, columns[design.rows]), np.random.default_rng([seed, 1])
     by_class = np.argsort(design.classes, kind="stable")
     members = np.split(by_class, np.flatnonzero(np.diff(design.classes[by_class])) + 1)
     statistics = []
     for _ in range((SHUFFLES + 1) // BATCH):
+        job.check()
         shuffled = np.empty((BATCH, len(design)))
         for group in members:
             shuffled[:, group] = rng.permuted(np.tile(design.y_residual[group], (BATCH, 1)), axis=1)

@@ -8,10 +8,11 @@ import numpy as np
 from core.actions.model import Outcome
 from core.evidence.chance import Pool, shuffle_test
 from core.evidence.model import PreTest
+from core.jobs import Job
 from core.search.design import FEWEST_STUDENTS, design_of
 
 
-def pre_test(pools: Sequence[Pool], outcome: Outcome, active: np.ndarray, seed: int) -> PreTest | None:
+def pre_test(pools: Sequence[Pool], outcome: Outcome, active: np.ndarray, seed: int, job: Job) -> PreTest | None:
     """Each test alone can be fooled by a noisy pre-test, but in opposite cases. None without enough pre-tests."""
     if outcome.pre is None or outcome.post is None:
         return None
@@ -22,4 +23,4 @@ def pre_test(pools: Sequence[Pool], outcome: Outcome, active: np.ndarray, seed: 
     designs = [design_of(each, active) for each in both]
     if len(designs[0]) < FEWEST_STUDENTS:
         return None
-    return PreTest(*(float(shuffle_test(pools, design, seed)[0][0]) for design in designs))
+    return PreTest(*(float(shuffle_test(pools, design, seed, job)[0][0]) for design in designs))

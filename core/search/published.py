@@ -18,6 +18,10 @@ def planned(task: Task) -> int:
     return PASSES * len(task.hmms) * len(task.states)
 
 
+def progress(task: Task, done: int) -> float:
+    return done / planned(task)
+
+
 def fitted_on(task: Task) -> tuple[Corpus, Corpus]:
     """The training sequences, and the sample of them that is fitted."""
     training = task.tally.training(task.students, early_only=True)

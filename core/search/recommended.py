@@ -29,6 +29,11 @@ def planned(task: Task) -> int:
     return len(task.hmms) * len(task.states)
 
 
+def progress(task: Task, done: int) -> float:
+    """A guess, as most searches end after two numbers of states."""
+    return done / min(planned(task), max(2 * len(task.hmms), done + len(task.hmms)))
+
+
 def fitted_on(task: Task) -> tuple[Corpus, Corpus]:
     """The training sequences, and the sample of them that is fitted."""
     training = task.tally.training(task.students, early_only=False)

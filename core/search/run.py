@@ -25,7 +25,7 @@ def is_sampled(task: Task) -> bool:
 
 def search(task: Task, job: Job, so_far: Callable[[list[Found]], None] = lambda ranked: None) -> list[Found]:
     """Best first. `so_far` gets the ranking as each candidate arrives."""
-    ranking = ranking_of(task.settings, task.design is not None)
+    method, ranking = METHODS[task.settings.method], ranking_of(task.settings, task.design is not None)
     ranked: list[Found] = []
     lock = Lock()
 
@@ -33,7 +33,7 @@ def search(task: Task, job: Job, so_far: Callable[[list[Found]], None] = lambda 
         with lock:
             insort(ranked, found, key=lambda each: rank_key(each.candidate, ranking))
             so_far(list(ranked))
-            job.report(len(ranked) / planned(task), "Searching")
+            job.report(method.progress(task, len(ranked)), "Searching")
 
-    METHODS[task.settings.method].search(task, job, deliver)
+    method.search(task, job, deliver)
     return ranked

@@ -17,6 +17,7 @@ from core.evidence.chance import Pool, chance, shuffle_test
 from core.evidence.new_students import auc, folds
 from core.evidence.stability import crossed, overlap, rand_index
 from core.evidence.verdict import VERDICTS, Answers, rule_for
+from core.jobs import Job
 from core.search.design import design_of
 from core.search.model import SearchSettings
 from core.search.partition import partition
@@ -38,7 +39,7 @@ def test_with_one_tactic_the_shuffle_test_is_the_test_of_a_correlation():
     rng = np.random.default_rng(0)
     x = rng.normal(size=40)
     y = 0.3 * x + rng.normal(size=40)
-    result, _ = chance([pool_of(x[:, None])], design_for(y), seed=0)
+    result, _ = chance([pool_of(x[:, None])], design_for(y), 0, Job())
     assert result.observed == pytest.approx(pearsonr(x, y).statistic ** 2)
     assert result.p == pytest.approx(pearsonr(x, y).pvalue, abs=0.025)
     # The textbook figure for 80% power with 40 students is r = .43.
@@ -53,7 +54,7 @@ def test_noise_is_called_a_link_one_time_in_twenty(case, monkeypatch):
         shift = 2 * rng.normal(size=(4, 4))[classes] * (case == "classes")
         pools = [pool_of(rng.normal(size=(36, 3)) + shift[:, :3]) for _ in range(5 if case == "sweep" else 1)]
         design = design_for(rng.normal(size=36) + shift[:, 3], classes if case == "classes" else None)
-        alarms.append(shuffle_test(pools, design, seed=len(alarms))[0].min() <= 0.05)
+        alarms.append(shuffle_test(pools, design, len(alarms), Job())[0].min() <= 0.05)
     assert 0.015 < np.mean(alarms) < 0.08
 
 
@@ -61,7 +62,7 @@ def test_noise_is_called_a_link_one_time_in_twenty(case, monkeypatch):
 def test_held_out_outcomes_cannot_move_their_predictions(method):
     dataset = simulate(World(30, 5000, classes=2, class_effect=1), seed=3).dataset
     settings = Settings(search=SearchSettings(method, "adjusted_r2", **QUICK))
-    held_out = ~folds(plans_of(dataset, settings)[0].task)[2].students
+    held_out = ~folds(plans_of(dataset, settings, Job())[0].task)[2].students
     changed = replace(
         dataset.outcome, values=np.where(held_out, 500 - 9 * dataset.outcome.values, dataset.outcome.values)
     )
