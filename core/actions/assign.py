@@ -38,6 +38,7 @@ def with_log_roles(recipe: Recipe, log: Table, preset: Preset) -> Recipe:
         guessed = _usual("log", log, roles)
         guessed["student"] = guessed["student"] or _repeating(log, "id") or _repeating(log, "name")
         guessed["action"] = guessed["action"] or _flags(log) or _found(log, "outcome")
+        guessed["view"] = guessed["view"] or _numbering(log, "view") or _numbering(log, "visit")
         time = roles.get("time", guessed["time"])
         if not time or not all(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()) and ":" in cell
                                for cell in log.sample(time[0])[1:20]):  # fmt: skip
@@ -121,6 +122,10 @@ def _found(table: Table, *names: str) -> tuple[str, ...]:
 def _repeating(log: Table, name: str) -> tuple[str, ...]:
     """An id that differs in every row is the row's."""
     return tuple(column for column in _found(log, name) if len(set(log.sample(column))) < len(log.sample(column)))
+
+
+def _numbering(log: Table, name: str) -> tuple[str, ...]:
+    return tuple(column for column in _found(log, name) if "".join(log.sample(column)).isdecimal())
 
 
 def _tests(scores: Table, guessed: Roles) -> Roles:

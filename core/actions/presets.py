@@ -172,7 +172,7 @@ def preset_of(table: Table, name: str | None) -> Preset:
             f"{table.name} is a DataShop rollup: it holds totals, and not the order of actions. "
             "In DataShop, export the data set “By Transaction” instead."
         )
-    if _has("order_id", "attempt_count", "hint_count")(table):
+    if _has("attempt_count", "hint_count")(table) and _first(table, "order_id", "problem_log_id"):
         raise InputError(
             f"{table.name} is an ASSISTments skill-builder file: it holds totals per problem, and not the order of "
             "actions. Export an action-level log instead, with one row per transaction (attempt or hint)."
@@ -184,8 +184,11 @@ def as_exported(table: Table, asked: Source) -> Source:
     """DataShop writes UTF-8, though with stray bytes, and never quotes. A copy that R has written quotes its header."""
     if table.source.separator != "\t" or not DATASHOP.fits(table):
         return asked
+    # Excel saves a copy in Windows-1252. The ids must come out right, so they decide.
+    ids = "".join(table.sample(_all(table, "Anon Student Id")[0])).encode("cp1252", "ignore")
+    is_stray = not asked.encoding and table.source.encoding == "cp1252" and "\ufffd" not in ids.decode(errors="replace")
     return replace(
         table.source,
         quoted=table.parts[0].grid.quoted_header if asked.quoted is None else asked.quoted,
-        encoding=asked.encoding or ("utf-8" if table.source.encoding == "cp1252" else table.source.encoding),
+        encoding="utf-8" if is_stray else table.source.encoding,
     )

@@ -74,7 +74,7 @@ class Timer:
         column = f"from “{''.join(self.recipe.role('duration'))}”"
         if stated is not None and gap is not None:
             backward, origin = np.where(stated > 0, stated, gap), f"{column} where it is above 0, else from the clock"
-        elif stated is not None and (stated > 0).sum() > (stated == 0).sum():
+        elif stated is not None and 3 * (stated > 0).sum() > (stated == 0).sum():
             backward, origin = stated, column
         elif gap is not None:
             backward, origin = gap, "from the clock, each since the student’s previous event"

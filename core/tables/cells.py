@@ -22,12 +22,16 @@ class Ambiguous(Unreadable):
     """A number, such as 1,234, in which the mark could be the decimal or the thousands."""
 
 
+def trimmed(cells: pl.Series) -> pl.Series:
+    """Without padding, or the quotes that padding hid from the parser, and with accents and spaces in one form."""
+    text = cells.str.replace(r'^ +"(.*)" *$', "$1").str.strip_chars(_EDGES)
+    return text if _is_ascii(text) else text.str.replace_all("[\xa0\u202f]", " ").str.normalize("NFC")
+
+
 def tidy(cells: pl.Series, dashes: bool = False) -> pl.Series:
-    """Without padding, with accents in one form, and with null for every spelling of "missing"."""
-    trimmed = cells.str.strip_chars(_EDGES)
-    if not _is_ascii(trimmed):
-        trimmed = trimmed.str.replace_all("[\xa0\u202f]", " ").str.normalize("NFC")
-    return trimmed.set(trimmed.is_in(MISSING + DASHES * dashes).fill_null(False), None)
+    """Trimmed, and with null for every spelling of "missing"."""
+    text = trimmed(cells)
+    return text.set(text.is_in(MISSING + DASHES * dashes).fill_null(False), None)
 
 
 def _is_ascii(cells: pl.Series) -> bool:

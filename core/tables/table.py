@@ -12,6 +12,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.jobs import Job
+from core.tables.cells import trimmed
 from core.tables.files import failures, grids_of
 from core.tables.grid import TOP_ROWS, Grid
 from core.tables.limits import MAX_ROWS, check_rows
@@ -45,9 +46,10 @@ class Part:
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        header = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in self.grid.top[self.header_row - 1]]
+        header = [" ".join(cell.split()) for cell in trimmed(pl.Series(self.grid.top[self.header_row - 1]))]
         below = [row for row in self.grid.top[self.header_row :] if any(row)]
-        if below and all(len(row) == len(header) + 1 and row[0] == str(at) for at, row in enumerate(below, 1)):
+        has_last = any(row[-1] for row in below)
+        if has_last and all(len(row) == len(header) + 1 and row[0] == str(at) for at, row in enumerate(below, 1)):
             header.insert(0, "")  # R writes row names with no heading
         seen: Counter[str] = Counter()
         names = []

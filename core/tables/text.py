@@ -88,7 +88,10 @@ def _fit(sample: str, separator: str) -> int:
 def _uses_quotes(sample: str, separator: str) -> bool:
     """Quotation marks are data if there are some, and none encloses a cell."""
     edge = re.escape(separator)
-    return '"' not in sample or bool(re.search(rf'(?:^|{edge})"(?:[^"]|"")*+"(?:$|{edge})', sample, re.MULTILINE))
+    cells = re.findall(rf'(?:^|{edge})("(?:[^"]|"")*+")(?=$|{edge})', sample, re.MULTILINE)
+    # Two stray ones can seem to enclose some lines, but then each of those lines is a whole row.
+    is_even = len({line.count(separator) for line in sample.splitlines() if separator in line}) == 1
+    return '"' not in sample or any(not (is_even and "\n" in cell and separator in cell) for cell in cells)
 
 
 def _batches(

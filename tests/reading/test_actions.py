@@ -44,6 +44,7 @@ def test_datashop_as_r_writes_it(read, spell):
 
 def test_datashop_keeps_its_ids_beside_a_stray_byte(read):
     assert "Søren" in read(DATASHOP.encode().replace(b"\t45\t", b"\t45\xb0\t", 1)).actions.students
+    assert "Søren" in read(DATASHOP.encode("cp1252")).actions.students
 
 
 def test_datashop_page_views_are_not_actions(read):
@@ -57,6 +58,11 @@ def test_a_problem_is_told_apart_by_its_unit_and_view(read, spell):
     dataset = read(content + "".join(f"1\t2021-03-14 10:00:0{at}\tOK\t{row}\n" for at, row in enumerate(rows)))
     assert spell(dataset) == {"1": ["Aa", "a", "a"]}
     assert dataset.actions.problem.names == ("A / P1", "B / P1")
+
+
+def test_a_view_number_outranks_what_came_between(read, spell):
+    content = "student,problem,view,action\n1,P,1,hint\n1,Q,1,hint\n1,P,1,attempt\n1,P,2,attempt\n"
+    assert spell(read(content)) == {"1": ["HA", "H", "A"]}
 
 
 def test_overlapping_samples_of_an_old_export(read, spell):

@@ -49,7 +49,6 @@ def tick(
 ) -> tuple[str, ...] | None:
     """The values that were ticked, among `options` of value and text; None if the user cancelled."""
     listing = _TickList()
-    listing.setUniformItemSizes(True)
     listing.setAccessibleName(title)
     items = {value: QListWidgetItem(text, listing) for value, text in options.items()}
     for value, item in items.items():

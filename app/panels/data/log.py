@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from app.panels.data.page import State, grid
 from app.panels.data.tables import GUESS, TablePage
+from app.widgets.cards import EmptyState
 from app.widgets.columns import Column
 from app.widgets.controls import Choice, Fold
 from app.widgets.layout import column, row
@@ -31,13 +32,22 @@ class LogPage(TablePage):
             self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
         )
         self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
+        self.nothing = EmptyState()
         top = row((self.name, 1), self.format, self.choose)
-        self.setLayout(column(top, grid(*pickers[:8]), self.more, (self.preview, 1), self.layout_row))
+        self.setLayout(
+            column(top, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row)
+        )
 
     def show_state(self, state: State) -> None:
         super().show_state(state)
         self.format.set_value(state.reading.recipe.preset)
         self.format.setEnabled(self.table is not None)
+        self.preview.setVisible(self.table is not None)
+        self.nothing.setVisible(self.table is None)
+        if state.asked.log.paths or state.reading.dataset:
+            self.nothing.set("No preview", "The log’s first rows appear here while its file is open.")
+        else:
+            self.nothing.set("Choose a log, or drop it here", "A tutor’s export, or any table with one row per action.")
 
     def _read_as(self) -> list[Column]:
         fates = self.state.fates

@@ -98,7 +98,10 @@ class TablePage(Page):
     def _show_picker(self, role: Role, picker: Choice) -> None:
         chosen, offered = self.state.reading.recipe.role(role.name), self._offered(role)
         options: dict[object, str] = {(): "—", **{(name,): name for name in offered}}
-        options.setdefault(chosen, f"{len(chosen)} columns" if len(chosen) > 1 else "".join(chosen))
+        joined = " + ".join(chosen)
+        options.setdefault(
+            chosen, f"{joined[:11]}… ({len(chosen)})" if len(chosen) > 1 and len(joined) > 16 else joined
+        )
         if role.several:
             options = {(): "—", SEVERAL: "Several columns…", **options}
         picker.set_options((text, value) for value, text in options.items())
