@@ -87,9 +87,9 @@ def test_held_out_outcomes_cannot_move_their_predictions(method):
 )
 def test_the_verdict_follows_the_planted_truth(world, keys):
     made, settings = simulate(world, seed=4), Settings(search=SearchSettings(hmms=(4, 4), states=(2, 2)))
-    draws = [analyze(made.rescored(world, seed).dataset, settings).evidence for seed in range(6)]
+    draws = [analyze(made.rescored(world, seed).dataset, settings).evidence for seed in range(10)]
     # A test at 5% is allowed its occasional false alarm.
-    assert sum(evidence.verdict.key in keys for evidence in draws) >= 5
+    assert sum(evidence.verdict.key in keys for evidence in draws) >= 8
     if world.classes > 1:
         assert max(evidence.new_students.r2 for evidence in draws) < 0.1
 
