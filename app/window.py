@@ -37,10 +37,10 @@ class Window(QMainWindow):
         self.toast = Toast(self)
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1000, 600)
+        self.setMinimumSize(1090, 580)
         self.resize(1280, 720)
         restored = self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode()))
-        if not restored and self.screen().availableSize().height() < 760:  # no room for that and a title bar
+        if not restored and 600 <= self.screen().availableSize().height() < 760:  # no room for a title bar too
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.session.went.connect(self._go)
         self.session.said.connect(self.toast.say)

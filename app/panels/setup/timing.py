@@ -56,12 +56,15 @@ class Timing(Card):
         for index, field in enumerate(self.fields):
             field.setAccessibleName(("τ in seconds", "Second τ in seconds")[index])
             field.setToolTip(tooltip(glossary.TAU.meaning))
-            field.setFixedWidth(88)
+            field.setFixedWidth(76)
             field.valueChanged.connect(partial(self._set_cut, index))
-        tip = "The τ that best splits the durations into a quick and a slow group. It never looks at the scores."
+        tip = "Use the τ that best splits the durations into a quick and a slow group. It never looks at the scores."
         self.suggest = button("", self._use_suggestion, "link", tip)
-        self.separate = QCheckBox("A τ for each type")
-        self.separate.setToolTip(tooltip("Reading a hint and making an attempt may take different times."))
+        self.separate = QCheckBox("τ per type")
+        self.separate.setAccessibleName("A τ for each action type")
+        self.separate.setToolTip(
+            tooltip("A τ for each action type: reading a hint and making an attempt may take different times.")
+        )
         self.separate.clicked.connect(self._set_separate)
         self.type = Choice("Action type whose τ is shown")
         self.type.setMinimumContentsLength(7)
@@ -115,7 +118,7 @@ class Timing(Card):
                 field.setValue(tau[index])
                 field.blockSignals(False)
         self.suggest.setVisible(bool(suggested and tau and suggested != tau[0]))
-        self.suggest.setText(f"Use suggested {suggested or 0:g} s")
+        self.suggest.setText(f"Suggested: {suggested or 0:g} s")
 
     def _set_cut(self, index: int, seconds: float) -> None:
         coding, tau = self._coding, with_cut(self._shown()[0], index, seconds)
