@@ -1,1 +1,6 @@
-"""Measurements of speed and of the method. Run each as `python -m benchmarks.NAME`."""
+"""Measurements of speed and of the method. docs/benchmarks.md has the commands and the figures."""
+
+import os
+
+# As the application itself does.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -15,7 +15,7 @@ class Crew:
     """Searches start in the order they are submitted, and none outlives the `with` block."""
 
     def __init__(self, job: Job, searches: int) -> None:
-        self.doing = "Searching for tactics"
+        self._doing = "Searching for tactics"
         self._job = job
         self._fractions = [0.0] * searches
         self._submitted = 0
@@ -29,12 +29,16 @@ class Crew:
         self._leaving.set()
         self._executor.shutdown(cancel_futures=True)
 
+    def say(self, doing: str) -> None:
+        self._doing = doing
+        self._job.progress(sum(self._fractions) / len(self._fractions), doing)
+
     def submit(self, work: Callable[[Job], T]) -> Future[T]:
         index, self._submitted = self._submitted, self._submitted + 1
 
         def progress(fraction: float, _: str) -> None:
             self._fractions[index] = fraction
-            self._job.progress(sum(self._fractions) / len(self._fractions), self.doing)
+            self.say(self._doing)
 
         def run() -> T:
             result = work(part)

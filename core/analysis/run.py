@@ -55,7 +55,7 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None) -> Ana
             running[main.task].result()
             searched = time.perf_counter()
             update(search_done=True, planned=len(latest.candidates), search_seconds=searched - began)
-            crew.doing = "Checking the result"
+            crew.say("Checking the result")
             for evidence in _evidence(dataset, plans, pools, held_out, lambda task: running[task].result(), job):
                 update(evidence=evidence, evidence_seconds=time.perf_counter() - searched)
     except Stopped:

@@ -90,7 +90,7 @@ VERDICTS = (
         "counting ties",
         "finding",
         "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
-        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}: too close to call.",
+        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}; the gap may be luck.",
     ),
     Rule(
         Answers("yes", ANY, ANY, "yes", "better", "yes"),
