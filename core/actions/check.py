@@ -1,7 +1,7 @@
 """The data check: what was read, what was left out and why, and who was matched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Unit:
 class StudentList:
     reason: str
     count: int
-    ids: tuple[str, ...]  # empty in an anonymous check
+    ids: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,6 @@ class Check:
     scored: int = 0  # students with both actions and an outcome
     lists: tuple[StudentList, ...] = ()
     notes: tuple[str, ...] = ()
-
-    def anonymous(self) -> "Check":
-        return replace(
-            self,
-            files=tuple((f"file {number}", before) for number, (_, before) in enumerate(self.files, 1)),
-            lists=tuple(replace(listed, ids=()) for listed in self.lists),
-        )
 
     def locate(self, row: int) -> str:
         """A row's number in its own file, with that file's name if the log has several."""

@@ -53,7 +53,7 @@ def load(recipe: Recipe, job: Job | None = None) -> Dataset:
     return reading.dataset
 
 
-def examine(recipe: Recipe, job: Job, reached: Callable[[Reading], object]) -> Reading:
+def examine(recipe: Recipe, job: Job, reached: Callable[[Reading], object] = lambda reading: None) -> Reading:
     """Like `load`, for a user who is still pointing out columns. It tells of each stage that it has `reached`."""
     reading = Reading(recipe)
     try:
