@@ -66,16 +66,6 @@ class Recipe:
         dropped = set(roles)
         return replace(self, columns=tuple(entry for entry in self.columns if entry[0] not in dropped))
 
-    def anonymous(self) -> "Recipe":
-        """Without the choices that can hold a student's id or a file's name."""
-        return replace(
-            self,
-            log=Source(),
-            scores=self.scores and Source(),
-            filters=tuple(replace(rule, values=()) for rule in self.filters),
-            excluded=(),
-        )
-
 
 def source_of(paths: str | os.PathLike | Iterable[str | os.PathLike]) -> Source:
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -18,7 +18,11 @@ from core.study.model import Study, TacticNote
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         dataset = load(Recipe.of(*simulate(World(students=12, actions=900, classes=2)).write(Path(folder))))
-    dataset = replace(dataset, recipe=dataset.recipe.anonymous())
+    # The temporary folder's name has no place in a file that is kept.
+    files = {
+        part: replace(getattr(dataset.recipe, part), paths=(f"simulated-{part}.csv",)) for part in ("log", "scores")
+    }
+    dataset = replace(dataset, recipe=replace(dataset.recipe, **files))
     settings = Settings(search=SearchSettings(hmms=(2, 3), states=(2, 2)), sweep=(Coding("step", (4.0,)),))
     analysis = analyze(dataset, settings)
     best = analysis.candidates[0]
