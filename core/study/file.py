@@ -7,7 +7,6 @@ from pathlib import Path
 
 from core import __version__
 from core.errors import InputError
-from core.jobs import Job
 from core.study.atomic import replacing
 from core.study.codec import NUMBER_TYPES, decode, encode
 from core.study.consistency import check_study
@@ -89,7 +88,7 @@ def _admit(archive: zipfile.ZipFile, name: str) -> None:
 
 def _read(archive: zipfile.ZipFile) -> Study:
     present = [name for name, member in PACKS.items() if member in archive.namelist()]
-    text, *packs = Job().map(lambda member: _unpack(archive, member), [BODY, *(PACKS[name] for name in present)])
+    text, *packs = (_unpack(archive, member) for member in [BODY, *(PACKS[name] for name in present)])
     body = decode(text, dict(zip(present, packs, strict=True)), Body)
     study = body.study
     return replace(study, dataset=study.analysis.dataset) if body.same_dataset and study.analysis else study
