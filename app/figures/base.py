@@ -98,7 +98,7 @@ class Canvas:
 
     def percent(self, plot: Plot, side: str) -> None:
         """Write an axis of fractions as percentages."""
-        plot.axes[side].tickStrings = lambda values, *_: [f"{100 * value:zg}%" for value in np.round(values, 6)]
+        plot.axes[side].tickStrings = lambda values, *_: [f"{round(100 * value, 4):zg}%" for value in values]
 
     def text(
         self, plot: Plot, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 0.5), colour: str = ""

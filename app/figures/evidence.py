@@ -148,7 +148,7 @@ class FoundAgain(Figure):
     def draw(self, canvas: Canvas) -> None:
         means, runs, rows = self.stability.per_tactic, self.stability.agreement, np.arange(len(self.tactics))
         plot = rows_plot(canvas, glossary.AGREEMENT.label, [tactic.label for tactic in self.tactics])
-        _bars(canvas, plot, means, [tactic_colour(row) for row in rows])
+        _bars(canvas, plot, means, [tactic_colour(row) for row in rows.tolist()])
         dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
         guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
         plot.area.setXRange(0, 1, padding=0.03)

@@ -46,17 +46,22 @@ def png_bytes(figure: Figure) -> bytes:
     return bytes(buffer.data().data())
 
 
-def pdf_bytes(figure: Figure) -> bytes:
-    ensure_application()
-    buffer = QBuffer()
+def pdf_writer(buffer: QBuffer, title: str, page: QPageSize) -> QPdfWriter:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(figure.title)
+    writer.setTitle(title)
     writer.setCreator("TacticLens")
     writer.setResolution(UNITS_PER_INCH)
-    inches = QSizeF(*figure.size) / UNITS_PER_INCH
-    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageSize(page)
     writer.setPageMargins(QMarginsF())
+    return writer
+
+
+def pdf_bytes(figure: Figure) -> bytes:
+    ensure_application()
+    buffer, inches = QBuffer(), QSizeF(*figure.size) / UNITS_PER_INCH
+    page = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    writer = pdf_writer(buffer, figure.title, page)
     paint_on(figure, writer)
     return bytes(buffer.data().data())
 

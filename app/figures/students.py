@@ -49,7 +49,7 @@ class Mixes(Figure):
         plot.axes["bottom"].setTicks([list(enumerate(values))[step // 2 : len(values) - step // 2 : step]])
         x, tactic = np.nonzero(means > 1e-4)
         share, y = means[x, tactic], (means.cumsum(axis=1) - means / 2)[x, tactic]
-        canvas.blocks(plot, x, y, 0.9, share, [tactic_colour(t) for t in tactic], [str(t + 1) for t in tactic])
+        canvas.blocks(plot, x, y, 0.9, share, [tactic_colour(t) for t in tactic.tolist()], [str(t + 1) for t in tactic])
 
         def who(mark: int) -> tuple[int, ...]:
             return tuple(order[edges[x[mark]] : edges[x[mark] + 1]].tolist())
@@ -104,7 +104,7 @@ class Timeline(Figure):
         run, tactic = np.nonzero(means)
         start, end, share = edges[run], edges[run + 1], means[run, tactic]
         x, width, height = (start + end + 1) / 2, 0.88 * (end - start), 0.9 * share
-        canvas.blocks(plot, x, tactic + 0.45 - height / 2, width, height, [tactic_colour(t) for t in tactic])
+        canvas.blocks(plot, x, tactic + 0.45 - height / 2, width, height, [tactic_colour(t) for t in tactic.tolist()])
 
         def stretch(mark: int) -> str:
             first, last = apa.count(start[mark] + 1), apa.count(end[mark])

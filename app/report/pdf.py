@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QPen, QPicture
+from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtGui import QColor, QPageSize, QPainter, QPen, QPicture
 
 from app import theme
 from app.figures import paint
 from app.figures.base import Figure
-from app.figures.export import UNITS_PER_INCH, paint_on
+from app.figures.export import UNITS_PER_INCH, paint_on, pdf_writer
 from app.report.look import TONES
 from app.report.pdf_symbols import commonest, key
 from app.report.pdf_table import rule, table_strips
@@ -49,13 +49,7 @@ def pdf_bytes(report: blocks.Report, job: Job) -> bytes:
     """Its pictures must be recordings."""
     pages = paginate(_flow(report, job), ROOM)
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setTitle(report.title)
-    writer.setCreator("TacticLens")
-    writer.setResolution(UNITS_PER_INCH)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
+    writer = pdf_writer(buffer, report.title, QPageSize(QPageSize.PageSizeId.A4))
     with QPainter(writer) as painter:
         painter.translate(LEFT, TOP)
         for number, page in enumerate(pages, 1):

@@ -73,7 +73,7 @@ def _statistics(columns: np.ndarray, design: Design, seed: int, job: Job) -> np.
     x, rng = _unit(design, columns[design.rows]), np.random.default_rng([seed, 1])
     by_class = np.argsort(design.classes, kind="stable")
     members = np.split(by_class, np.flatnonzero(np.diff(design.classes[by_class])) + 1)
-    statistics = []
+    statistics: list[np.ndarray] = []
     for _ in range((SHUFFLES + 1) // BATCH):
         job.check()
         shuffled = np.empty((BATCH, len(design)))
