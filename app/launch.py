@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +14,7 @@ from app import warm_up
 from app.collector import collect_between_events
 from app.diagnostics import start_log
 from app.errors import explain
+from app.later import later
 from app.paths import RESOURCES, use_numba_cache
 from app.window import Window
 from app.worker import STACK_BYTES
@@ -38,11 +39,11 @@ class Application(QApplication):
         self.window = open_window()
         self.window.closed.connect(self.quit)
         sys.excepthook = self._survive
-        QTimer.singleShot(50, self, warm_up.start)
+        later(50, self, warm_up.start)
 
     def open_soon(self, path: Path) -> None:
         self._asked_for.append(path)
-        QTimer.singleShot(0, self, self._open)
+        later(0, self, self._open)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):  # from Finder or the Dock, one event for each file
@@ -52,7 +53,7 @@ class Application(QApplication):
 
     def _open(self) -> None:
         if self.activeModalWidget():
-            QTimer.singleShot(200, self, self._open)
+            later(200, self, self._open)
         elif self._asked_for:
             paths, self._asked_for = self._asked_for, []
             self.window.files.open_files(paths)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from app import theme
 from app.errors import explain
+from app.later import later
 from app.session import Session
 from app.stages import Stage
 from app.widgets.cards import Banner, EmptyState
@@ -136,7 +137,7 @@ class Panel(QWidget):
     def retire(self) -> None:
         """Delete the panel, once its threads have ended."""
         if any(worker.busy for worker in self.findChildren(Worker)):
-            QTimer.singleShot(50, self, self.retire)
+            later(50, self, self.retire)
         else:
             self.deleteLater()
 

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from app import preferences
 from app.appearance import Appearance
 from app.dialogs.manual import Manual
+from app.later import later
 from app.menus import Menus
 from app.panel import Panel
 from app.rail import Rail
@@ -99,7 +100,7 @@ class Window(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, so that the file manager is not held up by a question about unsaved work.
-        QTimer.singleShot(0, self, lambda: self.files.open_files(paths, join))
+        later(0, self, lambda: self.files.open_files(paths, join))
 
     @Slot(str, object)
     def _go(self, key: str, request: object) -> None:
@@ -134,7 +135,7 @@ class Window(QMainWindow):
         for place, panel in enumerate(sorted(self._panels.values(), key=Panel.isVisible), 1):
             self._stack.removeWidget(panel)
             panel.cancel_work()
-            QTimer.singleShot(200 * place, panel, panel.retire)  # all at once would stall the window
+            later(200 * place, panel, panel.retire)  # all at once would stall the window
         self._panels.clear()
 
 

@@ -2,9 +2,9 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
+from app.later import later
 from app.panel import Panel
 from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
@@ -87,7 +87,7 @@ class TacticsPanel(Panel):
             self._cards.addWidget(card)
             card.show_tactic(self.overview, index)
         if missing[2:]:
-            QTimer.singleShot(0, self, self._add_cards)
+            later(0, self, self._add_cards)
 
     def _scroll_to(self) -> None:
         index = self.summary.current_row()
