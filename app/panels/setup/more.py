@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 from app.widgets.controls import Choice, button, steady
 from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.text import label, tooltip
+from core import apa
 from core.actions.dataset import Dataset
 from core.analysis.model import Settings
 from core.analysis.plan import default_sweep
@@ -103,7 +104,7 @@ class More(QWidget):
         for level, box in self.levels.items():
             box.setVisible(level in dataset.actions.levels)
             box.setChecked(any(other.level == level for other in settings.sweep))
-        self._count.setText(f"{len(settings.sweep)} settings, each a search of its own.")
+        self._count.setText(f"{apa.counted(len(settings.sweep), 'setting')} to compare. Each is one more search.")
 
     def _span(self, name: str, title: str, meaning: str) -> list[QSpinBox]:
         fields = [steady(QSpinBox(minimum=2, maximum=MAX_STATES)) for _ in range(2)]
