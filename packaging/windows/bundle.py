@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 import icons
-from common import VERSION, remove, run, say, size_in_kilobytes, write
+from common import PYTHON_SERIES, VERSION, remove, run, say, size_in_kilobytes, write
 from launcher import build_launcher, remove_headers
 from stage import stage
 from targets import WINDOWS
@@ -27,6 +27,7 @@ def build(download: Path, work: Path, fast: bool) -> None:
         "RUNTIME": runtime,
         "ICON": work / "icon.ico",
         "SIDEBAR": work / "sidebar.bmp",
+        "PYTHON_LIBRARY": f"python{PYTHON_SERIES.replace('.', '')}.dll",
         "OUTPUT": download,
         "KILOBYTES": size_in_kilobytes(runtime),
     }

@@ -53,9 +53,9 @@ VIAddVersionKey "LegalCopyright" "The TacticLens developers"
 
 ; A library that is loaded cannot be opened for writing; this one is loaded by the window and the command line alike.
 !macro WaitUntilClosed
-  ${DoWhile} ${FileExists} "$INSTDIR\runtime\vcruntime140.dll"
+  ${DoWhile} ${FileExists} "$INSTDIR\runtime\${PYTHON_LIBRARY}"
     ClearErrors
-    FileOpen $0 "$INSTDIR\runtime\vcruntime140.dll" a
+    FileOpen $0 "$INSTDIR\runtime\${PYTHON_LIBRARY}" a
     ${IfNot} ${Errors}
       FileClose $0
       ${Break}

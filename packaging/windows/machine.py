@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ SHIMS = Path(__file__).parent / "shims"
 OVERRIDES = "mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b;wbemprox=d"
 # In place of the fonts that come with Windows.
 FONT, FONT_FILES = "Liberation Sans", "/usr/share/fonts/truetype/liberation"
+METRICS_KEY = r"HKCU\Control Panel\Desktop\WindowMetrics"
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,9 @@ def _wine(prefix: Path, display: str) -> Iterator[dict[str, str | Path]]:
 def _create_prefix(prefix: Path, display: str, work: Path) -> None:
     with _wine(prefix, display) as wine:
         run("wine", "winecfg", "-v", "win10", env=wine)
-        for font in ("Segoe UI", "Tahoma"):
-            run("wine", "reg", "add", r"HKCU\Software\Wine\Fonts\Replacements", "/v", font, "/d", FONT, env=wine)
+        logfont = struct.pack("<5i8x64s", -12, 0, 0, 0, 400, FONT.encode("utf-16-le")).hex()
+        for use in ("MessageFont", "MenuFont"):
+            run("wine", "reg", "add", METRICS_KEY, "/v", use, "/t", "REG_BINARY", "/d", logfont, "/f", env=wine)
     shutil.copytree(FONT_FILES, prefix / "drive_c/windows/Fonts", dirs_exist_ok=True)
     # Wine links Documents and its like to the real ones.
     for link in [path for path in prefix.glob("drive_c/users/*/*") if path.is_symlink()]:

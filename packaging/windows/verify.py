@@ -75,14 +75,22 @@ def _double_click(machine: Machine, setup: Path, study: Path) -> None:
             search = ("timeout", "300", "xdotool", "search", "--sync", "--onlyvisible", "--name", "tude.*TacticLens")
             window = run(*search, env=machine.wine).split()[0]
             say("ok: a study opens on double-click")
-            check(fails(lambda: machine.run(setup, "/S")), "setup refuses to replace a running copy")
+            _check_refusal(machine, setup, study.parent)
             time.sleep(10)  # for the panel to finish drawing
             machine.screenshot(SCREENSHOT)
             say(f"screenshot: {SCREENSHOT}")
             run("xdotool", "windowfocus", "--sync", window, "key", "ctrl+q", env=machine.wine)
             check(opened.wait(120) == 0, "it quits cleanly")
+            log = (machine.roaming.parent / "Local/TacticLens/tacticlens.log").read_text(encoding="utf-8")
+            check_none((line for line in log.splitlines() if not line.endswith(" started")), "it logs no error")
         finally:
             opened.kill()
+
+
+def _check_refusal(machine: Machine, setup: Path, folder: Path) -> None:
+    files = set(folder.rglob("*"))
+    refused = fails(lambda: machine.run(setup, "/S"))
+    check(refused and set(folder.rglob("*")) == files, "setup leaves a running copy untouched")
 
 
 def _uninstall(machine: Machine, folder: Path, studies: list[Path]) -> None:
