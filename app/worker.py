@@ -1,5 +1,7 @@
 """Run any job of core off the window's thread."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from core.jobs import Job, Stopped
 T = TypeVar("T")
 
 STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, too little for OpenBLAS and the compiler
+NICENESS = 10
 _POLL_MS = 100
 
 
@@ -49,6 +52,9 @@ class _Run(QThread):
         self._first: tuple[float, float] | None = None
 
     def run(self) -> None:
+        if sys.platform == "linux":
+            # There this lowers only the thread and those it starts. Other systems favour the window unasked.
+            os.nice(NICENESS)
         try:
             self.result = self.work(Job(self._report, lambda: self.stopping, self._publish))
         except BaseException as error:  # a panic in polars is no Exception
