@@ -1,7 +1,7 @@
 """The published search on one core, against the same search with hmmlearn doing Baum-Welch.
 
 The whole baseline takes many minutes. So every Baum-Welch fit of the real search is recorded, a sample of them (drawn
-in proportion to their work) is run again on hmmlearn from the same start with the same stopping rule, and the total is
+in proportion to their work) is run again on hmmlearn from the same start for the same iterations, and the total is
 estimated from those. Only hmmlearn's fitting counts toward the baseline; everything counts toward our time.
 """
 
@@ -45,10 +45,10 @@ class Fit:
     def on_hmmlearn(self) -> tuple[float, float]:
         """Its seconds there, and the difference in log-likelihood reached, per action."""
         sequences = self.patterns.take(np.repeat(np.arange(len(self.weights)), self.weights.astype(int)))
-        prior, tolerance = 1 + rounds.SMOOTHING, rounds.TOLERANCE * abs(self.log_likelihood)
+        prior = 1 + rounds.SMOOTHING
         model = as_hmmlearn(unpack(self.start, self.states, ends=False)).set_params(
-            n_iter=rounds.ITERATIONS,
-            tol=tolerance,
+            n_iter=self.iterations,
+            tol=-np.inf,
             startprob_prior=prior,
             transmat_prior=prior,
             emissionprob_prior=prior,
