@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,7 +14,6 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.figures import paint
 from app.figures.marks import Marks, to_pixels
-from app.figures.plot import Plot
 from app.theme import Theme, symbol_colours
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ class Canvas:
     def __init__(self, view: pg.GraphicsView, theme: Theme, width: int, height: int) -> None:
         self.theme, self.width, self.height = theme, width, height
         self.all_marks: list[Marks] = []
-        self._plots: list[Plot] = []
+        self._plots: list[pg.PlotItem] = []
         self._drawings: list[_Drawing] = []
         self._root = pg.GraphicsWidget()
         view.setBackground(theme.surface)
@@ -66,12 +65,15 @@ class Canvas:
         self._grid = pg.GraphicsLayout(self._root)
         self._grid.setContentsMargins(2, 8, 16, 2)
 
-    def plot(self, x_label: str = "", y_label: str = "", *, row: int = 0, column: int = 0, grid: str = "y") -> Plot:
-        """A plot in the theme's colours. `grid` holds the axes, x or y, whose ticks get grid lines."""
-        plot = Plot()
-        self._grid.addItem(plot, row, column)
+    def plot(self, x_label: str = "", y_label: str = "", *, row: int = 0, column: int = 0, grid: str = "y") -> Any:
+        """A pyqtgraph PlotItem in the theme's colours. `grid` holds the axes, x or y, whose ticks get grid lines."""
+        plot = self._grid.addPlot(
+            row, column, enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")}
+        )
+        plot.setMouseEnabled(False, False)
+        plot.hideButtons()
         for side, name, label in (("bottom", "x", x_label), ("left", "y", y_label)):
-            axis = plot.axes[side]
+            axis = plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setPen(self.theme.faint)
             axis.setTextPen(self.theme.muted)
@@ -87,26 +89,26 @@ class Canvas:
         self._plots.append(plot)
         return plot
 
-    def categories(self, plot: Plot, side: str, labels: Sequence[str], room: float) -> None:
+    def categories(self, plot: Any, side: str, labels: Sequence[str], room: float) -> None:
         """Name the positions 0, 1, 2… of an axis, each in at most `room` pixels."""
         shown = [paint.elide(label, room) for label in labels]
-        axis = plot.axes[side]
+        axis = plot.getAxis(side)
         axis.setTicks([list(enumerate(shown))])
         axis.setTextPen(self.theme.text)
         if side == "left":
             axis.setWidth(max(map(paint.width, shown), default=0) + (28 if axis.label.isVisible() else 12))
 
-    def percent(self, plot: Plot, side: str) -> None:
+    def percent(self, plot: Any, side: str) -> None:
         """Write an axis of fractions as percentages."""
-        plot.axes[side].tickStrings = lambda values, *_: [f"{round(100 * value, 4):zg}%" for value in values]
+        plot.getAxis(side).tickStrings = lambda values, *_: [f"{round(100 * value, 4):zg}%" for value in values]
 
     def text(
-        self, plot: Plot, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 0.5), colour: str = ""
+        self, plot: Any, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 0.5), colour: str = ""
     ) -> None:
         item = pg.TextItem(text, colour or self.theme.text, anchor=anchor)
         item.setFont(paint.font())
         item.setPos(x, y)
-        plot.area.addItem(item, ignoreBounds=True)
+        plot.addItem(item, ignoreBounds=True)
 
     def drawing(self, draw: Callable[[QPainter], None]) -> None:
         """Paint in the canvas's own pixels, above the plots."""
@@ -114,7 +116,7 @@ class Canvas:
 
     def blocks(
         self,
-        plot: Plot,
+        plot: Any,
         x: ArrayLike,
         y: ArrayLike,
         width: ArrayLike,
@@ -126,7 +128,7 @@ class Canvas:
         boxes = _boxes(x, y, width, height)
 
         def draw(painter: QPainter) -> None:
-            for index, (left, top, wide, tall) in enumerate(to_pixels(plot.area, boxes)):
+            for index, (left, top, wide, tall) in enumerate(to_pixels(plot.vb, boxes)):
                 if wide > 0 and tall > 0:
                     box = QRectF(left - wide / 2, top - tall / 2, wide, tall)
                     painter.fillRect(box, QColor(colours[index]))
@@ -181,7 +183,7 @@ class Canvas:
 
     def marks(
         self,
-        plot: Plot | None,
+        plot: Any,
         x: ArrayLike,
         y: ArrayLike,
         *,
@@ -194,7 +196,7 @@ class Canvas:
 
         Each has a plain-text `tip`. Clicking it, or Enter, hands its `target` to the panel.
         """
-        self.all_marks.append(Marks(plot.area if plot else None, _boxes(x, y, width, height), tip, target))
+        self.all_marks.append(Marks(plot.vb if plot else None, _boxes(x, y, width, height), tip, target))
 
     def show(self, figure: Figure) -> None:
         figure.draw(self)
@@ -204,24 +206,39 @@ class Canvas:
         self._lay_out()
         with QPainter(scratch) as painter:
             for plot in self._plots:
-                if plot.axes["left"].isVisible():
-                    plot.axes["left"].generateDrawSpecs(painter)
+                if plot.getAxis("left").isVisible():
+                    plot.getAxis("left").generateDrawSpecs(painter)
         self._lay_out()
 
     def _lay_out(self) -> None:
         self._grid.layout.activate()
         for plot in self._plots:
-            plot.grid.activate()
+            plot.layout.activate()
         self._root.scene().prepareForPaint()
 
     def close(self) -> None:
         """Free its items now and in this thread, which the garbage collector would not."""
+        for plot in self._plots:
+            plot.ctrlMenu.deleteLater()
         self._root.scene().removeItem(self._root)
         self._root.deleteLater()
 
 
 def _boxes(*parts: ArrayLike) -> np.ndarray:
     return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, parts))).astype(float)
+
+
+class _Axis(pg.AxisItem):
+    def boundingRect(self) -> QRectF:
+        # With a grid, pyqtgraph leaves no room for the numbers at the two ends, and drops them.
+        x, y = (0, 8) if self.orientation == "left" else (16, 0)
+        return super().boundingRect().adjusted(-x, -y, x, y)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # pyqtgraph would play back a recording, which is scaled by the device's resolution and loses lines in SVG.
+        painter.setFont(self.style["tickFont"])
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
 
 
 class _Drawing(pg.GraphicsObject):

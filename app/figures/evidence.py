@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,7 +10,6 @@ import pyqtgraph as pg
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide, rows_plot, tactic_legend
-from app.figures.plot import Plot
 from app.figures.scatter import PredictedActual
 from app.theme import ink, mix, tactic_colour
 from core import apa
@@ -53,12 +53,12 @@ class Shuffles(Figure):
         counts, edges = np.histogram(self.chance.shuffles, 40, (0, end))
         middles, width, top = (edges[:-1] + edges[1:]) / 2, edges[1], 1.2 * counts.max()
         plot = canvas.plot(glossary.LINK_STRENGTH.label, "Shuffles")
-        plot.area.addItem(
+        plot.addItem(
             pg.BarGraphItem(x=middles, height=counts, width=0.88 * width, brush=theme.faint, pen=pg.mkPen(None))
         )
-        plot.area.addItem(pg.PlotCurveItem([observed, observed], [0, top], pen=pg.mkPen(theme.accent, width=2.5)))
+        plot.addItem(pg.PlotCurveItem([observed, observed], [0, top], pen=pg.mkPen(theme.accent, width=2.5)))
         canvas.text(plot, observed, top, "Real scores", (float(observed > end / 2), 0), theme.accent)
-        plot.area.setRange(xRange=(0, end), yRange=(0, top), padding=0)
+        plot.setRange(xRange=(0, end), yRange=(0, top), padding=0)
         filled = counts[counts > 0]
         canvas.marks(
             plot,
@@ -85,13 +85,13 @@ class AgainstCounting(Figure):
         scores, (low, high) = np.array([new.r2, new.counting_r2]), new.difference
         plot = rows_plot(canvas, glossary.NEW_STUDENT_R2.label, ["Tactics", "Counting", "Difference"])
         _bars(canvas, plot, scores, [theme.accent, theme.faint])
-        plot.area.addItem(pg.PlotCurveItem([low, high], [2, 2], pen=pg.mkPen(theme.text, width=2)))
+        plot.addItem(pg.PlotCurveItem([low, high], [2, 2], pen=pg.mkPen(theme.text, width=2)))
         dots(canvas, plot, -np.diff(scores), np.array([2.0]), theme.text)
         guide(canvas, plot, [0, 0], [-0.5, 2.5])
         for row, score in enumerate(scores):
             canvas.text(plot, max(score, 0), row, apa.bounded(score), (0, 0.5))
         left, right = min(0, low, *scores), max(0.1, high, *scores)
-        plot.area.setXRange(left, right + 0.1 * (right - left), padding=0.03)
+        plot.setXRange(left, right + 0.1 * (right - left), padding=0.03)
         shown = (glossary.NEW_STUDENT_R2, new.r2), (glossary.COUNTING_R2, new.counting_r2)
         tips = [f"{s.phrase(value)}\n{s.meaning}" for s, value in (*shown, (glossary.R2_DIFFERENCE, new.difference))]
         predicted = tuple(np.flatnonzero(np.isfinite(new.predicted)).tolist())
@@ -123,8 +123,8 @@ class BothOutcomes(Figure):
         _bars(canvas, plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
         guide(canvas, plot, [needed, needed], [-0.5, 1.5])
         ticks = {1: "1", ALPHA: ".05", 0.01: ".01", 0.001: ".001"}
-        plot.axes["bottom"].setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
-        plot.area.setXRange(0, max(3, *lengths) + 0.2, padding=0.02)
+        plot.getAxis("bottom").setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
+        plot.setXRange(0, max(3, *lengths) + 0.2, padding=0.02)
         tips = [
             f"{s.phrase(value)}\n{s.meaning}" for s, value in zip((glossary.GAIN_P, glossary.POST_P), p, strict=True)
         ]
@@ -151,7 +151,7 @@ class FoundAgain(Figure):
         _bars(canvas, plot, means, [tactic_colour(row) for row in rows.tolist()])
         dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
         guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
-        plot.area.setXRange(0, 1, padding=0.03)
+        plot.setXRange(0, 1, padding=0.03)
         canvas.marks(
             plot,
             means / 2,
@@ -190,10 +190,10 @@ class Recurrence(Figure):
         plot = rows_plot(canvas, "", settings, grid="")
         canvas.categories(plot, "bottom", labels, room)
         fills = [mix(theme.subtle, theme.accent, value**2) for value in values]
-        plot.area.addItem(pg.BarGraphItem(x=x, y=y, width=0.96, height=0.9, brushes=fills, pen=pg.mkPen(None)))
+        plot.addItem(pg.BarGraphItem(x=x, y=y, width=0.96, height=0.9, brushes=fills, pen=pg.mkPen(None)))
         for column, row, value, fill in zip(x, y, values, fills, strict=True):
             canvas.text(plot, column, row, apa.bounded(value) + " ✓" * int(value >= STABLE), colour=ink(fill))
-        plot.area.setXRange(-0.5, len(self.tactics) - 0.5, padding=0)
+        plot.setXRange(-0.5, len(self.tactics) - 0.5, padding=0)
         canvas.marks(
             plot,
             x,
@@ -205,7 +205,7 @@ class Recurrence(Figure):
         )
 
 
-def _bars(canvas: Canvas, plot: Plot, lengths: np.ndarray, colours: Sequence[str]) -> None:
+def _bars(canvas: Canvas, plot: Any, lengths: np.ndarray, colours: Sequence[str]) -> None:
     rows = np.arange(len(lengths))
-    height = min(0.6, 24 * np.ptp(plot.area.viewRange()[1]) / max(1, canvas.height - 50))
-    plot.area.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=height, brushes=colours, pen=pg.mkPen(None)))
+    height = min(0.6, 24 * np.ptp(plot.viewRange()[1]) / max(1, canvas.height - 50))
+    plot.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=height, brushes=colours, pen=pg.mkPen(None)))

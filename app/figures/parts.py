@@ -1,6 +1,7 @@
 """What the figures of results have in common."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,7 +10,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
 from app.figures.base import Canvas
-from app.figures.plot import Plot
 from app.theme import tactic_colour
 from core.describe.names import Tactic
 
@@ -17,12 +17,12 @@ CROWD = 200  # points
 LAYERS = 16  # in a PDF, the points of one stroke do not darken each other
 
 
-def rows_plot(canvas: Canvas, x_label: str, labels: Sequence[str], grid: str = "x") -> Plot:
+def rows_plot(canvas: Canvas, x_label: str, labels: Sequence[str], grid: str = "x") -> Any:
     """A plot with a named row at each of y = 0, 1, 2…, from the top down."""
     plot = canvas.plot(x_label, grid=grid)
     canvas.categories(plot, "left", labels, 0.42 * canvas.width)
-    plot.area.invertY()
-    plot.area.setYRange(-0.5, len(labels) - 0.5, padding=0)
+    plot.invertY()
+    plot.setYRange(-0.5, len(labels) - 0.5, padding=0)
     return plot
 
 
@@ -30,23 +30,23 @@ def tactic_legend(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
     canvas.legend([(tactic_colour(tactic.index), str(tactic.index + 1), tactic.name) for tactic in tactics])
 
 
-def dots(canvas: Canvas, plot: Plot, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:
+def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:
     """Points that get smaller and fainter as they get more, so that a crowd keeps its shape."""
     shown = np.isfinite(x) & np.isfinite(y)
     x, y, fill = x[shown], y[shown], pg.mkColor(colour)
     if len(x) > CROWD:
         fill.setAlphaF(0.4)
-        plot.area.addItem(_Crowd(x, y, size=4, brush=fill, pen=None))
+        plot.addItem(_Crowd(x, y, size=4, brush=fill, pen=None))
     else:
         fill.setAlphaF(0.85)
         edge = pg.mkPen(canvas.theme.surface, width=0.8)
-        plot.area.addItem(pg.ScatterPlotItem(x, y, symbol=shape, size=8 if shape == "o" else 11, brush=fill, pen=edge))
+        plot.addItem(pg.ScatterPlotItem(x, y, symbol=shape, size=8 if shape == "o" else 11, brush=fill, pen=edge))
 
 
-def guide(canvas: Canvas, plot: Plot, x: ArrayLike, y: ArrayLike) -> None:
+def guide(canvas: Canvas, plot: Any, x: ArrayLike, y: ArrayLike) -> None:
     """A dashed line to read the marks against."""
     pen = pg.mkPen(canvas.theme.muted, width=1.2, style=Qt.PenStyle.DashLine)
-    plot.area.addItem(pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, antialias=True))
+    plot.addItem(pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, antialias=True))
 
 
 class _Crowd(pg.ScatterPlotItem):

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide
-from app.figures.plot import Plot
 from app.theme import tactic_colour
 from core.actions.model import Outcome
 from core.describe import glossary
@@ -42,7 +42,7 @@ class PredictedActual(Figure):
         both = np.concatenate([self.predicted, actual])
         ends = np.nanmin(both), np.nanmax(both)
         guide(canvas, plot, ends, ends)
-        plot.area.setRange(xRange=ends, yRange=ends, padding=0.06)
+        plot.setRange(xRange=ends, yRange=ends, padding=0.06)
         dots(canvas, plot, self.predicted, actual, canvas.theme.accent)
         canvas.marks(plot, self.predicted, actual, tip=self._tip, target=lambda i: Selection(students=(i,)))
 
@@ -86,13 +86,13 @@ class SharesAgainstOutcome(Figure):
                 canvas, canvas.plot(name, "" if column else label, row=row, column=column, grid="xy"), tactic
             )
 
-    def _draw_one(self, canvas: Canvas, plot: Plot, tactic: Tactic) -> None:
+    def _draw_one(self, canvas: Canvas, plot: Any, tactic: Tactic) -> None:
         shares, values, outcome = self.mix[:, tactic.index], self.outcome.values, outcome_statistic(self.outcome)
         canvas.percent(plot, "bottom")
         dots(canvas, plot, shares, values, tactic_colour(tactic.index))
         if line := trend(shares, values):
             guide(canvas, plot, *line)
-        plot.area.setYRange(np.nanmin(values), np.nanmax(values), padding=0.06)
+        plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.06)
         canvas.marks(
             plot,
             shares,

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from app.figures.base import Canvas, Figure
-from app.figures.plot import Plot
 from app.theme import symbol_colours, tactic_colour
 from core import apa
 from core.describe.names import Tactic
@@ -45,10 +45,10 @@ class _OfTactic(Figure):
         return Selection(tactic=self.tactic.index, patterns=patterns, label=label)
 
 
-def _number_positions(plot: Plot, positions: int) -> None:
+def _number_positions(plot: Any, positions: int) -> None:
     step = 1 if positions <= 15 else 5
-    plot.axes["bottom"].setTicks([[(n, str(n)) for n in sorted({1, *range(step, positions + 1, step)})]])
-    plot.area.setXRange(0.5, positions + 0.5, padding=0)
+    plot.getAxis("bottom").setTicks([[(n, str(n)) for n in sorted({1, *range(step, positions + 1, step)})]])
+    plot.setXRange(0.5, positions + 0.5, padding=0)
 
 
 class IndexPlot(_OfTactic):
@@ -77,11 +77,11 @@ class IndexPlot(_OfTactic):
         place = np.arange(len(line)) - shown.offsets[line] + 1
 
         plot = canvas.plot(self.x_label(positions), f"{len(sample)} of {apa.count(tally.total)}, sorted", grid="")
-        plot.axes["left"].setTicks([[]])
-        plot.axes["left"].setWidth(24)
-        plot.area.invertY()
+        plot.getAxis("left").setTicks([[]])
+        plot.getAxis("left").setWidth(24)
+        plot.invertY()
         _number_positions(plot, positions)
-        plot.area.setYRange(-0.5, len(sample) - 0.3, padding=0)
+        plot.setYRange(-0.5, len(sample) - 0.3, padding=0)
         symbols = shown.values.tolist()
         letters = [alphabet.letters[symbol] for symbol in symbols]
         canvas.blocks(plot, place, line, 1 - positions / canvas.width, 0.92, [colours[s] for s in symbols], letters)
@@ -133,7 +133,7 @@ class SymbolsByPosition(_OfTactic):
         plot = canvas.plot(self.x_label(positions), "Share")
         canvas.percent(plot, "left")
         _number_positions(plot, positions)
-        plot.area.setYRange(0, 1, padding=0)
+        plot.setYRange(0, 1, padding=0)
         heights, middles = shares[place, kind], (shares.cumsum(axis=1) - shares / 2)[place, kind]
         colours, letters, names = zip(*(key[each] for each in kind), strict=True)
         canvas.blocks(plot, place + 1, middles, 0.9, heights, colours, letters)
@@ -175,8 +175,8 @@ class Lengths(_OfTactic):
 
         plot = canvas.plot("Actions in the sequence", "Share")
         canvas.percent(plot, "left")
-        plot.axes["bottom"].setTicks([list(enumerate(labels))[::-step]])
-        plot.area.setRange(xRange=(-0.6, len(bins) - 0.4), yRange=(0, shares.max() * 1.05), padding=0)
+        plot.getAxis("bottom").setTicks([list(enumerate(labels))[::-step]])
+        plot.setRange(xRange=(-0.6, len(bins) - 0.4), yRange=(0, shares.max() * 1.05), padding=0)
         canvas.blocks(plot, at, shares / 2, 0.85, shares, [tactic_colour(self.tactic.index)] * len(bins))
 
         def tip(index: int) -> str:

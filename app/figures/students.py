@@ -43,10 +43,10 @@ class Mixes(Figure):
             f"{what} from lowest to highest: {self.by.statistic.label}{unknown}", "Share of their sequences", grid=""
         )
         canvas.percent(plot, "left")
-        plot.area.setRange(xRange=(-0.5, len(means) - 0.5), yRange=(0, 1), padding=0.01)
+        plot.setRange(xRange=(-0.5, len(means) - 0.5), yRange=(0, 1), padding=0.01)
         values = [self.by.text(student) for student in order[(edges[:-1] + edges[1:] - 1) // 2]]
         step = int(len(values) * (max(map(paint.width, values)) + 10) / max(1, canvas.width - 70)) + 1
-        plot.axes["bottom"].setTicks([list(enumerate(values))[step // 2 : len(values) - step // 2 : step]])
+        plot.getAxis("bottom").setTicks([list(enumerate(values))[step // 2 : len(values) - step // 2 : step]])
         x, tactic = np.nonzero(means > 1e-4)
         share, y = means[x, tactic], (means.cumsum(axis=1) - means / 2)[x, tactic]
         canvas.blocks(plot, x, y, 0.9, share, [tactic_colour(t) for t in tactic.tolist()], [str(t + 1) for t in tactic])
@@ -96,9 +96,9 @@ class Timeline(Figure):
         edges, means = pooled(self.taken_by[:, None] == np.arange(len(self.tactics)), max(1, canvas.width // COLUMN))
         label = "Sequences, in the order they began" + (f" ({edges[1]} to a bar)" if edges[1] > 1 else "")
         plot = rows_plot(canvas, label, [tactic.label for tactic in self.tactics], grid="")
-        plot.area.setXRange(0.5, edges[-1] + 0.5, padding=0.005)
+        plot.setXRange(0.5, edges[-1] + 0.5, padding=0.005)
         if edges[-1] <= 12:
-            plot.axes["bottom"].setTicks([[(number, str(number)) for number in range(1, edges[-1] + 1)]])
+            plot.getAxis("bottom").setTicks([[(number, str(number)) for number in range(1, edges[-1] + 1)]])
         lanes = np.arange(len(self.tactics))
         canvas.blocks(plot, (edges[-1] + 1) / 2, lanes, edges[-1], 0.9, [canvas.theme.subtle] * len(lanes))
         run, tactic = np.nonzero(means)
@@ -140,12 +140,12 @@ class EarlyToLate(Figure):
         plot = canvas.plot("Part of each student’s work", "Mean share")
         canvas.percent(plot, "left")
         canvas.categories(plot, "bottom", parts, (canvas.width - 70) / span)
-        plot.area.setRange(xRange=(-0.08 * span, 0.92 * span), yRange=(-0.03 * top, top), padding=0)
+        plot.setRange(xRange=(-0.08 * span, 0.92 * span), yRange=(-0.03 * top, top), padding=0)
         heights = _apart(means[-1], 15 * top / max(1, canvas.height - 55), top)
         for tactic, label, line, height in zip(self.tactics, labels, means.T, heights, strict=True):
             colour, end = tactic_colour(tactic.index), x[-1] + 22 * span / canvas.width
-            plot.area.addItem(pg.PlotCurveItem(x, line, pen=pg.mkPen(colour, width=2.2), antialias=True))
-            plot.area.addItem(pg.PlotCurveItem([x[-1], end], [line[-1], height], pen=pg.mkPen(colour), antialias=True))
+            plot.addItem(pg.PlotCurveItem(x, line, pen=pg.mkPen(colour, width=2.2), antialias=True))
+            plot.addItem(pg.PlotCurveItem([x[-1], end], [line[-1], height], pen=pg.mkPen(colour), antialias=True))
             dots(canvas, plot, x, line, colour, SHAPES[tactic.index % len(SHAPES)])
             canvas.text(plot, end, height, label, (0, 0.5))
         index, part = np.divmod(np.arange(means.size), len(parts))
@@ -181,7 +181,7 @@ class GroupShares(Figure):
         slot, top = (canvas.width - 70) / len(self.tactics), 1.06 * np.nanmax(self.mix)
         canvas.percent(plot, "left")
         canvas.categories(plot, "bottom", [tactic.label for tactic in self.tactics], slot - 8)
-        plot.area.setRange(xRange=(-0.5, len(self.tactics) - 0.5), yRange=(-0.04 * top, top), padding=0)
+        plot.setRange(xRange=(-0.5, len(self.tactics) - 0.5), yRange=(-0.04 * top, top), padding=0)
         width = 0.8 / len(present)
         offsets = width * (np.arange(len(present)) + 0.5) - 0.4
         place = np.full(len(groups.codes), np.nan)

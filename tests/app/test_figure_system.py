@@ -43,8 +43,8 @@ class Sample(Figure):
     def draw(self, canvas):
         canvas.legend([(canvas.theme.accent, "k", MARKUP)])
         plot = canvas.plot(MARKUP, grid="")
-        plot.area.setRange(xRange=(0, 10), yRange=(0, 1000), padding=0)
-        plot.area.addItem(pg.PlotCurveItem([0, 10], [500, 500], pen=pg.mkPen(RED, width=4)))
+        plot.setRange(xRange=(0, 10), yRange=(0, 1000), padding=0)
+        plot.addItem(pg.PlotCurveItem([0, 10], [500, 500], pen=pg.mkPen(RED, width=4)))
         canvas.marks(plot, [2, np.nan, 8], 500, tip=lambda index: f"{MARKUP} {index}", target=lambda index: index)
 
 
