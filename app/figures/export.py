@@ -1,5 +1,6 @@
 """A figure as PNG, PDF or SVG, on white whatever the theme. Call these in the main thread, which owns all widgets."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ def ensure_application() -> None:
     if QApplication.instance() is None:
         if os.name == "nt":  # without a display, Qt finds no fonts there by itself
             os.environ.setdefault("QT_QPA_FONTDIR", os.environ["SYSTEMROOT"] + r"\Fonts")
+        gc.disable()  # as in the window: collecting in the middle of drawing crashes the process
         QApplication(["tacticlens", "-platform", "offscreen"])
 
 
