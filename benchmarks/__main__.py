@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name, arguments in {"search": [], "reading": [], "commands": sys.argv[1:], "window": []}.items():
+for name, arguments in {"search": [], "cores": [], "reading": [], "commands": sys.argv[1:], "window": []}.items():
     print(f"\n# {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)

@@ -91,13 +91,6 @@ def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, 
     }
 
 
-def two_cores(files: list[str], out: Path, *options: str) -> str:
-    """The checks run beside the search, so they are timed together."""
-    runs = (command(out, "analyze", *files, *options, "--no-report", "--jobs", jobs).seconds for jobs in "12")
-    one, two = (seconds["search"] + seconds["evidence"] for seconds in runs)
-    return f"{one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=91_000)
@@ -108,9 +101,6 @@ def main() -> None:
         folder = Path(name)
         files = simulated_files(f"World(21, {PAPER})", args.seed, folder)
         command(folder / "out", "analyze", *files)  # compiles the kernel, if need be
-        if not args.only:
-            print("Search and evidence:", two_cores(files, folder / "out"), flush=True)
-            print("With a sweep of 8:", two_cores(files, folder / "out", "--sweep"), flush=True)
         print("| Input (seconds) | " + " | ".join(COLUMNS) + " |")
         for title, files, options in inputs(args, folder):
             figures = measure(files, options, folder / "out")

@@ -12,6 +12,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from hmmlearn.base import ConvergenceMonitor
 
 from core.actions.model import Level
 from core.analysis.model import Settings
@@ -46,13 +47,9 @@ class Fit:
         """Its seconds there, and the difference in log-likelihood reached, per action."""
         sequences = self.patterns.take(np.repeat(np.arange(len(self.weights)), self.weights.astype(int)))
         prior = 1 + rounds.SMOOTHING
-        model = as_hmmlearn(unpack(self.start, self.states, ends=False)).set_params(
-            n_iter=self.iterations,
-            tol=-np.inf,
-            startprob_prior=prior,
-            transmat_prior=prior,
-            emissionprob_prior=prior,
-        )
+        model = as_hmmlearn(unpack(self.start, self.states, ends=False))
+        model.set_params(n_iter=self.iterations, startprob_prior=prior, transmat_prior=prior, emissionprob_prior=prior)
+        model.monitor_ = ConvergenceMonitor(-np.inf, self.iterations, verbose=False)
         data = sequences.values.astype(np.int64)[:, None], sequences.lengths
         began = time.perf_counter()
         model.fit(*data)
