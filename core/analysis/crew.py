@@ -45,10 +45,12 @@ class Crew:
             progress(1, "")
             return result
 
+        # The last searches share out the threads that would otherwise stand idle.
+        last = len(self._fractions) % self._job.threads
         part = replace(
             self._job,
             progress=progress,
             stopped=lambda: self._leaving.is_set() or self._job.stopped(),
-            threads=max(1, self._job.threads // len(self._fractions)),
+            threads=self._job.threads // last if index >= len(self._fractions) - last else 1,
         )
         return self._executor.submit(run)
