@@ -121,6 +121,12 @@ class Panel(QWidget):
         """An empty message takes the banner away."""
         self.error.set_text(message)
 
+    def prepare(self) -> None:
+        """Make the widgets, if that is not done yet."""
+        if not self._built:
+            self._built = True
+            self.build()
+
     def redraw(self) -> None:
         """Refresh, now or when next seen, although `inputs` are the same."""
         self._shown = None
@@ -184,9 +190,7 @@ class Panel(QWidget):
         self.stale.set_text("These results are from before you changed the data or the set-up." if outdated else "")
 
     def _draw(self) -> None:
-        if not self._built:
-            self._built = True
-            self.build()
+        self.prepare()
         inputs = (theme.current(), *self.inputs())
         if inputs != self._shown:
             self._shown = inputs

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from app import preferences
+from app import preferences, warm_up
 from app.appearance import Appearance
 from app.dialogs.manual import Manual
 from app.later import later
@@ -32,6 +32,7 @@ class Window(QMainWindow):
         self.stage = "start"
         self.manual: Manual | None = None
         self._panels: dict[str, Panel] = {}
+        self._spare: Panel | None = None
         self._stack = QStackedWidget()
         self.rail = Rail(self.session)
         self.setCentralWidget(holder(row(self.rail, (self._stack, 1), spacing=0)))
@@ -58,9 +59,24 @@ class Window(QMainWindow):
 
     def panel(self, key: str) -> Panel:
         if key not in self._panels:
-            self._panels[key] = STAGES[key].panel_class()(self.session, STAGES[key])
-            self._stack.addWidget(self._panels[key])
+            if key == "data" and self._spare:
+                self._panels[key], self._spare = self._spare, None
+            else:
+                self._panels[key] = self._new_panel(key)
         return self._panels[key]
+
+    def keep_data_ready(self) -> None:
+        """Build the next Data panel while Start waits. Built when a log is opened, it would stall the window."""
+        waiting = self.isVisible() and self.stage == "start" and self.session.dataset is None
+        if self._spare is None and waiting and not (self.busy or warm_up.loading()):
+            self._spare = self._new_panel("data")
+            self._spare.prepare()
+        later(500, self, self.keep_data_ready)
+
+    def _new_panel(self, key: str) -> Panel:
+        panel = STAGES[key].panel_class()(self.session, STAGES[key])
+        self._stack.addWidget(panel)
+        return panel
 
     def show_error(self, message: str) -> None:
         self.panel(self.stage).show_error(message)

@@ -159,6 +159,8 @@ def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[st
         write_report(session.study, folder / "report.html", folder / "report.pdf", job=job)
 
     session.open(None)
+    session.go("start")
+    _run_for(2500)  # the time it takes to choose a file
     jobs: dict[str, Callable[[], object]] = {
         "read": partial(session.command, "open", files),
         "published search": partial(search, SearchSettings("published")),

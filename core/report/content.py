@@ -40,7 +40,7 @@ from core.search.regression import regression
 from core.study.model import Study
 
 RANKED = 5  # collections listed
-PLOTS = 4  # tactics to a figure of small plots
+PLOTS = 2  # tactics to a figure of small plots
 TYPICAL = 0.25  # commonest sequences that cover less of a tactic do not show what it holds
 VERDICT_TONES: dict[str, Tone] = {"finding": "good", "caution": "caution", "none": "plain"}
 CHECK_TONES: dict[Status, Tone] = {"passed": "good", "unclear": "caution", "failed": "bad"}

@@ -175,3 +175,13 @@ def test_the_menus_write_a_report_and_a_table(window, visit, small_analysis, ans
     assert small_analysis.evidence.verdict.headline in report
     assert student not in report
     assert student in (tmp_path / "students.csv").read_text(encoding="utf-8")
+
+
+def test_a_data_panel_built_ahead_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_analysis):
+    window.keep_data_ready()
+    visit("findings", small_analysis)
+    window.session.open(None)
+    assert visit("data").state.reading.dataset is None
+    window.session.command("example")
+    settle()
+    assert len(window.session.dataset.actions.students) == 21
