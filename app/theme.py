@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 class Theme:
     """Colours as #rrggbb. Figures take one as an argument, so that an export can be drawn on PAPER."""
 
-    dark: bool
     window: str  # behind the cards
     surface: str  # cards, tables and figures
     subtle: str  # quiet fills: table headers, hover, tracks
@@ -34,7 +33,6 @@ class Theme:
 
 
 LIGHT = Theme(
-    dark=False,
     window="#f4f5f8",
     surface="#ffffff",
     subtle="#eef0f4",
@@ -53,7 +51,6 @@ LIGHT = Theme(
     bad_soft="#fce8e6",
 )
 DARK = Theme(
-    dark=True,
     window="#14171e",
     surface="#1d212b",
     subtle="#282d3a",

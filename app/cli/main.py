@@ -29,8 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     use_numba_cache()
-    # The matrices here are small, and BLAS's own threads would only spin beside the searches.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         if arguments and arguments[0] in COMMANDS:
             return _run_command(arguments[0], arguments[1:])

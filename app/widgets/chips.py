@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QLabel
 
 from app import theme
-from app.widgets.text import label, tooltip
+from app.widgets.text import label
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,29 +65,3 @@ def number_chip(tactic: int) -> QLabel:
     chip.setFixedSize(CHIP, CHIP)
     chip.setStyleSheet(f"QLabel {{ background: {colour}; color: {theme.ink(colour)}; border-radius: 4px; }}")
     return chip
-
-
-class Chips(QWidget):
-    """One sequence."""
-
-    def __init__(self, symbols: np.ndarray, alphabet: Alphabet) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.set_sequence(symbols, alphabet)
-
-    def set_sequence(self, symbols: np.ndarray, alphabet: Alphabet) -> None:
-        self._symbols, self._alphabet = symbols, alphabet
-        self.setAccessibleName(spell_out(symbols, alphabet))
-        self.setToolTip(tooltip(self.accessibleName()))
-        self.updateGeometry()
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(min(len(self._symbols), 12) * chip_step(self._alphabet), CHIP + 2)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(min(len(self._symbols), 3) * chip_step(self._alphabet), CHIP + 2)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_chips(painter, QRectF(self.rect()), self._symbols, self._alphabet, theme.current().muted)

@@ -62,15 +62,9 @@ def chance(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> tuple[
     return Chance(float(p[0]), float(statistics[0]), statistics[1:], len(design), within, work_r, work_p, detectable), p
 
 
-def _unit(design: Design, columns: np.ndarray) -> np.ndarray:
-    """Residuals of length 1; a column with none stays 0."""
-    residual = design.residual(columns)
-    return residual / np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
-
-
 def _statistics(columns: np.ndarray, design: Design, seed: int, job: Job) -> np.ndarray:
     """The mean squared partial correlation with the outcome, and then with each shuffle (Freedman and Lane)."""
-    x, rng = _unit(design, columns[design.rows]), np.random.default_rng([seed, 1])
+    x, rng = design.unit_residual(columns[design.rows]), np.random.default_rng([seed, 1])
     by_class = np.argsort(design.classes, kind="stable")
     members = np.split(by_class, np.flatnonzero(np.diff(design.classes[by_class])) + 1)
     statistics: list[np.ndarray] = []
@@ -81,7 +75,7 @@ def _statistics(columns: np.ndarray, design: Design, seed: int, job: Job) -> np.
             shuffled[:, group] = rng.permuted(np.tile(design.y_residual[group], (BATCH, 1)), axis=1)
         if not statistics:
             shuffled[0] = design.y_residual
-        statistics.append(np.square(x.T @ _unit(design, shuffled.T)).mean(axis=0))
+        statistics.append(np.square(x.T @ design.unit_residual(shuffled.T)).mean(axis=0))
     return np.concatenate(statistics)
 
 
@@ -92,9 +86,9 @@ def _p_values(statistics: np.ndarray) -> np.ndarray:
 
 def _detectable(pool: Pool, design: Design, critical: float, seed: int) -> float | None:
     """The least R² at which outcomes that follow a random mix of the best-fitting tactics would mostly be caught."""
-    rng, x = np.random.default_rng([seed, 2]), _unit(design, pool.shares[design.rows])
-    signal = _unit(design, pool.shares[design.rows, : pool.top] @ rng.normal(size=(pool.top, POWER_DRAWS)))
-    noise = _unit(design, rng.normal(size=signal.shape))
+    rng, x = np.random.default_rng([seed, 2]), design.unit_residual(pool.shares[design.rows])
+    signal = design.unit_residual(pool.shares[design.rows, : pool.top] @ rng.normal(size=(pool.top, POWER_DRAWS)))
+    noise = design.unit_residual(rng.normal(size=signal.shape))
     of_signal, of_noise, overlap = x.T @ signal, x.T @ noise, (signal * noise).sum(axis=0)
     for r2 in (0.002, 0.005, *np.arange(1, 96) / 100):
         a, b = np.sqrt(r2), np.sqrt(1 - r2)

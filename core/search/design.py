@@ -57,6 +57,11 @@ class Design:
         left = centred - self._basis @ (self._basis.T @ centred)
         return left * (np.square(left).sum(axis=0) > 1e-20 * np.square(values).sum(axis=0))
 
+    def unit_residual(self, columns: np.ndarray) -> np.ndarray:
+        """Residuals of length 1; a column with none stays 0."""
+        residual = self.residual(columns)
+        return residual / np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
+
     @cached_property
     def y_residual(self) -> np.ndarray:
         return self.residual(self.y)

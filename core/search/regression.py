@@ -37,8 +37,7 @@ def least_squares(design: Design, x: np.ndarray, robust: bool = False) -> Any:
 
 def independent(design: Design, x: np.ndarray) -> list[int]:
     """The columns that are not fixed by classes, covariates and the columns before them."""
-    residual = design.residual(x)
-    residual /= np.maximum(np.linalg.norm(residual, axis=0), 1e-300)
+    residual = design.unit_residual(x)
     kept: list[int] = []
     for column in range(x.shape[1]):
         if len(kept) < design.degrees - 1 and np.linalg.matrix_rank(residual[:, [*kept, column]], 3e-5) > len(kept):

@@ -179,6 +179,7 @@ def test_the_menus_write_a_report_and_a_table(window, visit, small_analysis, ans
 
 def test_a_data_panel_built_ahead_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_analysis):
     window.keep_data_ready()
+    assert window.findChildren(STAGES["data"].panel_class())
     visit("findings", small_analysis)
     window.session.open(None)
     assert visit("data").state.reading.dataset is None
