@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.cli.reading import reading_arguments
+from app.arguments.reading import reading_arguments
 from benchmarks.outside import outside_recipes
 from core.study.file import open_study, save
 

@@ -3,9 +3,9 @@
 import statistics
 import time
 
-from core.analysis.model import Settings
 from core.analysis.plan import default_sweep
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
 from core.hmm.cluster import warm_up
 from core.jobs import Job
 from core.search.model import SearchSettings

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from core.actions.dataset import Dataset
-from core.actions.load import load
-from core.actions.recipe import Recipe
+from core.data.dataset import Dataset
+from core.data.recipe import Recipe
+from core.reading.load import load
 from core.sequences.alphabet import Coding
 
 

@@ -9,20 +9,20 @@ from sklearn.linear_model import RidgeCV
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.outside import outside_data
-from core.actions.model import Outcome
+from core.data.actions import Outcome
 from core.evidence.new_students import counting_features, counting_predictor
 from core.hmm.model import Collection
 from core.jobs import Job
-from core.search.design import design_of
 from core.search.model import SearchSettings
 from core.search.partition import partition
-from core.search.predictor import predict
 from core.search.run import search
 from core.search.tally import tally_of
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.sequences.cut import Sequences, cut
 from core.simulate.students import World, simulate
+from core.stats.design import design_of
+from core.stats.predictor import predict
 
 TRAINED = 21
 UNSEEN = 150

@@ -13,9 +13,9 @@ import numpy as np
 import polars as pl
 import psutil
 
-from core.actions.load import load
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
 from core.jobs import Job
+from core.reading.load import load
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
 

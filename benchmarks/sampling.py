@@ -5,8 +5,8 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from core.analysis.model import Settings
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
 from core.search import recommended
 from core.search.model import SearchSettings
 from core.search.partition import partition

@@ -14,9 +14,9 @@ from unittest.mock import patch
 import numpy as np
 from hmmlearn.base import ConvergenceMonitor
 
-from core.actions.model import Level
-from core.analysis.model import Settings
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import Level
 from core.hmm import cluster, rounds
 from core.hmm.kernel import baum_welch, expect, log_of
 from core.hmm.packed import unpack

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from unittest.mock import patch
 
-from core.analysis.model import Settings
 from core.analysis.run import analyze
-from core.evidence.verdict import Answers, answers_of
+from core.analysis.settings import Settings
+from core.evidence.verdict import Conditions, conditions_of
 from core.jobs import Job
 from core.search import recommended
 from core.search.candidate import Found
@@ -46,7 +46,7 @@ CASES = (
 )
 
 
-def claims(answers: Answers) -> dict[str, bool]:
+def claims(answers: Conditions) -> dict[str, bool]:
     link = answers.link == "yes"
     beyond_prior = link and answers.pre_test == "yes"
     return {
@@ -56,7 +56,7 @@ def claims(answers: Answers) -> dict[str, bool]:
     }
 
 
-def on_one_log(case: Case, seed: int, outcomes: int) -> Iterator[Answers]:
+def on_one_log(case: Case, seed: int, outcomes: int) -> Iterator[Conditions]:
     """Whole analyses of one log with fresh scores. Mixtures never see scores, so each is fitted only once."""
     group, fit = simulate(case.world, seed), recommended.mixtures
     fitted: dict[object, list[Found]] = {}
@@ -77,7 +77,7 @@ def on_one_log(case: Case, seed: int, outcomes: int) -> Iterator[Answers]:
                 best = min(evidence.sweep, key=lambda row: row.p or 1).coding
                 evidence = analyze(dataset, replace(case.settings, coding=best)).evidence
                 assert evidence is not None
-            yield answers_of(evidence)
+            yield conditions_of(evidence)
 
 
 def main() -> None:

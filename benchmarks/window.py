@@ -19,11 +19,11 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from app import warm_up
-from app.dialogs.waiting import wait_for
-from app.launch import Application
-from app.stages import STAGES
-from app.window import Window
+from app.shell.launch import Application
+from app.shell.window import Window
+from app.state.stages import STAGES
+from app.support import warm_up
+from app.widgets.waiting import wait_for
 from core.jobs import Job
 
 STARTS = 5
@@ -39,7 +39,7 @@ app.installEventFilter(painted)
 app.exec()
 """
 _BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1280, 720); window.show()"
-_OURS = "import app.cli.main; from app.launch import Application; app = Application(); window = app.window"
+_OURS = "import app.cli.main; from app.shell.launch import Application; app = Application(); window = app.shell.window"
 
 
 def _run_for(milliseconds: int) -> None:
@@ -89,7 +89,7 @@ def time_to_show(window: Window, begin: Callable[[], object]) -> float:
 
 def view_times(window: Window) -> dict[str, float]:
     """Milliseconds to open each stage and each of its tabs for the first time, until it is filled and drawn."""
-    from core.describe.selection import Selection
+    from core.explore.selection import Selection
 
     session, times = window.session, {}
     session.open(session.study)  # throws away the panels built so far

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from app import warm_up
-from app.launch import Application
-from app.stages import STAGES
+from app.shell.launch import Application
+from app.state.stages import STAGES
+from app.support import warm_up
 from benchmarks.window import settle
 
 IMAGES = Path(__file__).parent / "images"

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.actions.dataset import Dataset
-from core.actions.model import ATTEMPT, HINT, Actions, Labels, Outcome
-from core.analysis.model import Settings
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import ATTEMPT, HINT, Actions, Labels, Outcome
+from core.data.dataset import Dataset
 from core.search.model import SearchSettings
 from core.simulate.students import World, simulate
 

@@ -6,19 +6,19 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from app.arguments.reading import add_reading_options, recipe_from
+from app.arguments.settings import add_coding_options, add_search_options, settings_from
 from app.cli.output import add_output_options, prepare_folder, print_check, print_tactics
-from app.cli.reading import add_reading_options, recipe_from
 from app.cli.running import step
-from app.cli.settings import add_coding_options, add_search_options, settings_from
-from core.actions.load import load
 from core.analysis.plan import default_sweep
 from core.analysis.run import analyze
-from core.describe.checks import standing
+from core.answers.checks import standing
+from core.atomic import replacing
 from core.errors import InputError
+from core.reading.load import load
 from core.report.export import predictions, write_classified
 from core.report.summary import summary_json
 from core.search.partition import partition
-from core.study.atomic import replacing
 from core.study.file import SUFFIX, is_automatic, save
 from core.study.model import Study
 from core.study.tactic_set import tactic_set

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from app.arguments.reading import add_reading_options, recipe_from
 from app.cli.output import add_output_options, prepare_folder, print_check, print_tactics
-from app.cli.reading import add_reading_options, recipe_from
 from app.cli.running import step
-from core.actions.load import load, recipe_like
 from core.analysis.apply import apply
-from core.describe.applied import applied_numbers, applied_summary
+from core.answers.applied import applied_numbers, applied_summary
+from core.reading.load import load, recipe_like
 from core.report.export import write_classified
 from core.study.file import open_study
 from core.study.tactic_set import tactic_set

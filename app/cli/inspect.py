@@ -5,13 +5,13 @@ import sys
 
 import polars as pl
 
-from app.cli.reading import add_reading_options, recipe_from
+from app.arguments.reading import add_reading_options, recipe_from
+from app.arguments.settings import add_coding_options, coding_from
 from app.cli.running import step
-from app.cli.settings import add_coding_options, coding_from
-from core.actions.dataset import Dataset
-from core.actions.load import load
 from core.apa import counted
+from core.data.dataset import Dataset
 from core.errors import InputError
+from core.reading.load import load
 from core.report.sheets import csv_text
 from core.report.tables import sequence_table
 from core.sequences.alphabet import Coding

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from app.paths import use_numba_cache
+from app.support.paths import use_numba_cache
 from core import __version__
 from core.errors import InputError
 from core.jobs import Stopped
@@ -69,10 +69,10 @@ def _open_window(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"TacticLens {__version__}")
     args = parser.parse_args(arguments)
     if args.self_test:
-        from app import selftest
+        from app.shell import selftest
 
         return selftest.main()
-    from app.launch import launch
+    from app.shell.launch import launch
 
     return launch(args.file)
 

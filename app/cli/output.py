@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.cli.settings import whole_number
+from app.arguments.settings import whole_number
 from core import apa
-from core.actions.dataset import Dataset
+from core.data.dataset import Dataset
 from core.errors import InputError
 from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, refuse_to_replace_sources
 from core.search.model import Partition

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
-from app.dialogs.waiting import wait_for
-from app.licenses import Component, components
-from app.widgets.columns import Column
+from app.support.licenses import Component, components
+from app.widgets.columns import ViewColumn
 from app.widgets.layout import column, row
-from app.widgets.table import Table
+from app.widgets.table import TableView
 from app.widgets.text import label, logo
+from app.widgets.waiting import wait_for
 from core import __version__
 
 
@@ -27,12 +27,12 @@ class About(QDialog):
         )
         self.text = QPlainTextEdit(parts[0].text, readOnly=True)
         self.text.setAccessibleName("Licence text")
-        self.parts = Table("Third-party software")
+        self.parts = TableView("Third-party software")
         self.parts.set_columns(
             [
-                Column("Name", [part.name for part in parts]),
-                Column("Version", [part.version for part in parts]),
-                Column("Licence", [part.license for part in parts], stretch=True),
+                ViewColumn("Name", [part.name for part in parts]),
+                ViewColumn("Version", [part.version for part in parts]),
+                ViewColumn("Licence", [part.license for part in parts], stretch=True),
             ]
         )
         self.parts.select_row(0)
@@ -48,7 +48,7 @@ class About(QDialog):
 
 def show_about(parent: QWidget) -> None:
     def gather(_job: object) -> tuple[str, tuple[Component, ...]]:
-        from core.analysis.methods import CITATION
+        from core.wording.methods import CITATION
 
         return CITATION, components()
 

@@ -6,29 +6,29 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QTabWidget, QWidget
 
-from app.dialogs.files import files_to_open
-from app.dialogs.messages import Role, ask
-from app.dialogs.waiting import wait_for
 from app.figures.scatter import PredictedActual
 from app.figures.view import FigureView
-from app.session import Session
+from app.state.session import Session
+from app.support.worker import Worker
 from app.widgets.cards import Banner, Card, EmptyState, ProgressStrip
 from app.widgets.controls import Choice, button
+from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, clear, column, holder, row
+from app.widgets.messages import ButtonRole, ask
 from app.widgets.results import BY_TACTIC, ResultCard, StudentCard, tile
 from app.widgets.text import ElidedLabel, label
-from app.worker import Worker
-from core.actions.assign import Unassigned
-from core.actions.dataset import Dataset
-from core.actions.load import examine, recipe_like
-from core.actions.recipe import Question, Recipe
-from core.actions.roles import ROLES
+from app.widgets.waiting import wait_for
 from core.analysis.apply import Applied, apply
 from core.analysis.model import TacticSet
-from core.describe.applied import applied_numbers, applied_summary, check_table, use_table
-from core.describe.selection import Selection
-from core.describe.students import student_table
+from core.answers.applied import applied_numbers, applied_summary, check_table, use_table
+from core.answers.students import student_table
+from core.data.dataset import Dataset
+from core.data.recipe import ReadingQuestion, Recipe
+from core.data.roles import ROLES
+from core.explore.selection import Selection
 from core.jobs import Job
+from core.reading.assign import Unassigned
+from core.reading.load import examine, recipe_like
 from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
 from core.study.model import Study
 from core.study.tactic_set import tactic_set
@@ -53,7 +53,7 @@ class Result:
         return folder
 
 
-def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | Question:
+def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | ReadingQuestion:
     """A recipe that is not `settled` yet takes after the study's own."""
     tactics, recipe = tactic_set(study), recipe if settled else recipe_like(study.recipe, recipe)
     reading = examine(recipe, job.part(0, 0.8))
@@ -61,8 +61,10 @@ def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | Qu
     if isinstance(error, Unassigned):
         table = reading.log if ROLES[error.role].file == "log" else reading.scores or reading.log
         assert table is not None
-        return Question(error.question, "", {name: recipe.with_roles({error.role: (name,)}) for name in table.columns})
-    if isinstance(error, Question):
+        return ReadingQuestion(
+            error.question, "", {name: recipe.with_roles({error.role: (name,)}) for name in table.columns}
+        )
+    if isinstance(error, ReadingQuestion):
         return error
     if error:
         raise error
@@ -154,13 +156,13 @@ class ApplyDialog(QDialog):
             recipe = settled or Recipe.of(self._logs, self._scores)
             self.worker.start(partial(_apply, self._study, recipe, settled is not None), self._show)
 
-    def _show(self, found: Result | Question | None) -> None:
+    def _show(self, found: Result | ReadingQuestion | None) -> None:
         self._result = found if isinstance(found, Result) else None
         self.error.set_text("")
         self.saved.clear()
-        self.question.set_text(found.text if isinstance(found, Question) else "")
-        self.answer.setVisible(isinstance(found, Question))
-        if isinstance(found, Question):
+        self.question.set_text(found.text if isinstance(found, ReadingQuestion) else "")
+        self.answer.setVisible(isinstance(found, ReadingQuestion))
+        if isinstance(found, ReadingQuestion):
             self.answer.set_options(found.answers.items())
             self.answer.set_value(None)
         self.nothing.setVisible(self._result is None)
@@ -198,7 +200,7 @@ class ApplyDialog(QDialog):
             return
         there = " and ".join(name for name in (STUDENTS_CSV, SEQUENCES_CSV) if (Path(chosen) / name).exists())
         detail = "What is there now will be lost."
-        if there and not ask(self, f"Replace {there} in this folder?", detail, {"Replace": Role.DestructiveRole}):
+        if there and not ask(self, f"Replace {there} in this folder?", detail, {"Replace": ButtonRole.DestructiveRole}):
             return
         if wait_for(self, "Saving the tables", "The tables were not saved", lambda job: result.write(Path(chosen))):
             self.saved.setText(f"Saved {STUDENTS_CSV} and {SEQUENCES_CSV} in {chosen}")

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QToolTip, QWidget
 
-from app import theme
-from app.paths import MANUAL
+from app.support import theme
+from app.support.paths import MANUAL
 from app.widgets.layout import column, row
 
 _FIRST = ("tutorial", "data", "results", "tactics", "publishing", "shortcuts", "method", "study-file", "command-line")

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.figures import paint
 from app.figures.marks import Marks, to_pixels
-from app.theme import Theme, symbol_colours
+from app.support.theme import Theme, symbol_colours
 
 if TYPE_CHECKING:
     from core.sequences.alphabet import Alphabet

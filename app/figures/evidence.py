@@ -11,14 +11,14 @@ from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide, rows_plot, tactic_legend
 from app.figures.scatter import PredictedActual
-from app.theme import ink, mix, tactic_colour
+from app.support.theme import ink, mix, tactic_colour
 from core import apa
 from core.analysis.model import Analysis
-from core.describe import glossary
-from core.describe.names import Tactic
-from core.describe.results import setting_name
-from core.describe.selection import Selection
+from core.answers.ranking import setting_name
 from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability, SweepRow
+from core.explore.selection import Selection
+from core.tactics.tactics import Tactic
+from core.wording import glossary
 
 
 def check_figure(key: str, analysis: Analysis, tactics: Sequence[Tactic]) -> Figure | None:

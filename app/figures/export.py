@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
-from app.theme import PAPER
+from app.support.theme import PAPER
 
 DPI = 300
 UNITS_PER_INCH = 96

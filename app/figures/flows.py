@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
-from app.theme import tactic_colour
+from app.support.theme import tactic_colour
 from core import apa
-from core.describe.flows import routes
-from core.describe.names import Tactic
+from core.answers.flows import routes
+from core.tactics.tactics import Tactic
 
 BAR, TOP, GAP = 14, 34, 15
 

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from app.figures import paint
 from app.figures.base import LEGEND_ROW, Canvas, Figure
 from app.figures.hmm_layout import LABEL_SIZES, Arrow, Layout, faintest, lay_out
-from app.theme import Theme, ink, mix, symbol_colours
+from app.support.theme import Theme, ink, mix, symbol_colours
 from core import apa
-from core.describe.selection import Selection
+from core.explore.selection import Selection
 from core.hmm.model import HMM
 from core.sequences.alphabet import Alphabet
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.hmm.model import HMM
 
-Kind = Literal["move", "start", "end"]
+ArrowKind = Literal["move", "start", "end"]
 SMALLEST, LARGEST = 20, 56  # the radius of a state
 FEWEST = 0.01  # uses per sequence, below which not even a main way is drawn
 STUB = 24  # the length of a start or end arrow
@@ -20,7 +20,7 @@ LABEL_SIZES = {"move": 24 + 13j, "start": 30 + 26j, "end": 28 + 26j}
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    kind: Kind
+    kind: ArrowKind
     source: int  # a start arrow's source, and an end arrow's target, is its own state
     target: int
     probability: float
@@ -92,7 +92,7 @@ def lay_out(hmm: HMM, width: int, height: int) -> Layout:
     curves = [page.curve(i, j, mutual=(j, i) in moves) for i, j in moves]
     arrows = []
     for state in range(hmm.states):
-        own: dict[Kind, tuple[int, int]] = {"move": (state, state), "start": (-1, state), "end": (state, -1)}
+        own: dict[ArrowKind, tuple[int, int]] = {"move": (state, state), "start": (-1, state), "end": (state, -1)}
         for kind, cell in own.items():
             if shown[cell]:
                 arrows.append(Arrow(kind, state, state, probabilities[cell], *page.attach(state, kind)))
@@ -145,7 +145,7 @@ class _Page:
         self.lines = np.append(self.lines, chosen)
         return chosen
 
-    def attach(self, state: int, kind: Kind) -> tuple[np.ndarray, complex]:
+    def attach(self, state: int, kind: ArrowKind) -> tuple[np.ndarray, complex]:
         """A self-loop, or a start or end arrow, and the place of its label."""
         rim, size = self.radius + 2, LABEL_SIZES[kind]
         if kind == "move":

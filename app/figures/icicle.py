@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
-from app.theme import Theme, symbol_colours
+from app.support.theme import Theme, symbol_colours
 from core import apa
-from core.describe.tally import Tally
-from core.describe.tree import Branch, unfold
+from core.explore.pattern_counts import PatternCounts
+from core.explore.tree import Branch, unfold
 
 LEVEL = 24  # pixels
 MARGIN = 56  # for the levels' names
@@ -21,7 +21,7 @@ MARGIN = 56  # for the levels' names
 class Icicle(Figure):
     """Its marks lead to the path to zoom to: a branch's own or, for the top bar, the one above."""
 
-    tally: Tally
+    tally: PatternCounts
     name: str
     path: tuple[int, ...] = ()
     from_end: bool = False

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
 from app.figures.base import Canvas
-from app.theme import tactic_colour
-from core.describe.names import Tactic
+from app.support.theme import tactic_colour
+from core.tactics.tactics import Tactic
 
 CROWD = 200  # points
 LAYERS = 16  # in a PDF, the points of one stroke do not darken each other

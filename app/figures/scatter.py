@@ -10,12 +10,12 @@ import numpy as np
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide
-from app.theme import tactic_colour
-from core.actions.model import Outcome
-from core.describe import glossary
-from core.describe.names import Tactic
-from core.describe.selection import Selection
-from core.describe.students import outcome_statistic, trend
+from app.support.theme import tactic_colour
+from core.answers.students import outcome_statistic, trend
+from core.data.actions import Outcome
+from core.explore.selection import Selection
+from core.tactics.tactics import Tactic
+from core.wording import glossary
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from app.figures.base import Canvas, Figure
-from app.theme import symbol_colours, tactic_colour
+from app.support.theme import symbol_colours, tactic_colour
 from core import apa
-from core.describe.names import Tactic
-from core.describe.selection import Selection
-from core.describe.shape import by_position, even_sample, length_bins, with_symbols_at
+from core.explore.selection import Selection
+from core.explore.shape import by_position, even_sample, length_bins, with_symbols_at
 from core.sequences.alphabet import Alphabet
+from core.tactics.tactics import Tactic
 
 CELL = 13  # the least width and height, in pixels, of a block that is to hold a letter
 MOST_SYMBOLS = 9

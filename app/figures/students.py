@@ -10,13 +10,13 @@ import pyqtgraph as pg
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, rows_plot, tactic_legend
-from app.theme import tactic_colour
+from app.support.theme import tactic_colour
 from core import apa
-from core.describe.groups import Comparison
-from core.describe.names import Tactic
-from core.describe.selection import Selection
-from core.describe.students import Shift, pooled
-from core.describe.table import Column
+from core.answers.groups import Comparison
+from core.answers.students import Shift, pooled
+from core.explore.selection import Selection
+from core.tactics.tactics import Tactic
+from core.wording.table import ResultColumn
 
 SHAPES = ("o", "s", "t", "d", "t1", "+", "star", "x")  # to follow lines that cross without their colours
 COLUMN = 13  # pixels: the narrowest bar that can still carry a tactic's number
@@ -27,7 +27,7 @@ class Mixes(Figure):
     students: Sequence[str]
     tactics: Sequence[Tactic]
     mix: np.ndarray  # (students, tactics)
-    by: Column  # a number per student to sort by; those without one come last
+    by: ResultColumn  # a number per student to sort by; those without one come last
 
     title = "Each student’s mix of tactics"
     description = "Each column is a student, or the mean of a few neighbours where there are many, split by tactic."

@@ -18,16 +18,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip, QWidget
 
-from app import theme
-from app.dialogs.files import file_to_save
-from app.dialogs.messages import tell
 from app.figures import export
 from app.figures.base import Canvas, Figure
 from app.figures.marks import Mark, mark_after, mark_at
+from app.support import theme
+from app.widgets.file_dialogs import file_to_save
 from app.widgets.layout import STRETCH, column, row
+from app.widgets.messages import tell
 from app.widgets.text import ElidedLabel, tooltip
+from core.atomic import replacing
 from core.errors import InputError
-from core.study.atomic import replacing
 
 STEPS = {
     Qt.Key.Key_Right: 1,

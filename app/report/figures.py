@@ -14,12 +14,12 @@ from app.figures.hmm_graph import HMMGraph
 from app.figures.scatter import SharesAgainstOutcome
 from app.figures.shape import SymbolsByPosition
 from app.figures.students import EarlyToLate, GroupShares, Mixes
-from core.describe import glossary
-from core.describe.students import mix, outcome_statistic, shift
-from core.describe.table import Column
+from core.answers.students import mix, outcome_statistic, shift
 from core.jobs import Job
 from core.report.blocks import Block, Picture, Report, Slot
 from core.report.content import PLOTS, Results
+from core.wording import glossary
+from core.wording.table import ResultColumn
 
 
 class _LowPositions(SymbolsByPosition):
@@ -51,8 +51,8 @@ def _figure(slot: Slot, results: Results) -> Figure | None:
         case "positions":
             return _LowPositions(tactics[slot.tactic], simulated=simulated)
         case "mixes":
-            work = Column(glossary.SEQUENCES, sequences.per_student)
-            by = Column(outcome_statistic(outcome), outcome.values) if outcome else work
+            work = ResultColumn(glossary.SEQUENCES, sequences.per_student)
+            by = ResultColumn(outcome_statistic(outcome), outcome.values) if outcome else work
             return Mixes(sequences.students, tactics, mix(results.partition), by, simulated=simulated)
         case "shares" if outcome:
             some, shares = tactics[slot.tactic : slot.tactic + PLOTS], mix(results.partition)

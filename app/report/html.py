@@ -5,8 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from app import theme
 from app.report.look import MOST_CHIPS, TONES
+from app.support import theme
 from core import apa
 from core.report.blocks import Report, runs
 

@@ -1,10 +1,10 @@
 """What the HTML and the PDF have in common."""
 
-from app.theme import PAPER
-from core.report.blocks import Tone
+from app.support.theme import PAPER
+from core.report.blocks import ReportTone
 
 MOST_CHIPS = 16  # of one sequence; the rest are counted
-TONES: dict[Tone, tuple[str, str]] = {  # ink and ground
+TONES: dict[ReportTone, tuple[str, str]] = {  # ink and ground
     "good": (PAPER.good, PAPER.good_soft),
     "caution": (PAPER.caution, PAPER.caution_soft),
     "bad": (PAPER.bad, PAPER.bad_soft),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPen, QPicture
 
-from app import theme
 from app.figures import paint
 from app.figures.base import Figure
 from app.figures.export import UNITS_PER_INCH, paint_on, pdf_writer
@@ -27,7 +26,8 @@ from app.report.typeset import (
     stacked,
     styled,
 )
-from app.theme import PAPER
+from app.support import theme
+from app.support.theme import PAPER
 from core.jobs import Job
 from core.report import blocks
 

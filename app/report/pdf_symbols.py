@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from app import theme
 from app.figures import paint
 from app.report.look import MOST_CHIPS
 from app.report.pdf_table import PADDING, rule
 from app.report.typeset import SMALL, WIDTH, Run, Strip, gap, layered, lines, stacked
-from app.theme import PAPER
+from app.support import theme
+from app.support.theme import PAPER
 from core import apa
 from core.report.blocks import Commonest
 from core.sequences.alphabet import Alphabet

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from app.report.typeset import WIDTH, Run, Strip, font, gap, layered, lines, stacked, styled
-from app.theme import PAPER
+from app.support.theme import PAPER
 
 SIZES = (11, 10, 9, 8, 7)
 PADDING = 5

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
 from app.figures import paint
-from app.theme import PAPER
+from app.support.theme import PAPER
 from core.report.blocks import runs
 
 WIDTH = 660

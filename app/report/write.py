@@ -6,10 +6,10 @@ from app.figures.export import ensure_application, svg_bytes
 from app.report.figures import illustrated
 from app.report.html import html_bytes
 from app.report.pdf import pdf_bytes, recording
+from core.atomic import replacing
 from core.errors import InputError
 from core.jobs import Job
 from core.report.content import Results, compose
-from core.study.atomic import replacing
 from core.study.model import Study
 
 SUFFIXES = (".html", ".htm", ".pdf")

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QToolTip, QWidget
 
+from app.support.worker import Progress, Worker
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, Item, column, row
 from app.widgets.text import ElidedLabel, Tone, label, literal, set_tone, tooltip
-from app.worker import Progress, Worker
 from core.apa import MISSING
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QLabel
 
-from app import theme
+from app.support import theme
 from app.widgets.text import label
 
 if TYPE_CHECKING:

@@ -17,14 +17,14 @@ from core.errors import InputError
 from core.jobs import Job
 
 if TYPE_CHECKING:
-    from core.describe import table
     from core.sequences.alphabet import Alphabet
+    from core.wording.table import ResultColumn
 
 MOST_COPIED = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ViewColumn:
     """The functions take a row's index into `values`, and are called only for rows on screen or being copied."""
 
     title: str
@@ -39,7 +39,7 @@ class Column:
     number: bool = False  # `text` writes a number
 
     @classmethod
-    def of(cls, column: table.Column, **looks: Any) -> Column:
+    def of(cls, column: ResultColumn, **looks: Any) -> ViewColumn:
         """A column of one of core's tables of results."""
         about = column.statistic
         return cls(about.label, column.values, text=column.text, tip=about.meaning, number=about.numeric, **looks)
@@ -76,7 +76,7 @@ class Column:
         return rows.sort("value", descending=descending, nulls_last=True, maintain_order=True)["index"].to_numpy()
 
 
-def clipboard_text(columns: Sequence[Column], rows: Sequence[int], job: Job) -> tuple[str, str]:
+def clipboard_text(columns: Sequence[ViewColumn], rows: Sequence[int], job: Job) -> tuple[str, str]:
     """Rows as tab-separated text and as an HTML table. In both, a spreadsheet will not take text for a formula."""
     if len(rows) * len(columns) > MOST_COPIED:
         raise InputError(

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.paths import RESOURCES
+from app.support.paths import RESOURCES
 from app.widgets.layout import column, holder, row
 from app.widgets.text import label, literal, tooltip
 

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.widgets.columns import Column
-from core.actions.model import Labels
+from app.widgets.columns import ViewColumn
+from core.data.actions import Labels
 
 
-def labels_column(title: str, labels: Labels, tip: str = "") -> Column:
+def labels_column(title: str, labels: Labels, tip: str = "") -> ViewColumn:
     """It sorts by name, without making a string for each row."""
     tip = tip or f"The {title.lower()}, as the log names it."
-    return Column(title, _ranks(labels.names)[labels.codes], text=labels.at, tip=tip, stretch=True)
+    return ViewColumn(title, _ranks(labels.names)[labels.codes], text=labels.at, tip=tip, stretch=True)
 
 
 @lru_cache(maxsize=8)

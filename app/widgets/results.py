@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
-from app.theme import tactic_colour
+from app.support.theme import tactic_colour
 from app.widgets.cards import Card, Tile
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import button
-from app.widgets.table import Table
-from core.describe import table
-from core.describe.glossary import Statistic
+from app.widgets.table import TableView
+from core.wording.glossary import Statistic
+from core.wording.table import ResultTable
 
 BY_TACTIC = {0: {"colour": tactic_colour, "stretch": True}}  # the looks of a table with a row per tactic
 
@@ -34,7 +34,7 @@ class ResultCard(Card):
 
     def __init__(self, name: str, most_rows: int | None = None) -> None:
         super().__init__(name)
-        self.table = Table(name)
+        self.table = TableView(name)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._most_rows = most_rows
         self.body.addWidget(self.table, 1)
@@ -47,11 +47,11 @@ class ResultCard(Card):
         copy.setAccessibleName(f"Copy the table: {name}")
         self.tools.addWidget(copy)
 
-    def show_table(self, result: table.Table, looks: Mapping[int, Mapping[str, Any]] | None = None) -> None:
+    def show_table(self, result: ResultTable, looks: Mapping[int, Mapping[str, Any]] | None = None) -> None:
         """`looks` holds, by a column's place, how else to draw it."""
         self.set_title(result.title)
         self.set_note(result.note)
-        columns = [Column.of(each, **(looks or {}).get(place, {})) for place, each in enumerate(result.columns)]
+        columns = [ViewColumn.of(each, **(looks or {}).get(place, {})) for place, each in enumerate(result.columns)]
         # A long title is cut short, so its tooltip repeats it.
         self.table.set_columns([replace(each, tip=f"{each.title}\n{each.tip}") for each in columns])
         if self._most_rows:
@@ -67,7 +67,7 @@ class StudentCard(ResultCard):
         super().__init__("Each student’s mix of tactics")
         self.table.horizontalHeader().setMinimumSectionSize(92)  # with many tactics, scroll rather than squeeze
 
-    def show_students(self, result: table.Table, tactics: int) -> None:
+    def show_students(self, result: ResultTable, tactics: int) -> None:
         first = len(result.columns) - tactics
         colours = [lambda row, tactic=tactic: tactic_colour(tactic) for tactic in range(tactics)]
         self.show_table(

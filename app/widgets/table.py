@@ -16,15 +16,15 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from app import theme
-from app.dialogs.waiting import wait_for
+from app.support import theme
 from app.widgets.chips import paint_chips, spell_out
-from app.widgets.columns import Column, clipboard_text
+from app.widgets.columns import ViewColumn, clipboard_text
 from app.widgets.text import literal, tooltip
+from app.widgets.waiting import wait_for
 from core.jobs import Job
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+DataRole = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
@@ -33,11 +33,11 @@ _COPIED_AT_ONCE = 5_000  # cells
 
 
 class TableModel(QAbstractTableModel):
-    columns: Sequence[Column] = ()
+    columns: Sequence[ViewColumn] = ()
     alignments: Sequence[Qt.AlignmentFlag] = ()
     order = np.arange(0)  # the row of the columns that each line shows
 
-    def show(self, columns: Sequence[Column], sort_by: int, descending: bool) -> None:
+    def show(self, columns: Sequence[ViewColumn], sort_by: int, descending: bool) -> None:
         self.beginResetModel()
         self.columns = columns
         self.alignments = [_RIGHT if column.numeric else _LEFT for column in columns]
@@ -51,23 +51,23 @@ class TableModel(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.columns)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = DataRole.DisplayRole) -> object:
         column, row = self.columns[index.column()], int(self.order[index.row()])
-        if role == Role.DisplayRole:
+        if role == DataRole.DisplayRole:
             return column.cell(row)
-        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
+        if role in (DataRole.ToolTipRole, DataRole.AccessibleTextRole):
             words = spell_out(column.chips[1](row), column.chips[0]) if column.chips else column.cell(row)
-            return tooltip(words) if role == Role.ToolTipRole else words
+            return tooltip(words) if role == DataRole.ToolTipRole else words
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
-        if role == Role.DisplayRole:
+        if role == DataRole.DisplayRole:
             return self.columns[section].title
-        if role == Role.ToolTipRole:
+        if role == DataRole.ToolTipRole:
             return tooltip(self.columns[section].tip or self.columns[section].title)
-        return self.alignments[section] if role == Role.TextAlignmentRole else None
+        return self.alignments[section] if role == DataRole.TextAlignmentRole else None
 
 
 class _Cells(QStyledItemDelegate):
@@ -105,7 +105,7 @@ class _Cells(QStyledItemDelegate):
         painter.restore()
 
 
-class Table(QTableView):
+class TableView(QTableView):
     """A row is always an index into the columns' values, however the table is sorted."""
 
     row_chosen = Signal(int)  # the user clicked or arrowed to it
@@ -134,10 +134,10 @@ class Table(QTableView):
         self.doubleClicked.connect(self._open)
 
     @property
-    def columns(self) -> Sequence[Column]:
+    def columns(self) -> Sequence[ViewColumn]:
         return self._model.columns
 
-    def set_columns(self, columns: Sequence[Column]) -> None:
+    def set_columns(self, columns: Sequence[ViewColumn]) -> None:
         """The user's sorting is kept while the titles stay the same."""
         header = self.horizontalHeader()
         same = [column.title for column in columns] == [column.title for column in self.columns]
@@ -222,7 +222,7 @@ class Table(QTableView):
         spans = sorted((span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count())))
         return [row for start, end in spans for row in self.rows()[start:end].tolist()]
 
-    def _show(self, columns: Sequence[Column]) -> None:
+    def _show(self, columns: Sequence[ViewColumn]) -> None:
         header = self.horizontalHeader()
         sort_by = header.sortIndicatorSection() if header.sortIndicatorSection() < len(columns) else -1
         self._model.show(columns, sort_by, header.sortIndicatorOrder() == _DESCENDING)
@@ -238,7 +238,7 @@ class Table(QTableView):
         if (row := self.current_row()) is not None:
             self.row_opened.emit(row)
 
-    def _width(self, column: Column) -> int:
+    def _width(self, column: ViewColumn) -> int:
         self.ensurePolished()
         measure, rows = self.fontMetrics().horizontalAdvance, len(column.values)
         sample = {*range(min(rows, 20)), *range(rows - 1, 0, -max(1, rows // 20))}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from app.paths import RESOURCES
+from app.support.paths import RESOURCES
 
 TextRole = Literal["body", "title", "heading", "strong", "value", "muted", "caption", "badge"]
 Tone = Literal["info", "good", "caution", "bad"]

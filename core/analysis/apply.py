@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import apa
-from core.actions.dataset import Dataset
 from core.analysis.model import TacticSet
+from core.data.dataset import Dataset
 from core.evidence.new_students import auc
-from core.search.design import PRE_TEST, covariates_of, design_of
 from core.search.model import Partition
 from core.search.partition import partition, used
-from core.search.predictor import correlation, predict
 from core.search.tally import tally_of
 from core.sequences.cut import Sequences, cut
+from core.stats.design import PRE_TEST, covariates_of, design_of
+from core.stats.predictor import correlation, predict
 
 FEWEST_SCORED = 3
 

@@ -1,20 +1,13 @@
 """An analysis: its settings, and everything it found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from core.actions.dataset import Dataset
+from core.analysis.settings import Settings
+from core.data.dataset import Dataset
 from core.evidence.model import Evidence
-from core.search.model import Candidate, SearchSettings
+from core.search.model import Candidate
 from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import Sequences
-
-
-@dataclass(frozen=True)
-class Settings:
-    coding: Coding = field(default_factory=Coding)
-    search: SearchSettings = field(default_factory=SearchSettings)
-    evidence: bool = True
-    sweep: tuple[Coding, ...] = ()  # codings to compare with `coding`; it may be among them
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 
 from core import apa
-from core.actions.dataset import Dataset
-from core.actions.model import Actions
-from core.analysis.model import Settings
+from core.analysis.settings import Settings
+from core.data.actions import Actions
+from core.data.dataset import Dataset
 from core.jobs import Job
-from core.search.design import design_of, require_usable
 from core.search.run import is_sampled
 from core.search.tally import tally_of
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.sequences.cut import Sequences, cut
+from core.stats.design import design_of, require_usable
 
 SWEPT_TAU = (3.0, 6.0, 9.0, 12.0)
 

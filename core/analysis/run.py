@@ -8,11 +8,12 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from core.actions.dataset import Dataset
-from core.actions.model import ATTEMPT, HINT
 from core.analysis.crew import Crew
-from core.analysis.model import Analysis, Settings
+from core.analysis.model import Analysis
 from core.analysis.plan import Plan, codings_of, notes_on, plans_of
+from core.analysis.settings import Settings
+from core.data.actions import ATTEMPT, HINT
+from core.data.dataset import Dataset
 from core.evidence.chance import Pool, chance
 from core.evidence.links import links
 from core.evidence.model import Evidence, Link, SweepRow
@@ -22,11 +23,11 @@ from core.evidence.stability import recurrence, stability
 from core.evidence.verdict import verdict
 from core.jobs import Job, Stopped
 from core.search.candidate import Found
-from core.search.design import design_of
 from core.search.model import Candidate
 from core.search.ranking import ranking_of
 from core.search.run import planned, search
 from core.search.task import Task
+from core.stats.design import design_of
 
 
 def analyze(dataset: Dataset, settings: Settings, job: Job | None = None) -> Analysis:

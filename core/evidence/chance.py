@@ -8,9 +8,9 @@ import numpy as np
 from core.evidence.model import ALPHA, Chance
 from core.jobs import Job
 from core.search.candidate import Found
-from core.search.design import Design
-from core.search.predictor import correlation
 from core.search.tally import Tally, as_shares
+from core.stats.design import Design
+from core.stats.predictor import correlation
 
 SHUFFLES = 1999
 BATCH = 200

@@ -3,14 +3,14 @@
 import numpy as np
 
 from core import apa
-from core.actions.model import Outcome
+from core.data.actions import Outcome
 from core.evidence.model import ALPHA, Link
-from core.search.design import design_of
 from core.search.model import Candidate
 from core.search.partition import partition
-from core.search.regression import independent, least_squares, without_redundant
+from core.search.regression import independent_columns, least_squares, without_redundant
 from core.search.tally import tally_of
 from core.sequences.cut import Sequences
+from core.stats.design import design_of
 
 STEP = 0.1  # ten points of share
 UNTOLD = Link(np.nan, None, None, None, "These students differ too little in this tactic to tell its link apart.")
@@ -27,7 +27,7 @@ def links(candidate: Candidate, sequences: Sequences, outcome: Outcome, blind_ch
     design = without_redundant(design_of(outcome, sequences.per_student > 0).holding(*work))
     tests = k * (blind_choices or 1)
     shares = partition(candidate.collection, sequences).shares[design.rows]
-    columns = independent(design, shares)
+    columns = independent_columns(design, shares)
     if k < 2 or len(columns) < k - 1:
         return (UNTOLD,) * k
 

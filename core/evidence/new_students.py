@@ -9,12 +9,11 @@ from scipy.special import stdtrit
 
 from core.evidence.model import ALPHA, NewStudents
 from core.search.candidate import Found
-from core.search.design import Design
-from core.search.model import Predictor
-from core.search.predictor import bounded, linear, predictor_of
-from core.search.ridge import ridge
 from core.search.tally import Tally, as_shares
 from core.search.task import Task
+from core.stats.design import Design
+from core.stats.predictor import Predictor, bounded, linear, predictor_of
+from core.stats.ridge import ridge
 
 FOLDS = 5
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.actions.model import Outcome
+from core.data.actions import Outcome
 from core.evidence.chance import Pool, shuffle_test
 from core.evidence.model import PreTest
 from core.jobs import Job
-from core.search.design import FEWEST_STUDENTS, design_of
+from core.stats.design import FEWEST_STUDENTS, design_of
 
 
 def pre_test(pools: Sequence[Pool], outcome: Outcome, active: np.ndarray, seed: int, job: Job) -> PreTest | None:

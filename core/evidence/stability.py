@@ -13,7 +13,7 @@ from core.sequences.cut import Sequences
 def stability(top: Collection, others: Sequence[Collection], sequences: Sequences) -> Stability:
     """Against searches with other starts, each on other students."""
     ours = partition(top, sequences).of_pattern
-    tables = [crossed(ours, partition(other, sequences).of_pattern, len(top), sequences.counts) for other in others]
+    tables = [cross_table(ours, partition(other, sequences).of_pattern, len(top), sequences.counts) for other in others]
     return Stability(np.stack([overlap(table) for table in tables]), float(np.mean([rand_index(t) for t in tables])))
 
 
@@ -24,10 +24,10 @@ def recurrence(top: Collection, sequences: Sequences, other: Collection, other_s
     for row, collection, each in zip(labels, (top, other), (sequences, other_sequences), strict=True):
         row[each.actions.values] = np.repeat(partition(collection, each).of_sequence, each.actions.lengths)
     ours, theirs = labels[:, (labels >= 0).all(axis=0)]
-    return overlap(crossed(ours, theirs, len(top), None))
+    return overlap(cross_table(ours, theirs, len(top), None))
 
 
-def crossed(ours: np.ndarray, theirs: np.ndarray, tactics: int, weights: np.ndarray | None) -> np.ndarray:
+def cross_table(ours: np.ndarray, theirs: np.ndarray, tactics: int, weights: np.ndarray | None) -> np.ndarray:
     """How much falls in each pair of tactics."""
     width = int(theirs.max(initial=0)) + 1
     return np.bincount(ours * np.int64(width) + theirs, weights, tactics * width).reshape(tactics, width)

@@ -10,7 +10,7 @@ from core.evidence.model import ALPHA, STABLE, Evidence, Verdict
 ANY = "any"
 
 
-class Answers(NamedTuple):
+class Conditions(NamedTuple):
     link: str  # "yes", "no", or "no scores"
     work: str  # is the amount of work linked to the outcome: "yes" or "no"
     pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
@@ -20,7 +20,7 @@ class Answers(NamedTuple):
 
 
 class Rule(NamedTuple):
-    when: Answers
+    when: Conditions
     key: str
     tone: Literal["finding", "caution", "none"]
     headline: str
@@ -30,70 +30,70 @@ class Rule(NamedTuple):
 # The first rule that matches applies. docs/method.md shows this table, and a test keeps the two equal.
 VERDICTS = (
     Rule(
-        Answers("no scores", ANY, ANY, ANY, ANY, ANY),
+        Conditions("no scores", ANY, ANY, ANY, ANY, ANY),
         "explored",
         "none",
         "These tactics describe how the students worked.",
         "Without scores, nothing can be said about learning.",
     ),
     Rule(
-        Answers("no", "yes", ANY, ANY, ANY, ANY),
+        Conditions("no", "yes", ANY, ANY, ANY, ANY),
         "work",
         "none",
         "These data show no reliable link between tactics and {outcome}, beyond the amount of work.",
         "Students who did more had {work} {outcome}; among those who did as much, how they worked told nothing sure.",
     ),
     Rule(
-        Answers("no", "no", ANY, "yes", "better", ANY),
+        Conditions("no", "no", ANY, "yes", "better", ANY),
         "conflict",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "The tactics did predict new students, but a link this strong is too common by chance to rely on.",
     ),
     Rule(
-        Answers("no", "no", ANY, ANY, ANY, ANY),
+        Conditions("no", "no", ANY, ANY, ANY, ANY),
         "no link",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "Shuffling the scores among the students gives a link as strong too often.",
     ),
     Rule(
-        Answers("yes", ANY, "no", ANY, ANY, ANY),
+        Conditions("yes", ANY, "no", ANY, ANY, ANY),
         "prior knowledge",
         "caution",
         "Tactics are linked to {outcome}, but that may only reflect what students already knew.",
         "The link holds up in at most one of the two ways of allowing for the pre-test.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "no", ANY, ANY),
+        Conditions("yes", ANY, ANY, "no", ANY, ANY),
         "no prediction",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not predict new students.",
         "The link is unlikely to be chance, yet for students the search had not seen, the average was a better guess.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "worse", ANY),
+        Conditions("yes", ANY, ANY, "yes", "worse", ANY),
         "counting wins",
         "caution",
         "Tactics are linked to {outcome}, but simply counting {counted} predicts it better.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", ANY, "no"),
+        Conditions("yes", ANY, ANY, "yes", ANY, "no"),
         "unstable",
         "caution",
         "How students worked is linked to {outcome}, but another search would divide it into other tactics.",
         "For new students, tactics explain {r2} of the differences, and simply counting {counted} {counting_r2}.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "cannot tell", "yes"),
+        Conditions("yes", ANY, ANY, "yes", "cannot tell", "yes"),
         "counting ties",
         "finding",
         "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}; the gap may be luck.",
     ),
     Rule(
-        Answers("yes", ANY, ANY, "yes", "better", "yes"),
+        Conditions("yes", ANY, ANY, "yes", "better", "yes"),
         "tactics win",
         "finding",
         "Tactics are linked to {outcome}, and predict it better than simply counting {counted}.",
@@ -102,12 +102,12 @@ VERDICTS = (
 )
 
 
-def answers_of(evidence: Evidence) -> Answers:
+def conditions_of(evidence: Evidence) -> Conditions:
     chance, new = evidence.chance, evidence.new_students
     stable = _yes(bool(_found_again(evidence).mean() >= 0.5))
     if chance is None or new is None:
-        return Answers("no scores", "no", "none", "no", "cannot tell", stable)
-    return Answers(
+        return Conditions("no scores", "no", "none", "no", "cannot tell", stable)
+    return Conditions(
         _yes(chance.p <= ALPHA),
         _yes(chance.work_p is not None and chance.work_p <= ALPHA),
         "none" if evidence.pre_test is None else _yes(evidence.pre_test.agree),
@@ -117,12 +117,12 @@ def answers_of(evidence: Evidence) -> Answers:
     )
 
 
-def rule_for(answers: Answers) -> Rule:
+def rule_for(answers: Conditions) -> Rule:
     return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, answers, strict=True)))
 
 
 def verdict(evidence: Evidence, outcome_name: str, has_hints: bool) -> Verdict:
-    answers, chance, new = answers_of(evidence), evidence.chance, evidence.new_students
+    answers, chance, new = conditions_of(evidence), evidence.chance, evidence.new_students
     rule = rule_for(answers)
     words = {"outcome": outcome_name, "counted": "hints and attempts" if has_hints else "actions"}
     if chance and new:
@@ -145,7 +145,7 @@ def _found_again(evidence: Evidence) -> np.ndarray:
     return evidence.stability.per_tactic >= STABLE
 
 
-def _caveat(evidence: Evidence, answers: Answers) -> str:
+def _caveat(evidence: Evidence, answers: Conditions) -> str:
     stable = _found_again(evidence)
     some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
     untested = answers.link == "yes" and answers.pre_test == "none"

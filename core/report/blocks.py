@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from core.describe.names import Tactic
-from core.describe.table import Table
 from core.sequences.alphabet import Alphabet
+from core.tactics.tactics import Tactic
+from core.wording.table import ResultTable
 
-Tone = Literal["good", "caution", "bad", "plain"]
+ReportTone = Literal["good", "caution", "bad", "plain"]
 
 _IN_TEXT = re.compile(r"(R²|(?<![\w.'’])[prN](?= [=<>]))")
 _IN_HEADER = re.compile(r"(R²|(?<!\S)(?:[prtg]|SE)$)")
@@ -24,7 +24,7 @@ class Section:
 class Heading:
     title: str
     badge: str = ""
-    tone: Tone = "plain"
+    tone: ReportTone = "plain"
     tactic: int | None = None  # shown as its number in its colour
 
 
@@ -39,7 +39,7 @@ class Paragraph:
 class Callout:
     headline: str
     text: str
-    tone: Tone
+    tone: ReportTone
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Tiles:
 @dataclass(frozen=True)
 class Numbered:
     number: int
-    table: Table
+    table: ResultTable
 
 
 @dataclass(frozen=True)

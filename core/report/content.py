@@ -7,17 +7,13 @@ from itertools import count
 import numpy as np
 
 from core import __version__, apa
-from core.analysis.methods import CITATION, methods_paragraph
 from core.analysis.model import Analysis
 from core.analysis.run import tactic_links
-from core.describe import glossary
-from core.describe.applied import check_table
-from core.describe.checks import Status, checks, could_have_missed, standing
-from core.describe.groups import Comparison, compare_groups, group_summary, group_table
-from core.describe.names import Tactic, tactics_of
-from core.describe.results import link_table, ranking_table, regression_table, sweep_table
-from core.describe.students import mix, shift_table, student_table
-from core.describe.table import Table, table
+from core.answers.applied import check_table
+from core.answers.checks import Status, checks, could_have_missed, standing
+from core.answers.groups import Comparison, compare_groups, group_summary, group_table
+from core.answers.ranking import link_table, ranking_table, regression_table, sweep_table
+from core.answers.students import mix, shift_table, student_table
 from core.errors import InputError
 from core.evidence.model import Evidence, Link
 from core.report.blocks import (
@@ -29,23 +25,27 @@ from core.report.blocks import (
     Numbered,
     Paragraph,
     Report,
+    ReportTone,
     Section,
     Slot,
     Tiles,
-    Tone,
 )
 from core.search.model import Candidate, Partition, Regression
 from core.search.partition import partition
 from core.search.regression import regression
 from core.study.model import Study
+from core.tactics.tactics import Tactic, tactics_of
+from core.wording import glossary
+from core.wording.methods import CITATION, methods_paragraph
+from core.wording.table import ResultTable, result_table
 
 RANKED = 5  # collections listed
 PLOTS = 2  # tactics to a figure of small plots
 TYPICAL = 0.25  # commonest sequences that cover less of a tactic do not show what it holds
-VERDICT_TONES: dict[str, Tone] = {"finding": "good", "caution": "caution", "none": "plain"}
-CHECK_TONES: dict[Status, Tone] = {"passed": "good", "unclear": "caution", "failed": "bad"}
+VERDICT_TONES: dict[str, ReportTone] = {"finding": "good", "caution": "caution", "none": "plain"}
+CHECK_TONES: dict[Status, ReportTone] = {"passed": "good", "unclear": "caution", "failed": "bad"}
 
-Part = Iterator[Block | Table]
+Blocks = Iterator[Block | ResultTable]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,7 @@ def compose(results: Results, name_students: bool = False) -> Report:
         *_methods(results),
     ]
     numbers = count(1)
-    blocks = [Numbered(next(numbers), part) if isinstance(part, Table) else part for part in parts]
+    blocks = [Numbered(next(numbers), part) if isinstance(part, ResultTable) else part for part in parts]
     method = "Recommended method" if search.method == "recommended" else "Method as published"
     simulated = ["Simulated data"] * dataset.simulated
     return Report(
@@ -122,7 +122,7 @@ def compose(results: Results, name_students: bool = False) -> Report:
     )
 
 
-def _summary(results: Results) -> Part:
+def _summary(results: Results) -> Blocks:
     analysis, verdict = results.analysis, standing(results.analysis)
     yield Callout(verdict.headline, verdict.text, VERDICT_TONES[verdict.tone])
     if analysis.dataset.simulated:
@@ -144,12 +144,12 @@ def _summary(results: Results) -> Part:
         (glossary.Statistic("What students do", ""), [tactic.description for tactic in results.tactics]),
         (glossary.SHARE, [tactic.share for tactic in results.tactics]),
     ]
-    yield table("The tactics that were found", columns)
+    yield result_table("The tactics that were found", columns)
     if analysis.dataset.outcome:
         yield link_table(results.links, results.labels, analysis.dataset.outcome.name)
 
 
-def _evidence(results: Results) -> Part:
+def _evidence(results: Results) -> Blocks:
     analysis, evidence = results.analysis, results.evidence
     if not analysis.settings.evidence and not evidence.sweep:
         return
@@ -168,7 +168,7 @@ def _evidence(results: Results) -> Part:
         yield Slot("recurrence")
 
 
-def _tactics(results: Results) -> Part:
+def _tactics(results: Results) -> Blocks:
     yield Section("Tactics")
     yield Paragraph(
         "Each tactic is a hidden Markov model, and holds the sequences that it accounts for best. A model’s diagram "
@@ -190,7 +190,7 @@ def _tactics(results: Results) -> Part:
         yield Slot("model", tactic.index)
 
 
-def _students(results: Results, name_students: bool) -> Part:
+def _students(results: Results, name_students: bool) -> Blocks:
     analysis = results.analysis
     yield Section("Students")
     yield Slot("mixes")
@@ -214,7 +214,7 @@ def _students(results: Results, name_students: bool) -> Part:
         yield replace(students, note=f"The numbered columns are the tactics: {'; '.join(results.labels)}.")
 
 
-def _collections(results: Results) -> Part:
+def _collections(results: Results) -> Blocks:
     outcome = results.analysis.dataset.outcome
     yield Section("Ranking and regression" if outcome else "Ranking")
     yield ranking_table(results.analysis, RANKED)
@@ -222,7 +222,7 @@ def _collections(results: Results) -> Part:
         yield regression_table(results.regression, results.labels, outcome.name)
 
 
-def _data(results: Results, name_students: bool) -> Part:
+def _data(results: Results, name_students: bool) -> Blocks:
     dataset, sequences = results.analysis.dataset, results.analysis.sequences
     yield Section("Data")
     if dataset.check is not None:
@@ -236,10 +236,10 @@ def _data(results: Results, name_students: bool) -> Part:
         (glossary.Statistic("Share of actions", "", apa.share), uses / uses.sum()),
     ]
     left_out = f"In no sequence, for having no {sequences.coding.level}: {apa.counted(sequences.left_out, 'action')}."
-    yield table("Symbols", columns, left_out if sequences.left_out else "")
+    yield result_table("Symbols", columns, left_out if sequences.left_out else "")
 
 
-def _methods(results: Results) -> Part:
+def _methods(results: Results) -> Blocks:
     yield Section("Methods")
     yield Paragraph(methods_paragraph(results.analysis))
     yield Paragraph(CITATION, "Reference.")

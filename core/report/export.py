@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from core.actions.dataset import Dataset
+from core.data.dataset import Dataset
 from core.errors import InputError
 from core.jobs import Job
 from core.report import sheets, tables
@@ -18,9 +18,9 @@ from core.sequences.cut import Sequences
 from core.study.model import Study
 from core.study.tactic_set import tactic_set
 
-Kind = Literal["students", "sequences", "parameters"]
+TableKind = Literal["students", "sequences", "parameters"]
 
-SUFFIXES: dict[Kind, tuple[str, ...]] = {
+SUFFIXES: dict[TableKind, tuple[str, ...]] = {
     "students": (".xlsx", ".csv", ".sav"),
     "sequences": (".xlsx", ".csv"),
     "parameters": (".xlsx", ".csv"),
@@ -28,7 +28,7 @@ SUFFIXES: dict[Kind, tuple[str, ...]] = {
 SEQUENCES_CSV, STUDENTS_CSV = "sequences.csv", "students.csv"
 
 
-def export_table(study: Study, kind: Kind, path: Path, job: Job | None = None) -> None:
+def export_table(study: Study, kind: TableKind, path: Path, job: Job | None = None) -> None:
     """For the collection on show, in the format that the path's ending names."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES[kind]:
@@ -75,7 +75,7 @@ def refuse_to_replace_sources(paths: Iterable[Path], dataset: Dataset | None) ->
             raise InputError(f"{path} is one of the files that were read, and would be lost. Save somewhere else.")
 
 
-def _table(study: Study, kind: Kind) -> pl.DataFrame:
+def _table(study: Study, kind: TableKind) -> pl.DataFrame:
     tactics = tactic_set(study)
     if kind == "parameters":
         frame = tables.parameter_table(tactics)

@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from core import apa
+from core.atomic import replacing
 from core.errors import InputError
 from core.jobs import Job
-from core.study.atomic import replacing
 
 EXCEL_ROWS = 1_048_575  # below the header
 EXCEL_CELL = 32_767

@@ -5,9 +5,9 @@ import math
 from dataclasses import asdict
 
 from core import __version__
-from core.describe.names import tactics_of
 from core.evidence.model import Evidence
 from core.study.model import Study
+from core.tactics.tactics import tactics_of
 
 
 def summary_json(study: Study, read_seconds: float) -> str:

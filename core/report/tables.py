@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from core.actions.dataset import Dataset
-from core.actions.model import Actions, Labels
 from core.analysis.model import TacticSet
-from core.describe.students import mix
+from core.answers.students import mix
+from core.data.actions import Actions, Labels
+from core.data.dataset import Dataset
 from core.search.model import Partition
 from core.sequences.cut import Sequences
 

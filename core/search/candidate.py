@@ -10,12 +10,12 @@ from core.hmm.corpus import Corpus
 from core.hmm.kernel import log_of
 from core.hmm.model import HMM, Collection
 from core.hmm.states import in_order
-from core.search.design import Design
 from core.search.model import Candidate
-from core.search.predictor import correlation, features, predictor_of
-from core.search.ridge import ridge
-from core.search.stepwise import forward
-from core.search.tally import Tally
+from core.search.tally import Tally, as_shares
+from core.stats.design import Design
+from core.stats.predictor import correlation, predictor_of
+from core.stats.ridge import ridge
+from core.stats.stepwise import forward_selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def judged(found: Found, tally: Tally, design: Design | None, searched_hmms: int
     k, x = len(found.candidate.collection), found.training_features(tally)[design.rows]
     published = found.candidate.collection.weights is None
     # Without shrinkage, a second measure of work would be all but collinear with the shares and the first.
-    fit = forward(design, x[:, : k + 1], everything=not published)
+    fit = forward_selection(design, x[:, : k + 1], everything=not published)
     coefficients = fit.coefficients if published else ridge(design, x[:, :k], x[:, k:])
     predictor = predictor_of(design, x, coefficients, fit.columns if published else tuple(range(k)))
 
@@ -94,3 +94,10 @@ def judged(found: Found, tally: Tally, design: Design | None, searched_hmms: int
         predictor=predictor,
     )
     return replace(found, candidate=candidate)
+
+
+def features(collection: Collection, usage: np.ndarray, tally: Tally) -> np.ndarray:
+    """From each student's sequences per HMM: those counts as published, or shares and then the amount of work."""
+    if collection.weights is None:
+        return usage
+    return np.column_stack([as_shares(usage), *tally.work.values()])

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.hmm.model import MAX_STATES, Collection
+from core.stats.predictor import Predictor
 
 MAX_HMMS = 8
 
@@ -30,18 +31,6 @@ class SearchSettings:
                 )
         if self.seed < 0:
             raise InputError("The seed must be a whole number, 0 or above.")
-
-
-@dataclass(frozen=True, eq=False)
-class Predictor:
-    """A linear model of the outcome. It holds no student's data."""
-
-    columns: tuple[str, ...]  # names the covariates, whose coefficients follow those of the tactics and the work
-    intercept: float
-    coefficients: np.ndarray
-    means: np.ndarray  # per column, among the training students
-    selected: tuple[int, ...]  # the HMMs that it uses
-    binary: tuple[float, float] | None = None  # the outcome's two values, if it has only two
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from core import apa
-from core.actions.model import Outcome
-from core.search.design import Design, covariates_of, design_of
+from core.data.actions import Outcome
 from core.search.model import Candidate, Regression, Term
 from core.search.partition import used
-from core.search.predictor import predict
 from core.search.tally import tally_of
 from core.sequences.cut import Sequences
+from core.stats.design import Design, covariates_of, design_of
+from core.stats.predictor import predict
 
 PUBLISHED_NOTE = (
     "Each coefficient is the change in the outcome per sequence of that tactic, among a student's first 80%. "
@@ -35,7 +35,7 @@ def least_squares(design: Design, x: np.ndarray, robust: bool = False) -> Any:
     return OLS(design.y, table).fit(cov_type="HC3" if robust else "nonrobust", use_t=True)
 
 
-def independent(design: Design, x: np.ndarray) -> list[int]:
+def independent_columns(design: Design, x: np.ndarray) -> list[int]:
     """The columns that are not fixed by classes, covariates and the columns before them."""
     residual = design.unit_residual(x)
     kept: list[int] = []
@@ -47,7 +47,7 @@ def independent(design: Design, x: np.ndarray) -> list[int]:
 
 def without_redundant(design: Design) -> Design:
     """Without the covariates that classes and the other covariates already fix."""
-    kept = independent(replace(design, covariates=design.covariates[:, :0]), design.covariates)
+    kept = independent_columns(replace(design, covariates=design.covariates[:, :0]), design.covariates)
     names = tuple(design.covariate_names[place] for place in kept)
     return replace(design, covariates=design.covariates[:, kept], covariate_names=names)
 
@@ -63,7 +63,7 @@ def regression(candidate: Candidate, sequences: Sequences, outcome: Outcome) -> 
         columns, note, table = list(predictor.selected), PUBLISHED_NOTE, x[design.rows]
     else:
         note, table = RECOMMENDED_NOTE, x[design.rows] * np.repeat([10, 1], [k, len(tally.work)])
-        columns = [1 + place for place in independent(design, table[:, 1 : k + 1])]
+        columns = [1 + place for place in independent_columns(design, table[:, 1 : k + 1])]
     fit, controls = least_squares(design, table[:, columns]), least_squares(design, table[:, :0])
     labels = [(names[column], column if column < k else None) for column in columns]
     labels += [(name, None) for name in (*design.covariate_names, "Intercept")]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.search.design import Design
 from core.search.model import SearchSettings
 from core.search.tally import Tally
+from core.stats.design import Design
 
 
 @dataclass(frozen=True, eq=False)

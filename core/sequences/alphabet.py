@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.actions.model import Actions, ActionType, Level
+from core.data.actions import Actions, ActionType, Level
 from core.errors import InputError
 
 BANDS = {0: ("",), 1: ("short", "long"), 2: ("short", "medium", "long")}

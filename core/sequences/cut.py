@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from core.actions.model import Actions, Level
+from core.data.actions import Actions, Level
 from core.errors import InputError
 from core.sequences.alphabet import Alphabet, Coding
 

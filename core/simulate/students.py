@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from core.actions.dataset import Dataset
-from core.actions.model import ATTEMPT, HINT, Actions, ActionType, Labels, Outcome
+from core.data.actions import ATTEMPT, HINT, Actions, ActionType, Labels, Outcome
+from core.data.dataset import Dataset
 from core.hmm.model import HMM
 from core.sequences.cut import Ragged
 from core.simulate import tactics as planted

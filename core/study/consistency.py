@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.actions.dataset import Dataset
-from core.actions.model import Actions, Labels
 from core.analysis.model import Analysis
+from core.data.actions import Actions, Labels
+from core.data.dataset import Dataset
 from core.evidence.model import Evidence
 from core.hmm.model import HMM, MAX_STATES
 from core.search.model import Candidate

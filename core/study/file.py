@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core import __version__
+from core.atomic import replacing
 from core.errors import InputError
-from core.study.atomic import replacing
 from core.study.codec import NUMBER_TYPES, decode, encode
 from core.study.consistency import check_study
 from core.study.model import Study

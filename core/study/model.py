@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from core.actions.dataset import Dataset
-from core.actions.recipe import Recipe
-from core.analysis.model import Analysis, Settings, TacticSet
+from core.analysis.model import Analysis, TacticSet
+from core.analysis.settings import Settings
+from core.data.dataset import Dataset
+from core.data.recipe import Recipe
 from core.errors import InputError
 from core.search.model import Candidate
 

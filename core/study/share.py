@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
-from core.actions.dataset import Dataset
-from core.actions.model import Actions, Labels, Outcome
-from core.actions.recipe import Recipe
-from core.actions.roles import ROLES
 from core.analysis.model import Analysis
+from core.data.actions import Actions, Labels, Outcome
+from core.data.dataset import Dataset
+from core.data.recipe import Recipe
+from core.data.roles import ROLES
 from core.errors import InputError
 from core.search.model import Candidate
 from core.sequences.cut import cut

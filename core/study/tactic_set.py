@@ -1,8 +1,8 @@
 """The part of a study that can be applied to another class."""
 
 from core.analysis.model import TacticSet
-from core.describe.names import tactics_of
 from core.study.model import Study
+from core.tactics.tactics import tactics_of
 
 
 def tactic_set(study: Study) -> TacticSet:

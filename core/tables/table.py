@@ -90,7 +90,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SourceTable:
     source: Source  # with the guesses that hold for every part filled in
     parts: tuple[Part, ...]
     sheets: tuple[str, ...]  # all that there are to choose from
@@ -164,7 +164,7 @@ class Table:
                 yield part, before, rows.with_columns(pl.col(ROW) + before)
 
 
-def open_table(source: Source, known: Known) -> Table:
+def open_table(source: Source, known: Known) -> SourceTable:
     """Look at the top of each file. `known` helps to tell the header from titles, and the right sheet from others."""
     if not source.paths:
         raise InputError("Choose a file to read.")
@@ -188,7 +188,7 @@ def open_table(source: Source, known: Known) -> Table:
         sheets=tuple(dict.fromkeys(part.grid.sheet for part in parts if part.grid.sheet)) or None,
         **{**layout, "header_row": shared([part.header_row for part in parts])},  # type: ignore[arg-type]
     )
-    return Table(resolved, tuple(parts), tuple(dict.fromkeys(sheets)))
+    return SourceTable(resolved, tuple(parts), tuple(dict.fromkeys(sheets)))
 
 
 def _chosen(parts: list[Part], source: Source, known: Known, zipped: bool) -> list[Part]:

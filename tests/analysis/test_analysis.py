@@ -4,16 +4,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.actions.model import HINT, ActionType, Outcome
 from core.analysis.apply import apply
-from core.analysis.methods import methods_paragraph
-from core.analysis.model import Settings, TacticSet
+from core.analysis.model import TacticSet
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import HINT, ActionType, Outcome
 from core.jobs import Job, Stopped
 from core.search.model import SearchSettings
 from core.search.regression import regression
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
+from core.wording.methods import methods_paragraph
 
 QUICK = SearchSettings(hmms=(4, 4), states=(2, 2))
 

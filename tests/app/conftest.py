@@ -12,9 +12,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
 
-from app.diagnostics import log
-from app.launch import open_window
-from app.worker import Worker
+from app.shell.launch import open_window
+from app.support.diagnostics import log
+from app.support.worker import Worker
 from core.study.model import Study
 
 

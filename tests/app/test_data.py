@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QListWidget, QMenu, QPushButton
 
-from app.stages import Files
+from app.state.stages import Files
 from app.widgets.cards import ProgressStrip
-from app.widgets.table import Table
-from core.actions import load
+from app.widgets.table import TableView
+from core.reading import load
 from core.study.file import open_study, save
 
 LEFT = Qt.MouseButton.LeftButton
@@ -118,7 +118,7 @@ def test_unusual_files_load_by_pointing(pointed, session, click, window):
     assert cells(pointed.log.preview, "Read as")[1:4] == ["left out: part of a test", "hint", "attempt"]
     assert cells(pointed.log.preview, "Seconds")[2:4] == ["4", "11"]
     click(pointed.next)
-    assert window.stage == "setup"
+    assert window.session.stage == "setup"
 
 
 def test_a_heading_offers_roles(drop, qtbot, settle, session):
@@ -134,10 +134,10 @@ def test_a_heading_offers_roles(drop, qtbot, settle, session):
 
 def test_counts_lead_to_rows_and_students(pointed, click, in_dialog, session):
     shown = []
-    in_dialog(lambda dialog: shown.append([column.cell(0) for column in dialog.findChild(Table).columns]), "Close")
+    in_dialog(lambda dialog: shown.append([column.cell(0) for column in dialog.findChild(TableView).columns]), "Close")
     click(named(pointed.check, "Left out: no student: 1"))
     assert shown == [["9", "", "2", "hint", "tutor", "Angles", "8"]]
-    in_dialog(lambda dialog: shown.append(cells(dialog.findChild(Table), "Student")), "Match them")
+    in_dialog(lambda dialog: shown.append(cells(dialog.findChild(TableView), "Student")), "Match them")
     click(named(pointed.check, "Near matches, not assumed (scores ≈ log): 1"))
     assert shown[1] == ["B / 02 ≈ B / 2"]
     assert session.dataset.check.scored == 3

@@ -16,7 +16,6 @@ from PySide6.QtGui import QImage, QPainter, QTextDocumentFragment
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip
 
-from app import style, theme
 from app.figures import export
 from app.figures.base import Figure
 from app.figures.hmm_graph import HMMGraph
@@ -24,12 +23,13 @@ from app.figures.hmm_layout import faintest, lay_out
 from app.figures.icicle import Icicle
 from app.figures.shape import IndexPlot, Lengths, SymbolsByPosition
 from app.figures.view import FigureView
-from core.actions.model import ATTEMPT, HINT, ActionType
-from core.describe.names import tactics_of
-from core.describe.tally import Tally
+from app.support import style, theme
+from core.data.actions import ATTEMPT, HINT, ActionType
+from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
 from core.search.partition import partition
 from core.sequences.alphabet import Alphabet, Coding
+from core.tactics.tactics import tactics_of
 
 MARKUP = "<b>x</b> & <img src='y'>"
 RED = "#ff0000"
@@ -227,7 +227,7 @@ def test_a_huge_key_leaves_room_for_the_picture_and_says_what_it_left_out(qapp):
 
 
 def test_figures_of_a_tactic_without_sequences_say_so(qapp, small_analysis):
-    nothing = Tally.of(small_analysis.sequences, 0 * small_analysis.sequences.counts)
+    nothing = PatternCounts.of(small_analysis.sequences, 0 * small_analysis.sequences.counts)
     tactic = replace(tactics_of(small_analysis, small_analysis.candidates[0])[0], tally=nothing)
     for figure in (IndexPlot(tactic), SymbolsByPosition(tactic), Lengths(tactic), Icicle(nothing, "")):
         assert "no sequence" in " ".join(texts(export.svg_bytes(figure))).lower()

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QLabel, QTableView
 import app.report.write
 from app.report.typeset import Strip, paginate
 from app.report.write import write_report
-from app.worker import Worker
-from core.actions.check import Check, StudentList
-from core.actions.model import ActionType
-from core.analysis.model import Settings
+from app.support.worker import Worker
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import ActionType
+from core.data.check import DataCheck, StudentList
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
@@ -68,7 +68,7 @@ def marked_up():
     dataset = simulate(World(students=12, actions=1500)).dataset
     ids = tuple(f"pupil{number}{MARKUP}" for number in range(12))
     actions = replace(dataset.actions, students=ids, types=(ActionType(f"type{MARKUP}", "t"), dataset.actions.types[1]))
-    check = Check("Plain", (("log", 0),), 1, 1, 12, "", lists=(StudentList("No scores", 1, ("pupil-unmatched",)),))
+    check = DataCheck("Plain", (("log", 0),), 1, 1, 12, "", lists=(StudentList("No scores", 1, ("pupil-unmatched",)),))
     outcome = replace(dataset.outcome, name=f"outcome{MARKUP}")
     dataset = replace(dataset, name=f"log{MARKUP}", actions=actions, outcome=outcome, check=check)
     analysis = analyze(dataset, Settings(search=QUICK))

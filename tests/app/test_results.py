@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from app.figures.marks import Mark
-from core.actions.model import Labels
-from core.analysis.model import Settings
 from core.analysis.run import analyze
-from core.describe.checks import QUESTIONS
+from core.analysis.settings import Settings
+from core.answers.checks import QUESTIONS
+from core.data.actions import Labels
 from core.evidence.model import Evidence
 from core.search.model import SearchSettings
 from core.search.partition import partition

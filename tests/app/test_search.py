@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from core.analysis.model import Settings
 from core.analysis.plan import default_sweep
+from core.analysis.settings import Settings
 from core.search.model import SearchSettings
 from core.study.model import TacticNote
 
@@ -48,7 +48,7 @@ def test_an_unusable_outcome_is_explained_in_the_search_panel(window, session, s
     session.set_dataset(replace(dataset, outcome=flat))
     session.command("search")
     settle()
-    assert window.stage == "search"
+    assert window.session.stage == "search"
     assert "same" in window.panel("search").error.text()
 
 

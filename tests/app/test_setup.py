@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, Qt
 
 from app.panels.setup.more import read_taus
 from app.panels.setup.timing import with_cut
-from core.analysis.model import Settings
-from core.describe.preview import durations_of
+from core.analysis.settings import Settings
 from core.errors import InputError
+from core.explore.preview import durations_of
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Alphabet, Coding
 
@@ -111,5 +111,5 @@ def test_a_log_with_no_scores_and_no_times_is_searched_as_it_is(session, visit, 
     qtbot.mouseClick(setup.start, LEFT)
     settle()
     assert session.analysis.sequences.alphabet.letters == ("A", "H")
-    assert window.stage == "tactics"
+    assert window.session.stage == "tactics"
     assert not session.stale

@@ -5,8 +5,9 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from app import recovery, study_files
-from app.stages import Files
+from app.shell import study_files
+from app.state import recovery
+from app.state.stages import Files
 from core.study import file
 from core.study.model import Study, TacticNote
 
@@ -42,7 +43,7 @@ def test_a_saved_study_is_on_the_start_screen_and_reopens(named, window, session
     assert session.analysis is None
     click(qtbot, window.panel("start"), "étude 2.1")
     assert session.study.notes == named.notes
-    assert window.stage == "findings"
+    assert window.session.stage == "findings"
     assert not session.unsaved
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from app.panels.tactics.rename import RenameDialog
 from core import apa
-from core.analysis.model import Settings
 from core.analysis.run import analyze, tactic_links
-from core.describe.selection import Selection
+from core.analysis.settings import Settings
+from core.explore.selection import Selection
 from core.hmm.model import Collection
 from core.hmm.states import decode
 from core.search.model import SearchSettings

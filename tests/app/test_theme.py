@@ -3,9 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from app import theme
-from app.launch import open_window
-from core.actions.model import ATTEMPT, HINT, ActionType
+from app.shell.launch import open_window
+from app.support import theme
+from core.data.actions import ATTEMPT, HINT, ActionType
 from core.sequences.alphabet import Alphabet, Coding
 
 # Linear RGB as seen without red cones and without green ones (Viénot, Brettel and Mollon, 1999).

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from app.widgets.columns import Column
-from app.widgets.table import Table
+from app.widgets.columns import ViewColumn
+from app.widgets.table import TableView
 from app.widgets.text import tooltip
 
 IDS = ["007", "=1+1", "<b>x</b>", "a\tb"]
@@ -13,12 +13,12 @@ IDS = ["007", "=1+1", "<b>x</b>", "a\tb"]
 
 @pytest.fixture
 def table(window):
-    made = Table("Students")
+    made = TableView("Students")
     made.setParent(window)
     made.resize(500, 300)
     made.show()
     made.set_columns(
-        [Column("Student", IDS), Column("Gain", np.array([2, np.nan, -1, 2])), Column("N", [1399, 1, 2, 3])]
+        [ViewColumn("Student", IDS), ViewColumn("Gain", np.array([2, np.nan, -1, 2])), ViewColumn("N", [1399, 1, 2, 3])]
     )
     return made
 
@@ -62,7 +62,7 @@ def test_a_copied_table_keeps_text_as_text(table, qtbot):
 
 def test_only_the_rows_on_screen_are_looked_at(table):
     asked = set()
-    table.set_columns([Column("Row", np.arange(1_000_000), text=lambda row: asked.add(row) or str(row))])
+    table.set_columns([ViewColumn("Row", np.arange(1_000_000), text=lambda row: asked.add(row) or str(row))])
     table.sort_by(0, descending=True)
     table.scrollToBottom()
     table.grab()
@@ -77,9 +77,9 @@ def test_a_tooltip_shows_markup_as_typed(qapp):
 
 
 def test_a_long_table_is_copied_whole_and_one_too_long_is_refused(table):
-    table.set_columns([Column("Row", np.arange(20_000))])
+    table.set_columns([ViewColumn("Row", np.arange(20_000))])
     assert table.copy()
     assert QApplication.clipboard().text().split() == ["Row", *map(str, range(20_000))]
-    table.set_columns([Column("Row", np.arange(1_000_001))])
+    table.set_columns([ViewColumn("Row", np.arange(1_000_001))])
     assert not table.copy()
     assert "Select fewer rows" in table.findChild(QMessageBox).informativeText()

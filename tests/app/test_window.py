@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLabel, QPushButton, QTabBar, QTabWidget
 
 from app.dialogs.about import About
 from app.dialogs.manual import pages
-from app.paths import MANUAL
-from app.stages import STAGES
-from core.describe.selection import Selection
+from app.panels.panel import panel_class
+from app.state.stages import STAGES
+from app.support.paths import MANUAL
+from core.explore.selection import Selection
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -22,7 +23,7 @@ def click_stage(qtbot, window, key):
 
 
 def click_button(qtbot, window, text):
-    buttons = window.panel(window.stage).findChildren(QPushButton)
+    buttons = window.panel(window.session.stage).findChildren(QPushButton)
     qtbot.mouseClick(next(each for each in buttons if each.isVisible() and text in each.text()), LEFT)
 
 
@@ -34,13 +35,13 @@ def click_line(qtbot, table, line):
 def test_clicks_lead_from_the_start_screen_to_the_log_rows_of_one_sequence(window, session, qtbot, settle, user_home):
     qtbot.mouseClick(window.panel("start").ways_in["example"], LEFT)
     settle()
-    assert window.stage == "data"
+    assert window.session.stage == "data"
     assert window.rail.simulated.isVisible()
     click_stage(qtbot, window, "setup")
     settle()
     click_button(qtbot, window, "Start the search")
     settle()
-    assert window.stage == "findings"
+    assert window.session.stage == "findings"
     click_button(qtbot, window, "See the tactics")
     settle()
     click_button(qtbot, window, "Sequences")
@@ -61,7 +62,7 @@ def test_clicks_lead_from_the_start_screen_to_the_log_rows_of_one_sequence(windo
 
 def test_the_window_opens_before_any_heavy_library_is_loaded():
     code = (
-        "import sys, app.cli.main; from app.launch import Application; app = Application(); app.window.grab();"
+        "import sys, app.cli.main; from app.shell.launch import Application; app = Application(); app.window.grab();"
         "print(*sorted({'polars', 'numba', 'scipy', 'statsmodels', 'networkx', 'pyqtgraph'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split() == []
@@ -70,8 +71,8 @@ def test_the_window_opens_before_any_heavy_library_is_loaded():
 def test_finder_can_ask_for_a_file_and_an_unexpected_error_leaves_the_window_open(tmp_path):
     code = """
 from PySide6.QtGui import QFileOpenEvent
-from app import warm_up
-from app.launch import Application
+from app.support import warm_up
+from app.shell.launch import Application
 warm_up.finish()
 app = Application()
 app.window.files.open_files = lambda paths: print(paths[0].name, 1 / len(paths[1:]) if paths[0].suffix else "")
@@ -87,7 +88,7 @@ print(app.window.isVisible(), app.window.panel("start").error.text())
 @pytest.mark.parametrize("stage", list(STAGES)[2:])
 def test_an_empty_stage_leads_back_to_start(window, visit, qtbot, stage):
     qtbot.mouseClick(visit(stage).empty_state.button, LEFT)
-    assert window.stage == "start"
+    assert window.session.stage == "start"
 
 
 def views(panel, settle):
@@ -149,13 +150,13 @@ def test_the_manuals_links_and_pictures_exist():
 def test_help_opens_at_the_stages_page_and_follows_links(window, visit):
     visit("setup")
     window.menus.actions["help"].trigger()
-    assert window.manual.page.toPlainText().startswith(pages()["tutorial"])
-    window.manual.page.anchorClicked.emit(QUrl("shortcuts.md#light-and-dark"))
-    assert window.manual.page.toPlainText().startswith(pages()["shortcuts"])
-    assert window.manual.page.verticalScrollBar().value() > 0
-    window.manual.sought.setText("21 MADE-UP")
-    window.manual.sought.returnPressed.emit()
-    assert window.manual.page.textCursor().selectedText() == "21 made-up"
+    assert window.menus.manual.page.toPlainText().startswith(pages()["tutorial"])
+    window.menus.manual.page.anchorClicked.emit(QUrl("shortcuts.md#light-and-dark"))
+    assert window.menus.manual.page.toPlainText().startswith(pages()["shortcuts"])
+    assert window.menus.manual.page.verticalScrollBar().value() > 0
+    window.menus.manual.sought.setText("21 MADE-UP")
+    window.menus.manual.sought.returnPressed.emit()
+    assert window.menus.manual.page.textCursor().selectedText() == "21 made-up"
 
 
 def test_about_shows_each_librarys_licence(window, qtbot):
@@ -179,7 +180,7 @@ def test_the_menus_write_a_report_and_a_table(window, visit, small_analysis, ans
 
 def test_a_data_panel_built_ahead_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_analysis):
     window.keep_data_ready()
-    assert window.findChildren(STAGES["data"].panel_class())
+    assert window.findChildren(panel_class(STAGES["data"]))
     visit("findings", small_analysis)
     window.session.open(None)
     assert visit("data").state.reading.dataset is None

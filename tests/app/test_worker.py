@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from app.diagnostics import diagnostics, log, start_log
-from app.worker import Progress, Worker
+from app.support.diagnostics import diagnostics, log, start_log
+from app.support.worker import Progress, Worker
 from core.errors import InputError
 
 

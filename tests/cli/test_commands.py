@@ -11,14 +11,14 @@ import polars as pl
 import pytest
 
 import app.cli.analyze
-from app.cli.command import arguments_for, command_for
+from app.arguments.command import arguments_for, command_for
 from app.cli.main import main
 from core import __version__
-from core.actions.load import load
-from core.actions.recipe import Filter, Recipe
-from core.analysis.model import Settings
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.recipe import Filter, Recipe
 from core.errors import InputError
+from core.reading.load import load
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
@@ -200,6 +200,6 @@ def test_nothing_heavy_is_imported_until_a_command_is_chosen():
 @pytest.mark.parametrize("arguments", [[], ["my study.tacticlens"]])
 def test_anything_but_a_command_opens_the_window(monkeypatch, arguments):
     opened = []
-    monkeypatch.setattr("app.launch.launch", lambda file: opened.append(file) or 0)
+    monkeypatch.setattr("app.shell.launch.launch", lambda file: opened.append(file) or 0)
     assert main(arguments) == 0
     assert opened == (arguments or [None])

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.cli.command import windows_line
-from app.cli.settings import add_coding_options, add_search_options, settings_arguments, settings_from
-from core.actions.model import ActionType, Level
-from core.analysis.model import Settings
+from app.arguments.command import windows_line
+from app.arguments.settings import add_coding_options, add_search_options, settings_arguments, settings_from
+from core.analysis.settings import Settings
+from core.data.actions import ActionType, Level
 from core.search.model import Method, Ranking, SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core import apa
-from core.describe import glossary
-from core.describe.table import table
+from core.wording import glossary
+from core.wording.table import result_table
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,6 @@ def test_every_statistic_explains_itself_in_one_sentence():
 
 
 def test_a_table_drops_columns_with_nothing_to_show():
-    shown = table("T", [(glossary.RANK, [1, 2]), (glossary.TEST_R, [None, None]), (glossary.P, [0.5, None])])
+    shown = result_table("T", [(glossary.RANK, [1, 2]), (glossary.TEST_R, [None, None]), (glossary.P, [0.5, None])])
     assert shown.header == ["Rank", "p"]
     assert shown.rows == [["1", ".500"], ["2", apa.MISSING]]

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.describe.checks import NO_VERDICT, checks, could_have_missed, standing
-from core.describe.results import link_table, ranking_table, regression_table, sweep_table
+from core.answers.checks import NO_VERDICT, checks, could_have_missed, standing
+from core.answers.ranking import link_table, ranking_table, regression_table, sweep_table
 from core.evidence.model import Evidence, Link, PreTest, Stability, SweepRow
 from core.search.regression import regression
 from core.sequences.alphabet import Coding

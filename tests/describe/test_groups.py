@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.actions.model import Labels
-from core.describe.groups import compare_groups, group_summary, group_table
+from core.answers.groups import compare_groups, group_summary, group_table
+from core.data.actions import Labels
 from core.errors import InputError
 
 NAMES = ["One", "Two", "Three"]

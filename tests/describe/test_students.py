@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.actions.dataset import Dataset
-from core.actions.model import ATTEMPT, HINT, Actions, Labels, Outcome
-from core.describe.flows import flow_table, flows
-from core.describe.students import mix, pooled, shift, shift_table, student_table, timeline, trend
+from core.answers.flows import flow_table, flows
+from core.answers.students import mix, pooled, shift, shift_table, student_table, timeline, trend
+from core.data.actions import ATTEMPT, HINT, Actions, Labels, Outcome
+from core.data.dataset import Dataset
 from core.search.model import Partition
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut

@@ -7,24 +7,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.actions.model import ATTEMPT, HINT, Actions, ActionType, Labels
-from core.describe.browse import browse
-from core.describe.motifs import Motif, distinctive
-from core.describe.names import tactics_of
-from core.describe.overview import overview
-from core.describe.parameters import probability_table
-from core.describe.places import commonest_places
-from core.describe.selection import Selection
-from core.describe.shape import by_position, even_sample, length_bins, with_symbols_at
-from core.describe.tally import Tally
-from core.describe.tree import on_branch, unfold
-from core.describe.wording import describe, name_all
+from core.answers.overview import overview
+from core.answers.parameters import probability_table
+from core.data.actions import ATTEMPT, HINT, Actions, ActionType, Labels
 from core.errors import InputError
+from core.explore.browse import browse
+from core.explore.motifs import Motif, distinctive
+from core.explore.pattern_counts import PatternCounts
+from core.explore.places import commonest_places
+from core.explore.selection import Selection
+from core.explore.shape import by_position, even_sample, length_bins, with_symbols_at
+from core.explore.tree import on_branch, unfold
 from core.search.partition import partition
 from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import cut
 from core.simulate.students import World, simulate
 from core.study.model import TacticNote
+from core.tactics.tactics import tactics_of
+from core.wording.naming import automatic_names, describe_sequences
 
 FORUM, QUIZ = ActionType("Forum_post", "f"), ActionType("Quizzes", "q")
 MATCHES = {"contains": "{}", "starts with": "^{}", "ends with": "{}$", "is exactly": "^{}$"}
@@ -50,7 +50,7 @@ def tallies_of(*groups, types=(ATTEMPT, HINT), tau=(6.0,)):
     sequences = cut(log_of([word for group in groups for word in group], types), Coding(tau=tau))
     group = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     counts = [np.bincount(sequences.pattern[group == g], minlength=len(sequences.patterns)) for g in range(len(groups))]
-    return sequences, [Tally.of(sequences, each) for each in counts]
+    return sequences, [PatternCounts.of(sequences, each) for each in counts]
 
 
 def random_words(seed, letters="aAhH", count=120):
@@ -77,32 +77,38 @@ def matching(words, text, where):
     ],
 )
 def test_a_name_says_what_the_sequences_are(words, name):
-    assert name_all(tallies_of(words)[1]) == [name]
+    assert automatic_names(tallies_of(words)[1]) == [name]
 
 
 def test_a_logs_own_labels_are_quoted_and_never_pluralised():
     _, tallies = tallies_of(["FFFQ", "FFQ"], ["QQQQ"], types=(FORUM, QUIZ), tau=())
-    assert name_all(tallies) == ["Repeated “Forum_post”, then “Quizzes”", "Repeated “Quizzes”"]
+    assert automatic_names(tallies) == ["Repeated “Forum_post”, then “Quizzes”", "Repeated “Quizzes”"]
 
 
 def test_tactics_that_would_share_a_name_are_told_apart_by_how_they_differ():
-    assert name_all(tallies_of(["aa", "aaa"], ["a" * 9])[1]) == ["Rapid attempts, shorter", "Rapid attempts, longer"]
-    assert name_all(tallies_of(["A"], ["A"] * 8 + ["h"] * 2)[1])[1] == "One considered attempt, with more rapid hints"
+    assert automatic_names(tallies_of(["aa", "aaa"], ["a" * 9])[1]) == [
+        "Rapid attempts, shorter",
+        "Rapid attempts, longer",
+    ]
+    assert (
+        automatic_names(tallies_of(["A"], ["A"] * 8 + ["h"] * 2)[1])[1]
+        == "One considered attempt, with more rapid hints"
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_names_differ_even_for_equal_and_empty_tactics(seed):
     groups = [random_words(seed * 10 + group, count=20) for group in range(4)]
-    names = name_all(tallies_of(*groups, groups[0], groups[0], [], [])[1])
+    names = automatic_names(tallies_of(*groups, groups[0], groups[0], [], [])[1])
     assert len(set(names)) == 8
 
 
 def test_the_description_gives_length_start_and_end():
     _, (tally, empty) = tallies_of(["ha", "hha", "hhhA", "Hhhha"], [])
-    assert describe(tally) == (
+    assert describe_sequences(tally) == (
         "Usually 2 to 4 actions; 75.0% start with “short hint” (h) and 75.0% end with “short attempt” (a)."
     )
-    assert "No sequence" in describe(empty)
+    assert "No sequence" in describe_sequences(empty)
 
 
 def test_tactics_hold_what_the_partition_gave_them_and_take_the_users_names(small_analysis):
@@ -198,7 +204,7 @@ def test_distinctive_patterns_have_their_true_shares_and_include_the_largest_gap
 def test_order_alone_sets_tactics_apart():
     sequences, (tally, _) = tallies_of(["hA"] * 5, ["Ah"] * 5)
     assert (distinctive(tally, sequences)[0].here, distinctive(tally, sequences)[0].elsewhere) == (1, 0)
-    assert distinctive(Tally.of(sequences, sequences.counts), sequences) == []
+    assert distinctive(PatternCounts.of(sequences, sequences.counts), sequences) == []
 
 
 def test_one_lucky_sequence_does_not_make_a_problem_the_commonest():

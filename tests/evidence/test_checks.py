@@ -8,20 +8,20 @@ import statsmodels.api as sm
 from scipy.stats import pearsonr
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from core.actions.model import Labels, Outcome
-from core.analysis.model import Settings
 from core.analysis.plan import plans_of
 from core.analysis.run import analyze, tactic_links
+from core.analysis.settings import Settings
+from core.data.actions import Labels, Outcome
 from core.evidence import chance as chance_module
 from core.evidence.chance import Pool, chance, shuffle_test
 from core.evidence.new_students import auc, folds
-from core.evidence.stability import crossed, overlap, rand_index
-from core.evidence.verdict import VERDICTS, Answers, rule_for
+from core.evidence.stability import cross_table, overlap, rand_index
+from core.evidence.verdict import VERDICTS, Conditions, rule_for
 from core.jobs import Job
-from core.search.design import design_of
 from core.search.model import SearchSettings
 from core.search.partition import partition
 from core.simulate.students import World, simulate
+from core.stats.design import design_of
 
 QUICK = {"hmms": (3, 4), "states": (2, 2)}
 
@@ -97,7 +97,7 @@ def test_the_verdict_follows_the_planted_truth(world, keys):
 def test_every_combination_has_a_verdict_and_none_claims_too_much():
     yes_no, reached = ("yes", "no"), set()
     options = (*yes_no, "no scores"), yes_no, (*yes_no, "none"), yes_no, ("better", "worse", "cannot tell"), yes_no
-    for answers in map(Answers._make, product(*options)):
+    for answers in map(Conditions._make, product(*options)):
         rule = rule_for(answers)
         reached.add(rule)
         if rule.tone == "finding":
@@ -139,6 +139,6 @@ def test_agreement_and_auc_equal_scikit_learn():
     rng = np.random.default_rng(5)
     ours = rng.integers(3, size=300)
     theirs = np.where(rng.random(300) < 0.7, ours, rng.integers(5, size=300))
-    assert rand_index(crossed(ours, theirs, 3, None)) == pytest.approx(adjusted_rand_score(ours, theirs))
+    assert rand_index(cross_table(ours, theirs, 3, None)) == pytest.approx(adjusted_rand_score(ours, theirs))
     assert auc(ours == 2, theirs, np.zeros(300)) == pytest.approx(roc_auc_score(ours == 2, theirs))
     assert overlap(np.array([[6, 2], [0, 2]])).tolist() == [6 / 8, 2 / 4]

@@ -1,6 +1,6 @@
 import PySide6
 
-from app.licenses import components
+from app.support.licenses import components
 
 
 def test_every_library_in_use_is_listed_with_its_licence_and_no_test_tool_is():

@@ -13,7 +13,7 @@ BREAKAGES = {
 SCRIPT = """
 import sys
 import core.simulate.students as simulated
-from app import warm_up
+from app.support import warm_up
 from app.cli.main import main
 from core.errors import InputError
 

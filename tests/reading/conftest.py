@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.actions.load import load
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
+from core.reading.load import load
 from core.report.tables import sequence_table
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut

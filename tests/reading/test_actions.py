@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.actions.browse import with_files
-from core.actions.load import load, recipe_like
-from core.actions.recipe import Filter, Question, Recipe
-from core.actions.units import guessed_use
+from core.data.recipe import Filter, ReadingQuestion, Recipe
 from core.errors import InputError
+from core.reading.load import load, recipe_like
+from core.reading.pointing import with_files
+from core.reading.units import guessed_use
 from core.simulate.students import World, simulate
 
 CASES = Path(__file__).parent / "cases"
@@ -180,7 +180,7 @@ def test_one_blank_part_of_a_key_is_a_blank_student(read):
 
 
 def test_ids_that_two_schools_share_are_asked_about(read):
-    with pytest.raises(Question, match="more than one “school”") as asked:
+    with pytest.raises(ReadingQuestion, match="more than one “school”") as asked:
         read("school,student,action\nA,1,hint\nB,1,hint\nB,2,hint\n")
     apart, same = (load(recipe).actions.students for recipe in asked.value.answers.values())
     assert (apart, same) == (("A / 1", "B / 1", "B / 2"), ("1", "2"))

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from app.arguments.reading import add_reading_options, reading_arguments, recipe_from
 from app.cli.main import main
-from app.cli.reading import add_reading_options, reading_arguments, recipe_from
-from core.actions.load import load
-from core.actions.recipe import Filter, Recipe
+from core.data.recipe import Filter, Recipe
+from core.reading.load import load
 from core.tables.source import Source
 
 CASES = Path(__file__).parent / "cases"

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from core.actions.check import NEAR, UNSCORED
-from core.actions.load import load
-from core.actions.recipe import Question
+from core.data.check import NEAR, UNSCORED
+from core.data.recipe import ReadingQuestion
 from core.errors import InputError
+from core.reading.load import load
 
 LOG = "student,action\n01,hint\n02,hint\n03,hint\n"
 TESTS = "id,Pre-test,Post-test,age,track\n01,10,15,12,a\n02,20,20,13,b\n03,0,5,,c\n"
@@ -45,7 +45,7 @@ def test_spellings_of_scores(cells, values, read):
 
 
 def test_a_mark_that_could_be_either_is_asked(read):
-    with pytest.raises(Question, match=r"Row 2 .* “1,250”") as asked:
+    with pytest.raises(ReadingQuestion, match=r"Row 2 .* “1,250”") as asked:
         read(LOG, column("1,250", "900", "2,500", separator=","))
     assert [load(recipe).outcome.values[0] for recipe in asked.value.answers.values()] == [1250, 1.25]
 
@@ -138,6 +138,6 @@ def test_near_matches_are_offered_but_not_assumed(read):
 
 
 def test_only_near_matches_raise_the_question(read):
-    with pytest.raises(Question, match="1 ≈ 01") as asked:
+    with pytest.raises(ReadingQuestion, match="1 ≈ 01") as asked:
         read(LOG, "student,score\n1,1\n2,2\n")
     assert load(*asked.value.answers.values()).check.scored == 2

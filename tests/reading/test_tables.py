@@ -15,10 +15,10 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
-from core.actions.load import load
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
 from core.errors import InputError
 from core.jobs import Job, Stopped
+from core.reading.load import load
 from core.tables import files, limits, text
 from core.tables.source import Source
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 import pytest
 
-from core.actions.load import load
-from core.actions.recipe import Question
+from core.data.recipe import ReadingQuestion
 from core.errors import InputError
+from core.reading.load import load
 
 GAPS = [2, 6, 5, 3600, 40000, 7]  # across noon and midnight
 MOMENTS = [datetime(2021, 3, 14, 11, 59, 55) + timedelta(seconds=int(since)) for since in np.cumsum([0, *GAPS])]
@@ -89,7 +89,7 @@ def test_start_and_end(read):
 
 
 def answers(read, *arguments):
-    with pytest.raises(Question) as asked:
+    with pytest.raises(ReadingQuestion) as asked:
         read(*arguments)
     return [load(recipe).actions for recipe in asked.value.answers.values()]
 
@@ -110,7 +110,7 @@ def test_a_time_column_that_holds_durations_is_not_sorted_unasked(read):
 
 
 def test_a_clock_that_starts_again_is_not_sorted_unasked(read):
-    with pytest.raises(Question, match="no dates"):
+    with pytest.raises(ReadingQuestion, match="no dates"):
         read(log([2, 10, 25, 40, 60, 90] * 4))
 
 
@@ -121,7 +121,7 @@ def test_unsorted_rows_are_sorted(read):
 
 
 def test_times_that_lost_their_hours_are_not_sorted_unasked(read):
-    with pytest.raises(Question, match="no dates"):
+    with pytest.raises(ReadingQuestion, match="no dates"):
         read(log(["59:50.0", "59:52.0", "00:00.0", "00:06.0"]))
 
 

@@ -5,7 +5,7 @@ import polars as pl
 import pyreadstat
 import pytest
 
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
 from core.errors import InputError
 from core.report.export import export_table
 from core.report.tables import frame_of, sequence_table

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from core.actions.model import Labels, Outcome
+from core.data.actions import Labels, Outcome
 from core.errors import InputError
-from core.search.design import design_of, require_usable
 from core.search.regression import regression
-from core.search.ridge import ridge
-from core.search.stepwise import forward
+from core.stats.design import design_of, require_usable
+from core.stats.ridge import ridge
+from core.stats.stepwise import forward_selection
 
 
 def design_for(y, **more):
@@ -33,7 +33,7 @@ def test_stepwise_equals_a_plain_loop_over_statsmodels(seed):
         entered.append(best)
 
     more = {"covariates": (("age", age),), "classes": Labels(classes, ("1", "2"))} if controlled else {}
-    ours = forward(design_for(y, **more), x)
+    ours = forward_selection(design_for(y, **more), x)
     assert list(ours.columns) == entered
     np.testing.assert_allclose(ours.coefficients[entered], fit(entered).params[: len(entered)], 1e-8)
     assert ours.adjusted_r2 == pytest.approx(1 - fit(entered).mse_resid / fit([]).mse_resid)
@@ -43,7 +43,7 @@ def test_collinear_and_constant_columns_never_enter_together():
     rng = np.random.default_rng(0)
     first = rng.poisson(30, 20).astype(float)
     x = np.column_stack([first, 100 - first, np.full(20, 0.1), 3 * first])
-    assert len(forward(design_for(first + rng.normal(size=20)), x, everything=True).columns) == 1
+    assert len(forward_selection(design_for(first + rng.normal(size=20)), x, everything=True).columns) == 1
 
 
 @pytest.mark.parametrize("which", ["small_analysis", "published_analysis"])

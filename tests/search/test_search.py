@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from core.analysis.model import Settings
 from core.analysis.run import analyze, tactic_links
+from core.analysis.settings import Settings
 from core.hmm.cluster import strict_cluster
 from core.hmm.model import HMM
 from core.hmm.packed import pack

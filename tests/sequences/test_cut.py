@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.actions.model import ATTEMPT, HINT, Actions, Labels
+from core.data.actions import ATTEMPT, HINT, Actions, Labels
 from core.errors import InputError
 from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import cut

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from core.actions.load import load
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
+from core.reading.load import load
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
 from core.simulate.students import World, example, simulate

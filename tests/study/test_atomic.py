@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from core.atomic import ABANDONED_SECONDS, replacing
 from core.errors import InputError
-from core.study.atomic import ABANDONED_SECONDS, replacing
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="file modes and links differ on Windows")
 

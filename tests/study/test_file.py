@@ -12,8 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.analysis.model import Settings
-from core.describe.names import tactics_of
+from core.analysis.settings import Settings
 from core.errors import InputError
 from core.search.partition import partition
 from core.sequences.alphabet import Coding
@@ -22,6 +21,7 @@ from core.study import file
 from core.study.file import open_study, save
 from core.study.model import Study, TacticNote
 from core.study.share import tactics_only
+from core.tactics.tactics import tactics_of
 
 FORMAT_1 = Path(__file__).with_name("format-1.tacticlens")
 

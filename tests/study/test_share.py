@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.actions.load import load
-from core.actions.model import ActionType
-from core.actions.recipe import Recipe
-from core.analysis.model import Settings
 from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import ActionType
+from core.data.recipe import Recipe
 from core.errors import InputError
+from core.reading.load import load
 from core.search.model import SearchSettings
 from core.search.partition import partition
 from core.search.regression import regression

@@ -4,16 +4,16 @@ from PySide6.QtWidgets import QWidget
 
 from app.figures.scatter import PredictedActual
 from app.figures.view import FigureView
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
 from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.results import BY_TACTIC, ResultCard
 from app.widgets.text import ElidedLabel, label
-from core.actions.dataset import Dataset
-from core.describe.overview import Overview, overview
-from core.describe.results import collection_name, regression_table
-from core.describe.selection import Selection
+from core.answers.overview import Overview, overview
+from core.answers.ranking import collection_name, regression_table
+from core.data.dataset import Dataset
+from core.explore.selection import Selection
 from core.search.model import Regression
 from core.search.regression import regression
 

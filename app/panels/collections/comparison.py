@@ -5,19 +5,19 @@ from PySide6.QtWidgets import QWidget
 
 from app.figures.flows import Flows
 from app.figures.view import FigureView
-from app.panel import Panel
-from app.theme import tactic_colour
+from app.panels.panel import Panel
+from app.support.theme import tactic_colour
 from app.widgets.cards import Card
 from app.widgets.controls import Choice
 from app.widgets.layout import column, row, scrolling
 from app.widgets.results import ResultCard
 from app.widgets.text import label
-from core.describe.flows import flow_table, flows, routes
-from core.describe.names import tactics_of
-from core.describe.results import collection_name
-from core.describe.selection import Selection
+from core.answers.flows import flow_table, flows, routes
+from core.answers.ranking import collection_name
+from core.explore.selection import Selection
 from core.search.model import Candidate
 from core.search.partition import partition
+from core.tactics.tactics import tactics_of
 
 
 class ComparisonView(QWidget):

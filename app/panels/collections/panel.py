@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from app.panel import Panel
 from app.panels.collections.chosen import ChosenView
 from app.panels.collections.comparison import ComparisonView
+from app.panels.panel import Panel
 from app.widgets.layout import holder, row
 from app.widgets.results import ResultCard
-from core.describe.results import ranking_table
+from core.answers.ranking import ranking_table
 from core.search.model import Candidate
 
 

@@ -6,16 +6,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from app.dialogs.waiting import wait_for
-from app.panels.data.dialogs import show_rows
-from app.panels.data.page import Page, State
+from app.panels.data.page import DataState, Page
 from app.widgets.cards import Card
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, column, row, scrolling
+from app.widgets.list_dialogs import show_rows
 from app.widgets.text import badge, label
+from app.widgets.waiting import wait_for
 from core import apa
-from core.actions.check import NEAR, UNSCORED, Check, LeftOut, StudentList
+from core.data.check import NEAR, UNSCORED, DataCheck, LeftOut, StudentList
 
 ROWS_SHOWN = 2_000
 
@@ -31,7 +31,7 @@ class CheckPage(Page):
         self.setLayout(column(self.card))
         self.setFixedWidth(310)
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         check, dataset = state.reading.check, state.reading.dataset
         self.simulated.setVisible(bool(dataset and dataset.simulated))
@@ -43,7 +43,7 @@ class CheckPage(Page):
         else:
             self._text("Once the log is read, this shows who was matched, and which rows were left out and why.")
 
-    def _show_check(self, check: Check) -> None:
+    def _show_check(self, check: DataCheck) -> None:
         scored = {"with outcome": check.scored} if check.outcome else {}
         self._figures({"students": check.students, **scored, "actions": check.actions})
         self._heading("Rows")
@@ -96,7 +96,7 @@ class CheckPage(Page):
         line.setAlignment(number, Qt.AlignmentFlag.AlignTop)
         self.lines.addLayout(line)
 
-    def _show_rows(self, check: Check, left: LeftOut) -> None:
+    def _show_rows(self, check: DataCheck, left: LeftOut) -> None:
         table, numbers = self.state.reading.log, left.rows[:ROWS_SHOWN].tolist()
         note = apa.counted(len(left.rows), "row") + (
             f"; these are the first {ROWS_SHOWN:,}." if len(left.rows) > ROWS_SHOWN else "."
@@ -109,8 +109,10 @@ class CheckPage(Page):
             if found is None:
                 return
             numbers = [cells[0] for cells in found]
-            cells = [Column(name, [cells[at].strip() for cells in found]) for at, name in enumerate(table.columns, 1)]
-        places = Column("Row", numbers, text=lambda at: check.locate(numbers[at]))
+            cells = [
+                ViewColumn(name, [cells[at].strip() for cells in found]) for at, name in enumerate(table.columns, 1)
+            ]
+        places = ViewColumn("Row", numbers, text=lambda at: check.locate(numbers[at]))
         show_rows(self, f"Left out: {left.reason}", note, [places, *cells])
 
     def _show_ids(self, listed: StudentList) -> None:
@@ -119,7 +121,7 @@ class CheckPage(Page):
             NEAR: "These ids differ only in case, spaces or zeros. Match them if they are the same students.",
             UNSCORED: "Their actions help to shape the tactics. Exclude them if they are not students of the study.",
         }.get(listed.reason, apa.counted(listed.count, "student") + ".")
-        if not show_rows(self, listed.reason, note, [Column("Student", listed.ids)], verbs.get(listed.reason, "")):
+        if not show_rows(self, listed.reason, note, [ViewColumn("Student", listed.ids)], verbs.get(listed.reason, "")):
             return
         if listed.reason == NEAR:
             self.set_field("match_near", True)

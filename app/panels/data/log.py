@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from app.panels.data.page import State, grid
+from app.panels.data.page import DataState, grid
 from app.panels.data.tables import GUESS, TablePage
 from app.widgets.cards import EmptyState
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, Fold
 from app.widgets.layout import column, row
 from app.widgets.text import tooltip
-from core.actions.presets import PRESETS
-from core.actions.roles import roles_in
+from core.data.roles import roles_in
+from core.reading.presets import PRESETS
 
 UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
 
@@ -38,7 +38,7 @@ class LogPage(TablePage):
             column(top, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row)
         )
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         self.format.set_value(state.reading.recipe.preset)
         self.format.setEnabled(self.table is not None)
@@ -49,16 +49,16 @@ class LogPage(TablePage):
         else:
             self.nothing.set("Choose a log, or drop it here", "A tutor’s export, or any table with one row per action.")
 
-    def _read_as(self) -> list[Column]:
+    def _read_as(self) -> list[ViewColumn]:
         fates = self.state.fates
         if not fates:
             return []
         columns = [
-            Column("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
+            ViewColumn("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
         ]
         if any(fate.seconds is not None for fate in fates):
             tip = "How long the action took. An unknown duration counts as long."
-            columns.append(Column("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
+            columns.append(ViewColumn("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
         return columns
 
     def _set_format(self, preset: str) -> None:

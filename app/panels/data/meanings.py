@@ -6,28 +6,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from app.dialogs.waiting import wait_for
-from app.panels.data.dialogs import ask_name, tick
-from app.panels.data.page import Page, State
+from app.panels.data.page import DataState, Page
 from app.widgets.cards import Card
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, Segmented, button
 from app.widgets.layout import STRETCH, clear, column, holder, row
-from app.widgets.table import Table
+from app.widgets.list_dialogs import ask_name, tick
+from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel, label
+from app.widgets.waiting import wait_for
 from core import apa
-from core.actions.assign import locate
-from core.actions.browse import values_of
-from core.actions.check import LabelUse, some
-from core.actions.columns import natural
-from core.actions.meanings import own_type
-from core.actions.model import ATTEMPT, HINT
-from core.actions.recipe import IGNORE, Filter, Recipe, UnitUse
+from core.data.actions import ATTEMPT, HINT
+from core.data.check import LabelUse, first_few
+from core.data.recipe import IGNORE, Filter, Recipe, UnitUse
+from core.reading.assign import locate
+from core.reading.columns import natural_key
+from core.reading.meanings import own_type
+from core.reading.pointing import values_of
 
 USES: dict[UnitUse, str] = {"keep": "Not a test", "pre": "Pre-test", "post": "Post-test", "test": "Another test"}
 
 
-class Marking(Table):
+class Marking(TableView):
     """A table whose selected rows are given a meaning by the `buttons`."""
 
     def __init__(self, name: str, marks: Mapping[str, Callable[[list[int]], object]]) -> None:
@@ -37,7 +37,7 @@ class Marking(Table):
         self._editable = False
         self.selectionModel().selectionChanged.connect(self._enable)
 
-    def show_rows(self, columns: list[Column], editable: bool) -> None:
+    def show_rows(self, columns: list[ViewColumn], editable: bool) -> None:
         current, self._editable = self.current_row(), editable
         self.set_columns(columns)
         self.select_row(current or 0)
@@ -89,15 +89,15 @@ class LabelsPage(Page):
     def _uses(self) -> tuple[LabelUse, ...]:
         return self.state.reading.check.labels if self.state.reading.check else ()
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         uses, actions, editable = self._uses, state.reading.actions, state.reading.log is not None
         letters = {kind.name: kind.letter for kind in actions.types} if actions else {}
         columns = [
-            Column("Label", [use.label for use in uses], stretch=True),
-            Column("Rows", [use.rows for use in uses]),
-            Column("Means", ["ignored" if use.meaning == IGNORE else use.meaning for use in uses], stretch=True),
-            Column("Letter", [letters.get(use.meaning, "") for use in uses], tip="Its letter in sequences."),
+            ViewColumn("Label", [use.label for use in uses], stretch=True),
+            ViewColumn("Rows", [use.rows for use in uses]),
+            ViewColumn("Means", ["ignored" if use.meaning == IGNORE else use.meaning for use in uses], stretch=True),
+            ViewColumn("Letter", [letters.get(use.meaning, "") for use in uses], tip="Its letter in sequences."),
         ]
         self.table.show_rows(columns, editable)
         looked_up = [uses[at].meaning for at in self._glossary_rows()]
@@ -111,7 +111,7 @@ class LabelsPage(Page):
         self._mean(lambda use: "glossary" if split else HINT.name, self._glossary_rows())
 
     def _rename(self, rows: list[int]) -> None:
-        names = sorted({use.meaning for use in self._uses} - {IGNORE}, key=natural)
+        names = sorted({use.meaning for use in self._uses} - {IGNORE}, key=natural_key)
         first = self._uses[rows[0]]
         if name := ask_name(self, names, first.label if first.meaning == IGNORE else first.meaning):
             self._mean(lambda use: name, rows)
@@ -140,7 +140,7 @@ class FiltersPage(Page):
         self.setLayout(column(filters, (self.tests, 1), spacing=12))
         self.setContentsMargins(0, 10, 0, 0)
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         reading, asked, editable = state.reading, state.asked, state.reading.log is not None
         names = dict.fromkeys(name for table in (reading.log, reading.scores) if table for name in table.columns)
@@ -150,11 +150,11 @@ class FiltersPage(Page):
 
         clear(self.rules)
         for rule in asked.filters:
-            values = some([value or "(blank)" for value in rule.values])
+            values = first_few([value or "(blank)" for value in rule.values])
             text = f"{'Keep only' if rule.keep else 'Leave out'} rows where “{rule.column}” is {values}"
             self._show_rule(text, partial(self._edit_filter, rule.column), partial(self._set_filter, rule.column, None))
         if asked.excluded:
-            text = f"Exclude {apa.counted(len(asked.excluded), 'student')}: {some(asked.excluded)}"
+            text = f"Exclude {apa.counted(len(asked.excluded), 'student')}: {first_few(asked.excluded)}"
             self._show_rule(text, self._exclude, partial(self.set_field, "excluded", ()))
         if not self.rules.count():
             self.rules.addWidget(
@@ -163,9 +163,11 @@ class FiltersPage(Page):
 
         units = reading.check.units if reading.check else ()
         columns = [
-            Column("Unit", [unit.name for unit in units], stretch=True),
-            Column("Actions", [unit.rows for unit in units]),
-            Column("Read as", [USES[unit.use] + (", left out" * (unit.use != "keep")) for unit in units], stretch=True),
+            ViewColumn("Unit", [unit.name for unit in units], stretch=True),
+            ViewColumn("Actions", [unit.rows for unit in units]),
+            ViewColumn(
+                "Read as", [USES[unit.use] + (", left out" * (unit.use != "keep")) for unit in units], stretch=True
+            ),
         ]
         self.units.show_rows(columns, editable)
         self.score.setEnabled(editable and (asked.score_tests or {"pre", "post"} <= {unit.use for unit in units}))
@@ -211,7 +213,7 @@ class FiltersPage(Page):
 
     def _exclude(self) -> None:
         actions, excluded = self.state.reading.actions, self.state.asked.excluded
-        students = sorted({*(actions.students if actions else ()), *excluded}, key=natural)
+        students = sorted({*(actions.students if actions else ()), *excluded}, key=natural_key)
         note = "Tick those to leave out, such as staff and test accounts."
         ticked = tick(self, "Exclude students", note, {name: name for name in students}, set(excluded))
         if ticked is not None:

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QWidget
 from app.widgets.controls import Choice
 from app.widgets.layout import column, holder
 from app.widgets.text import label, tooltip
-from core.actions.browse import Fate
-from core.actions.load import Reading
-from core.actions.recipe import Recipe
+from core.data.recipe import Recipe
+from core.reading.load import Reading
+from core.reading.pointing import Fate
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class DataState:
     asked: Recipe  # the user's own choices; the reading's recipe has the guesses too
     reading: Reading
     fates: list[Fate] = field(default_factory=list)
@@ -29,11 +29,11 @@ class Page(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.state = State(Recipe(), Reading(Recipe()))
+        self.state = DataState(Recipe(), Reading(Recipe()))
         self._switches: dict[str, QCheckBox] = {}
         self._choices: dict[str, Choice] = {}
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         self.state = state
         for name, switch in self._switches.items():
             switch.setChecked(getattr(state.asked, name))

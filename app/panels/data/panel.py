@@ -6,43 +6,43 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from app.panel import Panel
 from app.panels.data.check import CheckPage
 from app.panels.data.log import LogPage
 from app.panels.data.meanings import FiltersPage, LabelsPage
-from app.panels.data.page import State
+from app.panels.data.page import DataState
 from app.panels.data.scores import ScoresPage
-from app.stages import Files
+from app.panels.panel import Panel
+from app.state.stages import Files
 from app.widgets.cards import Banner, ProgressStrip
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, holder, row
-from core.actions.assign import Unassigned
-from core.actions.browse import fates, with_files
-from core.actions.dataset import Dataset
-from core.actions.load import Reading, examine
-from core.actions.recipe import Question, Recipe
-from core.actions.roles import ROLES
+from core.data.dataset import Dataset
+from core.data.recipe import ReadingQuestion, Recipe
+from core.data.roles import ROLES
 from core.errors import InputError
 from core.jobs import Job
+from core.reading.assign import Unassigned
+from core.reading.load import Reading, examine
+from core.reading.pointing import fates, with_files
 
 Change = Callable[[Recipe], Recipe]
 
 
-def _read(asked: Recipe, changes: tuple[Change, ...], job: Job) -> State:
+def _read(asked: Recipe, changes: tuple[Change, ...], job: Job) -> DataState:
     for change in changes:
         asked = change(asked)
     if not asked.log.paths:
-        return State(asked, Reading(asked))
-    reading = examine(asked, job, lambda part: job.publish(State(asked, part)))
-    return State(asked, reading, fates(reading))
+        return DataState(asked, Reading(asked))
+    reading = examine(asked, job, lambda part: job.publish(DataState(asked, part)))
+    return DataState(asked, reading, fates(reading))
 
 
-def _stored(dataset: Dataset | None) -> State:
+def _stored(dataset: Dataset | None) -> DataState:
     """What a study holds, without going to its files."""
     recipe = (dataset and dataset.recipe) or Recipe()
     if dataset is None:
-        return State(recipe, Reading(recipe))
-    return State(recipe, Reading(recipe, check=dataset.check, actions=dataset.actions, dataset=dataset))
+        return DataState(recipe, Reading(recipe))
+    return DataState(recipe, Reading(recipe, check=dataset.check, actions=dataset.actions, dataset=dataset))
 
 
 class DataPanel(Panel):
@@ -93,12 +93,12 @@ class DataPanel(Panel):
         self._changes += (change,)
         self.worker.start(partial(_read, self.state.asked, self._changes), self._done, self._opened)
 
-    def _opened(self, state: State) -> None:
+    def _opened(self, state: DataState) -> None:
         """A new log can be looked at, and pointed at, while its rows are still being read."""
         if state.asked.log.paths != self.state.asked.log.paths and state.reading.dataset is None:
             self._show(state)
 
-    def _done(self, state: State) -> None:
+    def _done(self, state: DataState) -> None:
         if state.reading.dataset is not None:
             self._kept = None
         self._settle(state)
@@ -114,13 +114,13 @@ class DataPanel(Panel):
             self.show_error(failure)
         self.next.setEnabled(self.session.dataset is not None and not busy)
 
-    def _settle(self, state: State) -> None:
+    def _settle(self, state: DataState) -> None:
         self.state, self._changes = state, ()
         self._show(state)
         self.again.setVisible(bool(state.asked.log.paths))
         self.next.setEnabled(self.session.dataset is not None and not self.worker.busy)
 
-    def _show(self, state: State) -> None:
+    def _show(self, state: DataState) -> None:
         shown = state.reading
         for page in self._pages:
             page.show_state(state)
@@ -133,7 +133,7 @@ class DataPanel(Panel):
         answers = self.answers.layout()
         assert answers is not None
         clear(answers)
-        if isinstance(error, Question):
+        if isinstance(error, ReadingQuestion):
             question = error.text
             buttons = (button(text, partial(self._answer, recipe)) for text, recipe in error.answers.items())
             answers.addWidget(holder(row(*buttons, STRETCH)))
@@ -147,7 +147,7 @@ class DataPanel(Panel):
         elif stored and self.state.asked.log.paths:
             question = "The study holds these data itself. To change how they are read, read the files again."
         self.question.set_text(question)
-        self.answers.setVisible(isinstance(error, Question))
+        self.answers.setVisible(isinstance(error, ReadingQuestion))
         self.show_error(problem)
 
     def _answer(self, recipe: Recipe) -> None:

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from app.panels.data.page import State, grid, show_captioned
+from app.panels.data.page import DataState, grid, show_captioned
 from app.panels.data.tables import GUESS, TablePage
 from app.widgets.controls import button, steady
 from app.widgets.layout import STRETCH, column, row
 from app.widgets.text import label
-from core.actions.browse import with_scores
-from core.actions.check import NEAR
-from core.actions.outcomes import kind_of
-from core.actions.roles import roles_in
+from core.data.check import NEAR
+from core.data.roles import roles_in
+from core.reading.outcomes import kind_of
+from core.reading.pointing import with_scores
 
 
 class ScoresPage(TablePage):
@@ -44,7 +44,7 @@ class ScoresPage(TablePage):
         top = row((self.name, 1), self.near, self.remove, self.choose)
         self.setLayout(column(top, self.hint, fields, (self.preview, 1000), STRETCH, self.layout_row))
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         recipe = state.reading.recipe
         check = state.reading.check

@@ -9,20 +9,20 @@ from typing import Any, ClassVar, Literal
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QSpinBox
 
-from app.dialogs.files import files_to_open
-from app.panels.data.dialogs import tick
-from app.panels.data.page import Page, State, captioned, show_captioned
-from app.widgets.columns import Column
+from app.panels.data.page import DataState, Page, captioned, show_captioned
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, button, steady
+from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, holder, row
-from app.widgets.table import Table
+from app.widgets.list_dialogs import tick
+from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel, tooltip
-from core.actions.browse import with_log, with_scores
-from core.actions.recipe import Recipe
-from core.actions.roles import ROLES, Role, roles_in
-from core.tables import table as tables
+from core.data.recipe import Recipe
+from core.data.roles import ROLES, Role, roles_in
+from core.reading.pointing import with_log, with_scores
 from core.tables.grid import TOP_ROWS
 from core.tables.source import SEPARATORS, SUFFIXES, Source
+from core.tables.table import SourceTable
 
 SEVERAL = "several"
 GUESS = {"Automatic": None}
@@ -51,7 +51,7 @@ class TablePage(Page):
         for role in roles:
             self.pickers[role.name].chosen.connect(partial(self._pick, role))
 
-        self.preview = Table(f"First rows of the {self.file}")
+        self.preview = TableView(f"First rows of the {self.file}")
         header = self.preview.horizontalHeader()
         header.sortIndicatorChanged.disconnect()
         header.setSortIndicatorShown(False)
@@ -77,10 +77,10 @@ class TablePage(Page):
         self.setContentsMargins(0, 10, 0, 0)
 
     @property
-    def table(self) -> tables.Table | None:
+    def table(self) -> SourceTable | None:
         return getattr(self.state.reading, self.file)
 
-    def show_state(self, state: State) -> None:
+    def show_state(self, state: DataState) -> None:
         super().show_state(state)
         source = getattr(state.reading.recipe, self.file)
         names = [Path(path).name for path in source.paths] if source else []
@@ -133,17 +133,17 @@ class TablePage(Page):
             self.preview.set_columns([])
             return
         first = table.parts[0].header_row + 1
-        columns = [Column("Row", range(first, first + len(table.head)), "d"), *self._read_as()]
+        columns = [ViewColumn("Row", range(first, first + len(table.head)), "d"), *self._read_as()]
         self._previewed = [""] * len(columns) + list(table.columns[:MAX_PREVIEW_COLUMNS])
         for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
             roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
             tip = f"{name}\nClick to say what this column holds."
             columns.append(
-                Column(f"{name}  ▸ {roles}" if roles else name, [cells[at] for cells in table.head], tip=tip)
+                ViewColumn(f"{name}  ▸ {roles}" if roles else name, [cells[at] for cells in table.head], tip=tip)
             )
         self.preview.set_columns(columns)
 
-    def _read_as(self) -> list[Column]:
+    def _read_as(self) -> list[ViewColumn]:
         return []
 
     def _roles(self) -> list[Role]:

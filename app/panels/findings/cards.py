@@ -13,11 +13,11 @@ from app.widgets.layout import STRETCH, clear, row
 from app.widgets.results import ResultCard, tile
 from app.widgets.text import Tone, badge, label, set_tone
 from core.analysis.model import Analysis
-from core.describe.checks import NO_VERDICT, Check, Status
-from core.describe.names import Tactic
-from core.describe.results import sweep_table
+from core.answers.checks import NO_VERDICT, CheckResult, Status
+from core.answers.ranking import sweep_table
 from core.evidence.model import SweepRow, Verdict
 from core.sequences.alphabet import Coding
+from core.tactics.tactics import Tactic
 
 LOOKS: dict[Status, tuple[str, Tone]] = {
     "passed": ("✓ ", "good"),
@@ -62,9 +62,9 @@ class CheckCard(Card):
         super().__init__(question, self.text, (self.picture, 1))
         self.body.addStretch()
         self.tools.addWidget(self.answer)
-        self._check: Check | None = None
+        self._check: CheckResult | None = None
 
-    def show_check(self, check: Check, figure: Figure | None) -> None:
+    def show_check(self, check: CheckResult, figure: Figure | None) -> None:
         self.picture.setVisible(figure is not None)
         if figure and not _same(figure, self.picture.figure):
             self.picture.show_figure(figure)

@@ -6,22 +6,23 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from app.figures.evidence import check_figure
-from app.panel import Panel
 from app.panels.findings.cards import CheckCard, SweepCard, VerdictCard
+from app.panels.panel import Panel
 from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, column, holder, row, scrolling
 from app.widgets.results import BY_TACTIC, ResultCard, lay_out_now
 from app.widgets.text import label
-from core.analysis.model import Analysis, Settings
+from core.analysis.model import Analysis
 from core.analysis.plan import default_sweep
 from core.analysis.run import tactic_links
-from core.describe.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing
-from core.describe.names import Tactic, tactics_of
-from core.describe.results import link_table
-from core.describe.selection import Selection
+from core.analysis.settings import Settings
+from core.answers.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing
+from core.answers.ranking import link_table
 from core.evidence.model import Evidence, Link
+from core.explore.selection import Selection
 from core.sequences.alphabet import Coding
+from core.tactics.tactics import Tactic, tactics_of
 
 
 class FindingsPanel(Panel):

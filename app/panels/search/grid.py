@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
-from app.theme import Theme, ink, mix
-from core.describe import glossary
+from app.support.theme import Theme, ink, mix
 from core.search.model import Candidate, Ranking, SearchSettings
+from core.wording import glossary
 
 MERITS = {
     "fit": (glossary.BIC, "bic", "lower"),

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Slot
 
 from app.figures.view import FigureView
-from app.panel import Empty, Panel
+from app.panels.panel import Empty, Panel
 from app.panels.search.grid import SearchGrid
-from app.stages import STAGES, landing
+from app.state.stages import STAGES, landing
 from app.widgets.cards import Banner, Card, ProgressStrip
 from app.widgets.chips import CHIP, number_chip
 from app.widgets.controls import button
@@ -15,9 +15,9 @@ from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.text import label
 from core import apa
 from core.analysis.model import Analysis
-from core.describe import glossary
-from core.describe.names import Tactic, tactics_of
 from core.search.ranking import ranking_of
+from core.tactics.tactics import Tactic, tactics_of
+from core.wording import glossary
 
 
 class SearchPanel(Panel):

@@ -9,10 +9,10 @@ from app.widgets.controls import Choice, button
 from app.widgets.layout import row
 from app.widgets.text import literal, tooltip
 from core import apa
-from core.describe.motifs import PLACES, Motif
-from core.describe.names import Tactic
-from core.describe.selection import Selection
+from core.explore.motifs import PLACES, Motif
+from core.explore.selection import Selection
 from core.sequences.alphabet import Alphabet
+from core.tactics.tactics import Tactic
 
 
 class Filters(QWidget):

@@ -10,22 +10,22 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from app.figures.icicle import Icicle
 from app.figures.view import FigureView
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.sequences import tables
 from app.panels.sequences.filters import Filters
 from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
-from app.widgets.table import Table
+from app.widgets.table import TableView
 from core import apa
-from core.actions.dataset import Dataset
-from core.describe.browse import Listing, browse
-from core.describe.names import Tactic, tactics_of
-from core.describe.selection import Selection
+from core.data.dataset import Dataset
 from core.errors import InputError
+from core.explore.browse import Listing, browse
+from core.explore.selection import Selection
 from core.hmm.states import decode
 from core.search.model import Candidate
 from core.search.partition import partition
 from core.sequences.cut import Sequences
+from core.tactics.tactics import Tactic, tactics_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +56,8 @@ class SequencesPanel(Panel):
         self.zoom_out = button("Zoom out", lambda: self._zoom(self._branch[:-1]), "link")
         self.tree.tools.insertWidget(0, self.direction)
         self.tree.tools.addWidget(self.zoom_out)
-        self.distinct, self.likelihoods = Table("Distinct sequences"), Table("Fit to each tactic")
-        self.occurrences, self.steps = Table("Occurrences"), Table("Actions")
+        self.distinct, self.likelihoods = TableView("Distinct sequences"), TableView("Fit to each tactic")
+        self.occurrences, self.steps = TableView("Occurrences"), TableView("Actions")
         self.distinct.row_chosen.connect(self._show_pattern)
         self.occurrences.row_chosen.connect(self._show_occurrence)
         self._cards = {

@@ -4,27 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.theme import symbol_colours, tactic_colour
-from app.widgets.columns import Column
+from app.support.theme import symbol_colours, tactic_colour
+from app.widgets.columns import ViewColumn
 from app.widgets.labels import labels_column
 from core import apa
-from core.actions.dataset import Dataset
-from core.actions.model import Labels
-from core.describe.browse import Listing
-from core.describe.names import Tactic
-from core.describe.places import locations
+from core.data.actions import Labels
+from core.data.dataset import Dataset
+from core.explore.browse import Listing
+from core.explore.places import locations
 from core.search.model import Partition
 from core.sequences.cut import Sequences
+from core.tactics.tactics import Tactic
 
 
-def distinct_columns(listing: Listing, sequences: Sequences) -> list[Column]:
+def distinct_columns(listing: Listing, sequences: Sequences) -> list[ViewColumn]:
     patterns, tactic = listing.patterns, listing.partition.of_pattern[listing.patterns]
     chips = sequences.alphabet, lambda line: sequences.patterns[patterns[line]]
     return [
-        Column("Sequence", patterns, chips=chips, tip="The actions in order."),
-        Column("Length", sequences.patterns.lengths[patterns], tip="How many actions it has."),
-        Column("Times", listing.counts, tip="How often it occurs among the sequences that pass the filters."),
-        Column(
+        ViewColumn("Sequence", patterns, chips=chips, tip="The actions in order."),
+        ViewColumn("Length", sequences.patterns.lengths[patterns], tip="How many actions it has."),
+        ViewColumn("Times", listing.counts, tip="How often it occurs among the sequences that pass the filters."),
+        ViewColumn(
             "Tactic",
             tactic,
             text=lambda line: str(tactic[line] + 1),
@@ -34,11 +34,13 @@ def distinct_columns(listing: Listing, sequences: Sequences) -> list[Column]:
     ]
 
 
-def likelihood_columns(partition: Partition, pattern: int, tactics: Sequence[Tactic], mixture: bool) -> list[Column]:
+def likelihood_columns(
+    partition: Partition, pattern: int, tactics: Sequence[Tactic], mixture: bool
+) -> list[ViewColumn]:
     likelihoods, chances = partition.log_likelihoods[pattern], partition.membership[pattern]
     labels = [("✓ " if tactic.index == partition.of_pattern[pattern] else "") + tactic.label for tactic in tactics]
     columns = [
-        Column(
+        ViewColumn(
             "Tactic",
             range(len(tactics)),
             text=labels.__getitem__,
@@ -46,13 +48,13 @@ def likelihood_columns(partition: Partition, pattern: int, tactics: Sequence[Tac
             stretch=True,
             tip="The tick marks the tactic that took this sequence.",
         ),
-        Column(
+        ViewColumn(
             "Log L",
             likelihoods,
             format=",.2f",
             tip="The log-likelihood: how readily the tactic's model produces this sequence; nearer 0 is likelier.",
         ),
-        Column(
+        ViewColumn(
             "Chance",
             chances,
             text=lambda line: apa.share(chances[line]),
@@ -63,22 +65,22 @@ def likelihood_columns(partition: Partition, pattern: int, tactics: Sequence[Tac
     return columns if mixture else columns[:2]
 
 
-def occurrence_columns(dataset: Dataset, sequences: Sequences, chosen: np.ndarray) -> list[Column]:
+def occurrence_columns(dataset: Dataset, sequences: Sequences, chosen: np.ndarray) -> list[ViewColumn]:
     places = locations(dataset.actions, sequences, chosen)
     columns = [
         labels_column("Student", Labels(sequences.student[chosen], sequences.students)),
         *(labels_column(title, labels) for title, labels in places),
     ]
     tip = "Its place among this student's sequences, from 1."
-    return columns if len(places) == 2 else [*columns, Column("Place", sequences.position[chosen] + 1, tip=tip)]
+    return columns if len(places) == 2 else [*columns, ViewColumn("Place", sequences.position[chosen] + 1, tip=tip)]
 
 
-def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states: np.ndarray) -> list[Column]:
+def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states: np.ndarray) -> list[ViewColumn]:
     actions, alphabet = dataset.actions, sequences.alphabet
     own, symbols = sequences.actions[sequence], sequences.patterns[sequences.pattern[sequence]]
     rows, locate = actions.row[own], dataset.check.locate if dataset.check else str
     columns = [
-        Column(
+        ViewColumn(
             "Action",
             symbols,
             text=lambda line: f"{alphabet.letters[symbols[line]]}  {alphabet.symbols[symbols[line]].name}",
@@ -86,8 +88,8 @@ def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states
             stretch=True,
             tip="The action's symbol, and what that stands for.",
         ),
-        Column("State", states + 1, tip="The state of the tactic's model that most likely produced this action."),
-        Column(
+        ViewColumn("State", states + 1, tip="The state of the tactic's model that most likely produced this action."),
+        ViewColumn(
             "Log row",
             rows,
             text=lambda line: locate(int(rows[line])),
@@ -97,5 +99,5 @@ def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states
     if actions.duration is not None:
         tip = "How long the action took; a dash is an unknown duration, which counts as long."
         # All its digits, since 5.96 is short at a τ of 6 and must not read as 6.0.
-        columns.insert(1, Column("Seconds", actions.duration[own], format=",.7g", tip=tip))
+        columns.insert(1, ViewColumn("Seconds", actions.duration[own], format=",.7g", tip=tip))
     return columns

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.view import FigureView
-from app.theme import Theme, ink, symbol_colours
-from core.describe.preview import Durations, TypeDurations
+from app.support.theme import Theme, ink, symbol_colours
+from core.explore.preview import Durations, TypeDurations
 from core.sequences.alphabet import Alphabet, Coding
 
 ROW = 100  # the least height of one type

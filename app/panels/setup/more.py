@@ -12,10 +12,10 @@ from app.widgets.controls import Choice, button, steady
 from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.text import label, tooltip
 from core import apa
-from core.actions.dataset import Dataset
-from core.analysis.model import Settings
 from core.analysis.plan import default_sweep
-from core.describe.results import RANKED_BY
+from core.analysis.settings import Settings
+from core.answers.ranking import RANKED_BY
+from core.data.dataset import Dataset
 from core.errors import InputError
 from core.hmm.model import MAX_STATES
 from core.search.ranking import ranking_of

@@ -5,21 +5,20 @@ from functools import partial
 
 import numpy as np
 
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.setup.more import More
 from app.panels.setup.timing import Timing
-from app.searching import suited
 from app.widgets.cards import Card
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import Fold, Options, Segmented, button
 from app.widgets.layout import STRETCH, column, row, scrolling
-from app.widgets.table import Table
+from app.widgets.table import TableView
 from app.widgets.text import label, tooltip
 from core import apa
-from core.actions.dataset import Dataset
-from core.actions.model import Level
-from core.analysis.model import Settings
-from core.describe.preview import Durations, Sample, durations_of, sample_of
+from core.analysis.settings import Settings, allowed_settings
+from core.data.actions import Level
+from core.data.dataset import Dataset
+from core.explore.preview import Durations, Sample, durations_of, sample_of
 from core.search.model import Method, SearchSettings
 from core.sequences.alphabet import Coding
 from core.sequences.cut import Ragged
@@ -50,7 +49,7 @@ class SetupPanel(Panel):
 
         self.timing = Timing()
         self.timing.edited.connect(self._set_coding)
-        self.samples = Table("Sample sequences")
+        self.samples = TableView("Sample sequences")
         sample_card = Card("Sample sequences", self.samples)
         sample_card.tools.addWidget(label("Point at one to read it in words", "caption"))
 
@@ -101,7 +100,7 @@ class SetupPanel(Panel):
     def _now(self) -> tuple[Dataset, Settings]:
         dataset = self.session.dataset
         assert dataset is not None
-        return dataset, suited(self.session.study.settings, dataset)
+        return dataset, allowed_settings(self.session.study.settings, dataset)
 
     def _got_durations(self, durations: Durations | None) -> None:
         self._durations = durations
@@ -126,14 +125,14 @@ class SetupPanel(Panel):
         self.level_note.setText(note)
         alphabet, symbols = sample.coded(coding)
         columns = [
-            Column("Student", sample.students),
-            Column("Sequence", symbols.lengths, chips=(alphabet, symbols.__getitem__), tip="Sorts by length."),
+            ViewColumn("Student", sample.students),
+            ViewColumn("Sequence", symbols.lengths, chips=(alphabet, symbols.__getitem__), tip="Sorts by length."),
         ]
         if sample.actions.duration is not None:
             seconds = Ragged(sample.actions.duration, sample.offsets)
             tip = "How long each action took; ? is unknown, and counts as long."
             columns.append(
-                Column("Seconds", symbols.lengths, text=lambda i: _spelled(seconds[i]), tip=tip, stretch=True)
+                ViewColumn("Seconds", symbols.lengths, text=lambda i: _spelled(seconds[i]), tip=tip, stretch=True)
             )
         self.samples.set_columns(columns)
 

@@ -12,10 +12,10 @@ from app.widgets.controls import Choice, Segmented, button, steady
 from app.widgets.layout import STRETCH, column, holder, row, scrolling
 from app.widgets.text import label, tooltip
 from core import apa
-from core.actions.dataset import Dataset
-from core.describe import glossary
-from core.describe.preview import Durations
+from core.data.dataset import Dataset
+from core.explore.preview import Durations
 from core.sequences.alphabet import Coding
+from core.wording import glossary
 
 LEAST, MOST = 0.01, 9_999_999
 

@@ -9,14 +9,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from app import preferences
-from app.dialogs.messages import Role, ask
-from app.panel import Panel
-from app.paths import RESOURCES
-from app.recovery import Leftover, leftovers
+from app.panels.panel import Panel
+from app.state.recovery import Leftover, leftovers
+from app.support import preferences
+from app.support.paths import RESOURCES
 from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, column, holder, row, scrolling
+from app.widgets.messages import ButtonRole, ask
 from app.widgets.text import ElidedLabel, label, logo
 
 WAYS_IN = {
@@ -108,7 +108,7 @@ class StartPanel(Panel):
 
     def _discard(self, leftover: Leftover) -> None:
         question = f"Discard the unsaved copy of “{leftover.name}”?"
-        if ask(self, question, "It cannot be brought back.", {"Discard": Role.DestructiveRole}):
+        if ask(self, question, "It cannot be brought back.", {"Discard": ButtonRole.DestructiveRole}):
             leftover.discard()
             self.refresh()
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from app.figures.students import Mixes, Timeline
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.students.view import View
 from app.widgets.controls import Choice, button
 from app.widgets.layout import column, row
 from app.widgets.results import StudentCard
 from app.widgets.text import label
-from core.describe.selection import Selection
-from core.describe.students import timeline
-from core.describe.table import Column
+from core.answers.students import timeline
+from core.explore.selection import Selection
+from core.wording.table import ResultColumn
 
 
 class MixView(View):
@@ -33,7 +33,7 @@ class MixView(View):
 
     def _draw(self) -> None:
         shown, by = self.shown, self.order.value()
-        assert isinstance(by, Column)
+        assert isinstance(by, ResultColumn)
         self.draw(Mixes(shown.students, shown.tactics, shown.mix, by, simulated=shown.simulated))
 
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.students.each import EachStudentView, MixView
 from app.panels.students.together import GroupsView, OutcomeView, ShiftView
 from app.panels.students.view import Shown, View
-from core.describe.selection import Selection
+from core.explore.selection import Selection
 
 
 class StudentsPanel(Panel):

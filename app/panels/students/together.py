@@ -2,21 +2,21 @@
 
 from app.figures.scatter import SharesAgainstOutcome
 from app.figures.students import EarlyToLate, GroupShares
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.students.view import Shown, View
-from app.theme import tactic_colour
+from app.support.theme import tactic_colour
 from app.widgets.cards import EmptyState
 from app.widgets.controls import Choice
 from app.widgets.layout import column, holder, row, scrolling
 from app.widgets.results import BY_TACTIC, ResultCard
 from app.widgets.text import label
 from core.analysis.run import tactic_links
-from core.describe.groups import Comparison, compare_groups, group_summary, group_table
-from core.describe.results import link_table
-from core.describe.selection import Selection
-from core.describe.students import Shift, shift, shift_table
-from core.describe.table import Table
+from core.answers.groups import Comparison, compare_groups, group_summary, group_table
+from core.answers.ranking import link_table
+from core.answers.students import Shift, shift, shift_table
 from core.errors import InputError
+from core.explore.selection import Selection
+from core.wording.table import ResultTable
 
 
 class ShiftView(View):
@@ -35,7 +35,7 @@ class ShiftView(View):
     def refresh(self) -> None:
         shown, sequences = self.shown, self.shown.analysis.sequences
 
-        def show(found: tuple[Shift | None, Table | None]) -> None:
+        def show(found: tuple[Shift | None, ResultTable | None]) -> None:
             parts, changes = found
             self.page.setVisible(parts is not None)
             self.nothing.setVisible(parts is None)
@@ -62,7 +62,7 @@ class OutcomeView(View):
         assert outcome
         figure = SharesAgainstOutcome(shown.students, outcome, shown.tactics, shown.mix, simulated=shown.simulated)
 
-        def show(links: Table) -> None:
+        def show(links: ResultTable) -> None:
             # Together, since the table's height would make the plots draw twice.
             self.links.show_table(links, BY_TACTIC)
             self.picture.sheet.setMinimumHeight(210 * figure.rows(self.panel.width() - 90))

@@ -7,18 +7,18 @@ from PySide6.QtWidgets import QWidget
 
 from app.figures.base import Figure
 from app.figures.view import FigureView
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.widgets.cards import Card
 from app.widgets.results import lay_out_now
 from app.widgets.text import label
 from core.analysis.model import Analysis
-from core.describe.names import Tactic, tactics_of
-from core.describe.selection import Selection
-from core.describe.students import mix, student_table
-from core.describe.table import Table
+from core.answers.students import mix, student_table
+from core.explore.selection import Selection
 from core.search.model import Candidate, Partition
 from core.search.partition import partition
 from core.study.model import Study
+from core.tactics.tactics import Tactic, tactics_of
+from core.wording.table import ResultTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Shown:
     tactics: tuple[Tactic, ...]
     partition: Partition
     mix: np.ndarray
-    table: Table  # a row per student
+    table: ResultTable  # a row per student
 
     @classmethod
     def of(cls, study: Study) -> "Shown":

@@ -10,17 +10,17 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from app.figures.hmm_graph import HMMGraph
 from app.figures.view import FigureView
 from app.panels.tactics.tables import commonest_columns, fit_height
-from app.theme import tactic_colour
+from app.support.theme import tactic_colour
 from app.widgets.cards import Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, column, holder, row
-from app.widgets.table import Table
+from app.widgets.table import TableView
 from app.widgets.text import Tone, badge, label, set_tone, tooltip
 from core import apa
-from core.describe import glossary
-from core.describe.overview import Overview
-from core.describe.selection import Selection
+from core.answers.overview import Overview
 from core.evidence.model import ALPHA, STABLE, Link
+from core.explore.selection import Selection
+from core.wording import glossary
 
 
 class TacticCard(Card):
@@ -38,7 +38,7 @@ class TacticCard(Card):
         self.notes = label(wrap=True)
         self.graph = FigureView("Model")
         self.graph.activated.connect(self.followed)
-        self.commonest = Table("Commonest sequences")
+        self.commonest = TableView("Commonest sequences")
         self.commonest.row_opened.connect(self._open)
         self.covered = label(role="muted")
         self.link, self.stability = _Fact(glossary.LINK.meaning), _Fact(glossary.AGREEMENT.meaning)

@@ -10,20 +10,20 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from app.figures.hmm_graph import HMMGraph
 from app.figures.shape import IndexPlot, Lengths, SymbolsByPosition
 from app.figures.view import FigureView
-from app.panels.tactics.tables import contrast_columns, place_columns
+from app.panels.tactics.tables import commonest_place_columns, contrast_columns
 from app.widgets.cards import Card
-from app.widgets.columns import Column
+from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, button
 from app.widgets.layout import STRETCH, Item, column, holder, row
-from app.widgets.table import Table
+from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel
-from core.describe.motifs import Contrast, distinctive
-from core.describe.names import Tactic
-from core.describe.overview import Overview
-from core.describe.parameters import probability_table
-from core.describe.places import Places, commonest_places
-from core.describe.selection import Selection
+from core.answers.overview import Overview
+from core.answers.parameters import probability_table
+from core.explore.motifs import MotifContrast, distinctive
+from core.explore.places import Places, commonest_places
+from core.explore.selection import Selection
 from core.search.partition import partition
+from core.tactics.tactics import Tactic
 
 PLACES_TAB = 2
 OPEN = "Double-click a row, or press Enter, for its sequences."
@@ -47,10 +47,10 @@ class Detail(QWidget):
         self.graph = FigureView("Model", 200)
         for view in (self.index_plot, self.by_position, self.lengths, self.graph):
             view.activated.connect(self.followed)
-        self.probabilities = Table("Probabilities of the model")
-        self.patterns = Table("Patterns that set it apart")
+        self.probabilities = TableView("Probabilities of the model")
+        self.patterns = TableView("Patterns that set it apart")
         self.patterns.row_opened.connect(self._open_pattern)
-        self.places = [Table("Problems"), Table("Steps")]
+        self.places = [TableView("Problems"), TableView("Steps")]
         for depth, table in enumerate(self.places):
             table.row_opened.connect(partial(self._open_place, depth))
         self._patterns_card = Card("Patterns that set it apart", self.patterns)
@@ -108,12 +108,12 @@ class Detail(QWidget):
         alphabet, simulated = analysis.sequences.alphabet, analysis.dataset.simulated
         self.graph.show_figure(HMMGraph(tactic.hmm, alphabet, tactic.name, tactic.index, simulated=simulated))
         first, *states = probability_table(tactic.hmm, alphabet).columns
-        self.probabilities.set_columns([Column.of(first, stretch=True), *map(Column.of, states)])
+        self.probabilities.set_columns([ViewColumn.of(first, stretch=True), *map(ViewColumn.of, states)])
 
     def _fill_patterns(self) -> None:
         tactic, sequences = self.tactic, self._shown.analysis.sequences
 
-        def show(contrasts: list[Contrast]) -> None:
+        def show(contrasts: list[MotifContrast]) -> None:
             self._contrasts = contrasts
             self.patterns.set_columns(contrast_columns(contrasts, sequences.alphabet, tactic.index))
             found = f"Runs of up to four actions that are much commoner, or rarer, here than in other tactics. {OPEN}"
@@ -141,7 +141,7 @@ class Detail(QWidget):
             for card, table, places in zip(self._place_cards, self.places, found, strict=False):
                 card.set_title(f"{places.names[-1][0]}s")
                 card.set_note(f"Highest share first, allowing for how few sequences it rests on. {OPEN}")
-                table.set_columns(place_columns(places, index))
+                table.set_columns(commonest_place_columns(places, index))
             self._place_cards[1].setVisible(len(found) > 1)
 
         for table in self.places:

@@ -4,16 +4,16 @@ from functools import cached_property, partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from app.later import later
-from app.panel import Panel
+from app.panels.panel import Panel
 from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
 from app.panels.tactics.rename import RenameDialog
 from app.panels.tactics.tables import fit_height, summary_columns
+from app.support.later import later
 from app.widgets.layout import STRETCH, column, scrolling
-from app.widgets.table import Table
-from core.describe.overview import Overview, overview
-from core.describe.selection import Selection
+from app.widgets.table import TableView
+from core.answers.overview import Overview, overview
+from core.explore.selection import Selection
 from core.study.model import TacticNote
 
 
@@ -21,7 +21,7 @@ class TacticsPanel(Panel):
     def build(self) -> None:
         self.overview: Overview | None = None
         self._wanted: int | None = None
-        self.summary = Table("All tactics")
+        self.summary = TableView("All tactics")
         self.summary.clicked.connect(self._scroll_to)
         self.summary.row_opened.connect(self.open_detail)
         self.cards: list[TacticCard] = []

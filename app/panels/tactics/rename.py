@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 from app.widgets.cards import Banner
 from app.widgets.layout import column
 from app.widgets.text import label
-from core.describe.names import Tactic
+from core.tactics.tactics import Tactic
 
 LONGEST_NAME = 120
 

@@ -1,0 +1,1 @@
+"""The window around the panels: its rail, menus and commands."""

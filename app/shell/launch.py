@@ -1,0 +1,82 @@
+"""Start the application."""
+
+import signal
+import sys
+import threading
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from app.shell.window import Window
+from app.support import warm_up
+from app.support.collector import collect_between_events
+from app.support.diagnostics import start_log
+from app.support.errors import explain
+from app.support.later import later
+from app.support.paths import RESOURCES, use_numba_cache
+from app.support.worker import STACK_BYTES
+from core import __version__
+
+
+class Application(QApplication):
+    """What is set up once for the whole process."""
+
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+        self.setApplicationName("TacticLens")
+        self.setApplicationVersion(__version__)
+        self.setDesktopFileName("tacticlens")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        use_numba_cache()
+        start_log()
+        threading.stack_size(STACK_BYTES)
+        # Each call from Qt into Python waits this long for a busy worker, and one repaint makes hundreds.
+        sys.setswitchinterval(0.0002)
+        self._asked_for: list[Path] = []
+        self.window = open_window()
+        self.window.closed.connect(self.quit)
+        sys.excepthook = self._survive
+        later(50, self, warm_up.start)
+        later(500, self, self.window.keep_data_ready)
+
+    def open_soon(self, path: Path) -> None:
+        self._asked_for.append(path)
+        later(0, self, self._open)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # from Finder or the Dock, one event for each file
+            self.open_soon(Path(event.file()))
+            return True
+        return super().event(event)
+
+    def _open(self) -> None:
+        if self.activeModalWidget():
+            later(200, self, self._open)
+        elif self._asked_for:
+            paths, self._asked_for = self._asked_for, []
+            self.window.files.open_files(paths)
+
+    def _survive(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if sys.stderr:
+            sys.__excepthook__(kind, error, trace)
+        self.window.show_error(explain(error))
+
+
+def open_window() -> Window:
+    window = Window()
+    collect_between_events(window)
+    window.show()
+    return window
+
+
+def launch(file: str | None = None) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise turn Ctrl+C into an error banner
+    app = Application()
+    if file:
+        app.open_soon(Path(file))
+    status = app.exec()
+    warm_up.finish()
+    return status

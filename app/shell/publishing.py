@@ -1,0 +1,105 @@
+"""The commands that take results out of the application."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from app.state.session import Session
+from app.widgets.file_dialogs import file_to_save
+from app.widgets.messages import ButtonRole, ask
+from app.widgets.pick import pick
+from app.widgets.waiting import wait_for
+from core.jobs import Job
+
+if TYPE_CHECKING:
+    from core.report.export import TableKind
+
+_FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".sav": "SPSS"}
+_TABLES = (
+    ("Students", "A row per student: their id, outcome, prediction and share of each tactic.", "students"),
+    ("Sequences", "A row per sequence: its student's id, problem, step, actions and tactic.", "sequences"),
+    ("Model parameters", "Every probability of each tactic's HMM. It holds no student's data.", "parameters"),
+)
+
+
+class Publishing:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+
+    def report(self, name_students: bool = False) -> None:
+        if not self._results_will_do():
+            return
+        kinds = {".html": "Web page", ".pdf": "PDF"}
+        path = file_to_save(self._window, "Save the report as a web page or PDF", f"{self._session.name} report", kinds)
+        if path is None:
+            return
+        study = self._session.study
+
+        def write(job: Job) -> Path:
+            from app.report.write import write_report
+
+            write_report(study, path, name_students=name_students, job=job)
+            return path
+
+        if wait_for(self._window, "Making the report", "The report was not saved", write, stoppable=True):
+            detail = f"It is saved as {path}, and {'names your students' if name_students else 'names no student'}."
+            if ask(self._window, "The report is ready", detail, {"Open it": ButtonRole.AcceptRole}, cancel="Close"):
+                QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+    def export(self) -> None:
+        from core.report.export import SUFFIXES, export_table
+
+        if not self._results_will_do():
+            return
+        study = self._session.study
+        tables = _TABLES if study.candidate else _TABLES[-1:]
+        kind = cast("TableKind | None", pick(self._window, "Export a table", tables, "Export…"))
+        if kind is None:
+            return
+        formats = {suffix: _FORMATS[suffix] for suffix in SUFFIXES[kind]}
+        path = file_to_save(self._window, "Export a table", f"{self._session.name} {kind}", formats)
+        if path is None:
+            return
+
+        def write(job: Job) -> Path:
+            export_table(study, kind, path, job)
+            return path
+
+        if wait_for(self._window, "Exporting the table", "The table was not saved", write, stoppable=True):
+            self._session.say(f"Saved {path.name}")
+
+    def copy_methods(self) -> None:
+        from core.wording.methods import methods_paragraph
+
+        if self._results_will_do():
+            QGuiApplication.clipboard().setText(methods_paragraph(self._session.study.results()[0]))
+            self._session.say("Methods paragraph copied")
+
+    def copy_command(self) -> None:
+        from app.arguments.command import command_for
+        from core.analysis.settings import allowed_settings
+
+        study = self._session.study
+        if study.analysis is None and study.dataset:
+            study = replace(study, settings=allowed_settings(study.settings, study.dataset))
+        if command := wait_for(
+            self._window, "Writing the command", "No command was copied", lambda job: command_for(study)
+        ):
+            QGuiApplication.clipboard().setText(command)
+            self._session.say("Command copied. Paste it into a terminal to repeat this analysis")
+
+    def _results_will_do(self) -> bool:
+        if self._session.analyst.busy:
+            question, detail = "Go on before the analysis is finished?", "Only what is finished now will be included."
+        elif self._session.stale:
+            question = "Go on with the earlier results?"
+            detail = "You have changed the data or the set-up since the search. The results do not reflect that."
+        else:
+            return True
+        return ask(self._window, question, detail, {"Go on": ButtonRole.AcceptRole}) is not None

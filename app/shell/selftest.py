@@ -1,0 +1,182 @@
+"""`tacticlens --self-test`: do what a researcher does, in the real window, and check what comes of it."""
+
+import logging
+import os
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QMessageBox
+
+from app.dialogs.manual import pages
+from app.report.write import write_report
+from app.shell.launch import Application
+from app.shell.window import Window
+from app.state.stages import STAGES
+from app.support import warm_up
+from app.support.diagnostics import log
+from app.support.licenses import components
+from app.support.paths import RESOURCES
+from app.support.worker import Worker
+from app.widgets.waiting import wait_for
+from core import __version__
+from core.evidence.model import ALPHA
+from core.evidence.stability import rand_index
+from core.report.export import SUFFIXES, export_table
+from core.search.partition import partition
+from core.simulate.students import example
+from core.study.model import Study
+from core.tables.source import Source
+from core.tables.table import open_table
+
+PATIENCE_SECONDS = 900  # for any one step: a slow computer compiles the kernel, then searches
+LEAST_RAND_INDEX = 0.6  # far above chance, which is 0, and well below what the example allows
+
+
+class Failed(Exception):
+    pass
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory(prefix="tacticlens-", ignore_cleanup_errors=True) as folder:
+        # Preferences, recent studies, recovery files and the log go here, and the user's own are left alone.
+        os.environ["TACTICLENS_HOME"] = folder
+        window = Application().window
+        try:
+            return SelfTest(window, Path(folder)).run()
+        finally:
+            window.shut_down()
+            warm_up.finish()
+            logging.shutdown()
+
+
+class SelfTest(logging.Handler):
+    """It listens to the log, as the window survives unexpected errors and only records them there."""
+
+    def __init__(self, window: Window, folder: Path) -> None:
+        super().__init__(logging.ERROR)
+        self._window, self._session, self._folder = window, window.session, folder
+        self._errors: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = getattr(record, "error", None)
+        self._errors.append("".join(traceback.format_exception(error)) if error else record.getMessage())
+
+    def run(self) -> int:
+        steps = {
+            "Load the example": self._load,
+            "Search": self._search,
+            "Check the results": self._check_results,
+            "Visit each panel": self._visit_panels,
+            "Save and reopen the study": self._save_and_reopen,
+            "Write the report": self._report,
+            "Export tables and read them back": self._export,
+            "Find the manual, icon and licences": self._find_resources,
+        }
+        print(f"TacticLens {__version__} self-test ({QGuiApplication.platformName()}), on simulated data", flush=True)
+        log.addHandler(self)
+        try:
+            for name, step in steps.items():
+                started = time.monotonic()
+                step()
+                self._settle()
+                print(f"  ok  {name} ({time.monotonic() - started:.1f} s)", flush=True)
+        except Exception as error:
+            reason = str(error) if isinstance(error, Failed) else traceback.format_exc()
+            print("\n".join([f"Self-test FAILED at: {name}", *self._errors, reason]), flush=True)
+            return 1
+        finally:
+            log.removeHandler(self)
+        print("Self-test passed.", flush=True)
+        return 0
+
+    def _load(self) -> None:
+        self._session.command("example")
+        self._settle(lambda: self._session.dataset)
+        read, written = self._session.dataset, example().dataset
+        _require(read and read.outcome and read.simulated, "The example lacks its scores or its label.")
+        _require(read and np.array_equal(read.actions.student, written.actions.student), "The log was misread.")
+
+    def _search(self) -> None:
+        self._session.go("setup")
+        self._settle()
+        self._session.command("search")
+
+    def _check_results(self) -> None:
+        analysis, candidate = self._session.study.results()
+        planted, found = example().truth, partition(candidate.collection, analysis.sequences).of_sequence
+        agreement = np.zeros((planted.max() + 1, found.max() + 1))
+        np.add.at(agreement, (planted, found), 1)
+        _require(rand_index(agreement) >= LEAST_RAND_INDEX, "The tactics found are not those planted in the example.")
+        evidence = analysis.evidence
+        _require(evidence and evidence.verdict, "The checks did not finish.")
+        _require(evidence and evidence.chance and evidence.chance.p <= ALPHA, "The planted link was not found.")
+
+    def _visit_panels(self) -> None:
+        for key, stage in STAGES.items():
+            self._session.go(key)
+            self._settle()
+            panel = self._window.panel(key)
+            _require(panel.isVisible() and panel.empty() is None, f"The {stage.title} panel has nothing to show.")
+
+    def _save_and_reopen(self) -> None:
+        saved, path = self._session.study, self._folder / "Étude τ.tacticlens"
+        self._session.path = path  # as if chosen in the system's dialog
+        self._session.command("save")
+        self._settle()
+        self._session.command("close")
+        self._window.files.open_files([path])
+        self._settle()
+        reopened = self._session.study
+        _require(reopened is not saved and _essence(reopened) == _essence(saved), "The reopened study differs.")
+
+    def _report(self) -> None:
+        study, html, pdf = self._session.study, self._folder / "report.html", self._folder / "report.pdf"
+        wait_for(self._window, "Writing", "No report", lambda job: write_report(study, html, pdf, job=job))
+        self._settle()
+        page = html.read_text(encoding="utf-8")
+        _require("Methods" in page and "simulated" in page.lower(), "The report is incomplete.")
+        _require(b"/FontFile" in pdf.read_bytes(), "The PDF report has no text.")
+
+    def _export(self) -> None:
+        study = self._session.study
+        for suffix in SUFFIXES["students"]:
+            path = self._folder / f"students{suffix}"
+            export_table(study, "students", path)
+            table = open_table(Source((str(path),)), known=lambda name: name == "student")
+            _require(table.sample("student")[0] == example().dataset.actions.students[0], f"{path.name} is wrong.")
+
+    def _find_resources(self) -> None:
+        _require("tutorial" in pages(), "The manual is missing.")
+        _require(not QIcon(str(RESOURCES / "icon.svg")).pixmap(32).isNull(), "The icon cannot be drawn.")
+        _require(all(component.text for component in components()), "A library's licence is missing.")
+
+    def _settle(self, ready: Callable[[], object] = lambda: True) -> None:
+        """Let the window work until it has been idle for a moment, failing at any error that it shows or logs."""
+        deadline, idle, loop = time.monotonic() + PATIENCE_SECONDS, 0, QEventLoop()
+        while idle < 3:
+            QTimer.singleShot(50, loop, loop.quit)
+            loop.exec()
+            boxes = [f"{box.text()} {box.informativeText()}" for box in self._window.findChildren(QMessageBox)]
+            shown = " ".join([*boxes, self._window.panel(self._window.session.stage).error.text()]).strip()
+            _require(not shown and not self._errors, shown or "The errors above were logged.")
+            _require(time.monotonic() < deadline, "It took too long.")
+            busy = any(worker.busy for worker in self._window.findChildren(Worker))
+            idle = idle + 1 if ready() and not busy else 0
+
+
+def _essence(study: Study) -> object:
+    analysis, candidate = study.results()
+    taken = partition(candidate.collection, analysis.sequences).of_sequence
+    verdict = analysis.evidence and analysis.evidence.verdict
+    return [(other.number, other.log_likelihood) for other in analysis.candidates], taken.tolist(), verdict
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Failed(otherwise)

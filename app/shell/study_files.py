@@ -1,0 +1,164 @@
+"""Opening, saving and sharing studies, without ever losing unsaved work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from app.panels.panel import panel_class
+from app.state.recovery import Leftover, Recovery
+from app.state.session import Session
+from app.state.stages import STAGES, Files, landing
+from app.support import preferences
+from app.support.paths import cache_folder
+from app.widgets.controls import finish_typing
+from app.widgets.file_dialogs import file_to_save, files_to_open
+from app.widgets.messages import ButtonRole, ask, tell
+from app.widgets.pick import pick
+from app.widgets.waiting import wait_for
+from core.jobs import Job
+
+if TYPE_CHECKING:
+    from core.study.model import Study
+
+SUFFIX = ".tacticlens"  # as in core.study.file, which is too heavy to import before the window shows
+_KIND = {SUFFIX: "TacticLens study"}
+_COPIES = (
+    (
+        "The tactics alone",
+        "The collection on show, with your names for it. It holds no student's data, and can be applied to "
+        "another class.",
+        "tactics",
+    ),
+    (
+        "The whole study, with students coded",
+        "Every action, score and result. Students, classes, groups, problems and steps become codes, and your notes "
+        "are left out. Someone who knows a student's scores might still recognize them.",
+        "study",
+    ),
+)
+
+
+class StudyFiles:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self.recovery = Recovery(session)
+
+    def may_leave(self) -> bool:
+        """Whether the open study may go, after asking about any unsaved work."""
+        finish_typing(self._window)
+        if not self._session.unsaved:
+            return True
+        question = f"Save “{self._session.name}” first?"
+        answers = {"Save": ButtonRole.AcceptRole, "Don’t save": ButtonRole.DestructiveRole}
+        answer = ask(self._window, question, "Anything you have not saved will be lost.", answers)
+        return self.save() if answer == "Save" else answer is not None
+
+    def close(self) -> None:
+        if self.may_leave():
+            self._session.open(None)
+            self._session.go("start")
+
+    def open_log(self) -> None:
+        from core.tables.source import SUFFIXES
+
+        title = "Open a log, and its scores if you have them"
+        if paths := files_to_open(self._window, title, "Logs and scores", SUFFIXES, many=True):
+            self.open_files(paths)
+
+    def open_study(self) -> None:
+        if paths := files_to_open(self._window, "Open a study", _KIND[SUFFIX], [SUFFIX]):
+            self._open_study(paths[0])
+
+    def open_example(self) -> None:
+        def write(job: Job) -> tuple[Path, ...]:
+            from core.simulate.students import example
+
+            return example().write(cache_folder() / "example")
+
+        if paths := wait_for(self._window, "Simulating the example", "The example could not be opened", write):
+            self.open_files(paths)
+
+    def open_files(self, paths: Sequence[Path], join: bool = False) -> None:
+        """A study, or logs and scores. With `join`, those go into the open study rather than a new one."""
+        if any(path.suffix.lower() == SUFFIX for path in paths):
+            if len(paths) == 1:
+                self._open_study(paths[0])
+            else:
+                tell(self._window, "Open one study at a time", "A study already holds its log and its scores.")
+        elif join or self.may_leave():
+            if not join:
+                self._session.open(None)
+            self._session.go("data", Files(tuple(path.absolute() for path in paths)))
+
+    def recover(self, leftover: Leftover) -> None:
+        if self.may_leave() and (study := self._read(leftover.file)):
+            self._session.open(study, saved=False)
+            self.recovery.adopt(leftover)
+            self._session.go(landing(study))
+
+    def save(self) -> bool:
+        path = self._session.path
+        return self._save_to(path) if path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = file_to_save(self._window, "Save the study", self._session.name, _KIND)
+        return path is not None and self._save_to(path)
+
+    def share(self) -> None:
+        from core.study.file import save
+        from core.study.share import tactics_only, with_coded_students
+
+        study = self._session.study
+        kind = pick(self._window, "Save a copy to share", _COPIES if study.candidate else _COPIES[1:], "Save copy…")
+        path = file_to_save(self._window, "Save a copy to share", f"Shared {kind}", _KIND) if kind else None
+        if path is None:
+            return
+        if self._session.path and path.resolve() == self._session.path.resolve():
+            tell(self._window, "The copy was not saved", "It would replace the study itself. Give it another name.")
+            return
+
+        def write(job: Job) -> Path:
+            save(tactics_only(study) if kind == "tactics" else with_coded_students(study), path)
+            return path
+
+        if wait_for(self._window, "Saving the copy", "The copy was not saved", write):
+            self._session.say(f"Saved {path.name}")
+
+    def _open_study(self, path: Path) -> None:
+        if self.may_leave() and (study := self._read(path)):
+            self._note_recent(path)
+            self._session.open(study, path.absolute())
+            self._session.go(landing(study))
+
+    def _read(self, path: Path) -> Study | None:
+        def read(job: Job) -> Study:
+            from core.study.file import open_study
+
+            study = open_study(path)
+            panel_class(STAGES[landing(study)])  # its libraries load here, not on the window's thread
+            return study
+
+        return wait_for(self._window, "Opening the study", "The study could not be opened", read)
+
+    def _save_to(self, path: Path) -> bool:
+        from core.study.file import save
+
+        study = self._session.study
+
+        def write(job: Job) -> Path:
+            save(study, path)
+            return path
+
+        if not wait_for(self._window, "Saving the study", "The study was not saved", write):
+            return False
+        self._note_recent(path)
+        self._session.mark_saved(study, path)
+        self._session.say(f"Saved {path.name}")
+        return True
+
+    def _note_recent(self, path: Path) -> None:
+        preferences.set_recent_studies([path.absolute(), *preferences.recent_studies()])

@@ -1,0 +1,46 @@
+"""The stages of an analysis, in the order of the rail."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from core.study.model import Study
+
+
+@dataclass(frozen=True)
+class Stage:
+    key: str
+    title: str
+    purpose: str
+    manual_page: str
+
+
+STAGES = {
+    stage.key: stage
+    for stage in (
+        Stage("start", "Start", "Open a log, a saved study or the example", "tutorial"),
+        Stage("data", "Data", "Check how your log and scores are read", "data"),
+        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "tutorial"),
+        Stage("search", "Search", "Watch the search for collections of tactics", "method"),
+        Stage("findings", "Findings", "What was found, and how far to trust it", "results"),
+        Stage("collections", "Collections", "Every set of tactics that the search found, ranked", "results"),
+        Stage("tactics", "Tactics", "What each way of working looks like", "tactics"),
+        Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics"),
+        Stage("students", "Students", "Who uses which tactics, and when", "results"),
+    )
+}
+
+
+def landing(study: "Study") -> str:
+    """The stage where a search ends, and where a saved study opens."""
+    if study.analysis:
+        return "findings" if study.analysis.dataset.outcome else "tactics"
+    return "setup" if study.dataset else "start"
+
+
+@dataclass(frozen=True)
+class Files:
+    """A request to the Data stage: read these logs and scores, which the user chose or dropped."""
+
+    paths: tuple[Path, ...]

@@ -1,0 +1,1 @@
+"""What every part of the application leans on: folders, colours, threads and the log."""

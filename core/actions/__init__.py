@@ -1,1 +1,0 @@
-"""Tables as students' actions and outcomes."""

@@ -1,0 +1,1 @@
+"""What was read, as values: actions, students, and the choices that they were read by."""

@@ -1,0 +1,81 @@
+"""Every choice about how files become a data set."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from core.errors import InputError
+from core.tables.source import Source
+
+IGNORE = "ignore"  # the meaning of a label that is not an action
+UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in seconds
+
+OutcomeKind = Literal["gain", "normalized", "post", "column"]
+UnitUse = Literal["pre", "post", "test", "keep"]  # "test": left out, and not scored
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Keep only, or leave out, the rows that have one of these values in a column of the log or the scores."""
+
+    column: str
+    values: tuple[str, ...]
+    keep: bool = True
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None, and a role, label or unit that is not listed, mean "guess"."""
+
+    log: Source = field(default_factory=Source)
+    scores: Source | None = None
+    preset: str | None = None
+    columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # role and its columns; none leaves the role empty
+    meanings: tuple[tuple[str, str], ...] = ()  # action label, and the name of its action type or IGNORE
+    split_correct: bool = False
+    hints_until_next: bool = False
+    day_first: bool | None = None
+    decimal_comma: bool | None = None
+    time_unit: str | None = None  # one of UNITS, for a clock in plain numbers
+    duration_unit: str | None = None
+    filters: tuple[Filter, ...] = ()
+    excluded: tuple[str, ...] = ()  # students
+    units: tuple[tuple[str, UnitUse], ...] = ()
+    score_tests: bool = False  # take the pre- and post-test from the log's test units
+    outcome: OutcomeKind | None = None
+    maximum: float | None = None  # the highest possible score, for normalized gain
+    match_near: bool = False  # accept ids that differ between the files only in case or leading zeros
+    unique_ids: bool = False  # an id that is in two schools or classes is one student
+
+    @classmethod
+    def of(
+        cls, log_paths: str | os.PathLike | Iterable[str | os.PathLike], scores_path: str | os.PathLike | None = None
+    ) -> "Recipe":
+        return cls(source_of(log_paths), None if scores_path is None else source_of(scores_path))
+
+    def role(self, role: str) -> tuple[str, ...]:
+        return dict(self.columns).get(role, ())
+
+    def with_roles(self, roles: Mapping[str, tuple[str, ...]]) -> "Recipe":
+        return replace(self, columns=tuple({**dict(self.columns), **roles}.items()))
+
+    def without_roles(self, roles: Iterable[str]) -> "Recipe":
+        """Leave these roles to be guessed again."""
+        dropped = set(roles)
+        return replace(self, columns=tuple(entry for entry in self.columns if entry[0] not in dropped))
+
+
+def source_of(paths: str | os.PathLike | Iterable[str | os.PathLike]) -> Source:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Source(tuple(dict.fromkeys(str(Path(path).absolute()) for path in listed)))
+
+
+class ReadingQuestion(InputError):
+    """The files can be read in more than one way. Each answer is a caption and the recipe that it leads to."""
+
+    def __init__(self, text: str, options: str, answers: Mapping[str, Recipe]) -> None:
+        super().__init__(f"{text} ({options})")
+        self.text = text
+        self.answers = answers

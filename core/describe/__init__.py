@@ -1,1 +1,0 @@
-"""What each tactic is, and who uses it."""

@@ -1,0 +1,1 @@
+"""Ways into a set of sequences: filters, motifs, shapes and places."""

@@ -1,0 +1,47 @@
+"""What the sequence browser shows for a set of filters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.explore.motifs import Motif
+from core.explore.pattern_counts import PatternCounts
+from core.explore.selection import Selection
+from core.explore.tree import on_branch
+from core.search.model import Partition
+from core.sequences.cut import Sequences
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    partition: Partition
+    picked: np.ndarray  # whether each sequence passes the selection and the motif
+    tally: PatternCounts  # of those that do, which is what the tree shows
+    patterns: np.ndarray  # those of its patterns that lie on the tree's chosen branch, the commonest first
+    counts: np.ndarray
+    students: int  # with a sequence among them
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    def occurrences(self, sequences: Sequences, pattern: int) -> np.ndarray:
+        return np.flatnonzero(self.picked & (sequences.pattern == pattern))
+
+
+def browse(
+    sequences: Sequences,
+    partition: Partition,
+    selection: Selection,
+    motif: Motif,
+    branch: tuple[int, ...] = (),
+    from_end: bool = False,
+) -> Listing:
+    picked = selection.pick(sequences, partition)
+    if motif.symbols:
+        picked &= np.isin(sequences.pattern, motif.patterns(sequences), kind="table")
+    tally = PatternCounts.of(sequences, np.bincount(sequences.pattern[picked], minlength=len(sequences.patterns)))
+    rows = tally.commonest[np.isin(tally.commonest, on_branch(tally, branch, from_end), kind="table")]
+    listed = picked & np.isin(sequences.pattern, tally.patterns[rows], kind="table")
+    students = int(np.count_nonzero(np.bincount(sequences.student[listed])))
+    return Listing(partition, picked, tally, tally.patterns[rows], tally.counts[rows], students)

@@ -1,0 +1,132 @@
+"""Short runs of symbols: finding the sequences that hold one, and those that set a tactic apart."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from core.errors import InputError
+from core.explore.pattern_counts import PatternCounts
+from core.sequences.alphabet import Alphabet
+from core.sequences.cut import Sequences
+
+Where = Literal["contains", "starts with", "ends with", "is exactly"]
+PLACES: dict[tuple[bool, bool], Where] = {
+    (False, False): "contains",
+    (True, False): "starts with",
+    (False, True): "ends with",
+    (True, True): "is exactly",
+}
+ANY_ONE, ANY_RUN = -1, -2
+WILDCARDS = {"?": ANY_ONE, "*": ANY_RUN}
+LONGEST_TYPED = 200
+WINDOW = 4  # symbols in a motif, its sequence's start and end counting as one each
+LEAST_DIFFERENCE = 0.05
+FIRST_CHARACTER = 0x100  # from here to 0x7FF, every character takes two bytes of UTF-8
+
+
+@dataclass(frozen=True)
+class Motif:
+    symbols: tuple[int, ...]
+    where: Where = "contains"
+
+    @classmethod
+    def parse(cls, text: str, where: Where, alphabet: Alphabet) -> "Motif":
+        """From letters as they are shown, ? for any one action and * for any number of them."""
+        known = {letter: symbol for symbol, letter in enumerate(alphabet.letters)} | WILDCARDS
+        symbols = []
+        for token in re.findall(r"[a-zA-Z]\d*~?|[^\s,]", text):
+            # Without durations there are only capitals, so a small letter can mean nothing else.
+            if (symbol := known.get(token, known.get(token.upper()))) is None:
+                letters = " ".join(alphabet.letters)
+                raise InputError(f"“{token}” is no symbol of this log. Use {letters}, ? for any one, or * for any run.")
+            symbols.append(symbol)
+        if len(symbols) > LONGEST_TYPED:
+            raise InputError(f"A pattern can have at most {LONGEST_TYPED} symbols. Use * for the middle.")
+        return cls(tuple(symbols), where)
+
+    def patterns(self, sequences: Sequences) -> np.ndarray:
+        """The log's patterns that match."""
+        body = "".join({ANY_ONE: ".", ANY_RUN: ".*"}.get(s, chr(FIRST_CHARACTER + s)) for s in self.symbols)
+        starts, ends = next(ends for ends, where in PLACES.items() if where == self.where)
+        return np.flatnonzero(_as_text(sequences).str.contains("^" * starts + body + "$" * ends).to_numpy())
+
+
+@lru_cache(maxsize=1)
+def _as_text(sequences: Sequences) -> pl.Series:
+    """A character per symbol, so that a regular expression can search every pattern at once."""
+    rows = sequences.patterns
+    whole = (rows.values + FIRST_CHARACTER).astype("<u2").tobytes().decode("utf-16-le").encode()
+    spans = pl.DataFrame({"start": 2 * rows.offsets[:-1], "size": 2 * rows.lengths})
+    text = pl.lit(pl.Series([whole], dtype=pl.Binary)).first().bin.slice(pl.col("start"), pl.col("size"))
+    return spans.select(text.cast(pl.String)).to_series()
+
+
+@dataclass(frozen=True)
+class MotifContrast:
+    motif: Motif
+    here: float  # the share of the tactic's sequences that match
+    elsewhere: float  # the same among all other sequences
+
+
+def distinctive(tally: PatternCounts, sequences: Sequences, most: int = 12) -> list[MotifContrast]:
+    """The motifs whose share differs most, either way, between a tactic's sequences and the rest."""
+    others = len(sequences) - tally.total
+    if not tally.total or not others:
+        return []
+    codes, overall = _occurrences_in(sequences)
+    own_codes, own = _occurrences(tally)
+    counts = np.zeros(len(codes))
+    counts[np.searchsorted(codes, own_codes)] = own
+    here, elsewhere = counts / tally.total, (overall - counts) / others
+    gap = np.abs(here - elsewhere)
+    found: list[MotifContrast] = []
+    for index in np.argsort(-gap, kind="stable")[: 20 * most]:
+        contrast = MotifContrast(_decode(int(codes[index]), len(tally.alphabet)), here[index], elsewhere[index])
+        if gap[index] >= LEAST_DIFFERENCE and contrast.motif.symbols and not any(_echoes(contrast, c) for c in found):
+            found.append(contrast)
+    return sorted(found[:most], key=lambda contrast: contrast.elsewhere - contrast.here)
+
+
+@lru_cache(maxsize=1)
+def _occurrences_in(sequences: Sequences) -> tuple[np.ndarray, np.ndarray]:
+    return _occurrences(PatternCounts.of(sequences, sequences.counts))
+
+
+def _occurrences(tally: PatternCounts) -> tuple[np.ndarray, np.ndarray]:
+    """Each motif's code, in order, and how many sequences hold it.
+
+    A code's digits are its symbols plus 1, with one more digit for the edge of a sequence.
+    """
+    edge, base = len(tally.alphabet) + 1, len(tally.alphabet) + 2
+    row = np.repeat(np.arange(len(tally)), tally.rows.lengths + 2)
+    digits = np.full(len(row), edge, np.int64)
+    digits[np.arange(len(tally.row_of)) + 2 * tally.row_of + 1] = tally.rows.values + 1
+    code, codes, counts = digits, [], []
+    for width in range(1, WINDOW + 1):
+        starts = row[: len(code)]
+        pairs = np.sort((code * len(tally) + starts)[starts == row[width - 1 :]])
+        motif, holder = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(tally))
+        first = np.flatnonzero(np.diff(motif, prepend=-1))
+        codes.append(motif[first])
+        counts.append(np.add.reduceat(tally.counts[holder], first))
+        code = code[:-1] * base + digits[width:]
+    return np.concatenate(codes), np.concatenate(counts)
+
+
+def _decode(code: int, symbols: int) -> Motif:
+    digits: list[int] = []
+    while code:
+        code, digit = divmod(code, symbols + 2)
+        digits.insert(0, digit - 1)
+    where = PLACES[digits[0] == symbols, digits[-1] == symbols]
+    return Motif(tuple(digit for digit in digits if digit != symbols), where)
+
+
+def _echoes(contrast: MotifContrast, other: MotifContrast) -> bool:
+    """Whether one motif lies within the other and picks out much the same sequences."""
+    short, long = sorted(("".join(map(chr, each.motif.symbols)) for each in (contrast, other)), key=len)
+    return short in long and abs(contrast.here - other.here) + abs(contrast.elsewhere - other.elsewhere) < 0.1

@@ -1,0 +1,201 @@
+"""The columns in use, held compactly, and read as names or numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from core.data.actions import Labels
+from core.data.check import first_few
+from core.data.recipe import Filter, ReadingQuestion, Recipe
+from core.errors import InputError
+from core.jobs import Job
+from core.tables.cells import Ambiguous, Unreadable, tidy
+from core.tables.table import ROW, SourceTable
+
+JOIN = " / "  # between the parts of a key
+
+
+def fold(label: str) -> str:
+    """What stays the same however a label was typed."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") or label
+
+
+def natural_key(name: str) -> tuple[list[str], str]:
+    """Sorts S2 before S10."""
+    return [part.zfill(24) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
+
+
+def is_among(names: Sequence[str], wanted: Iterable[str]) -> np.ndarray:
+    chosen = set(wanted)
+    return np.array([name in chosen for name in names], bool)
+
+
+def dense(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, which are not negative, and each key's place among them."""
+    size = int(keys.max(initial=0)) + 1
+    if size > max(len(keys), 1 << 16):
+        distinct, places = np.unique(keys, return_inverse=True)
+        return distinct, places.astype(np.int32)
+    present = np.zeros(size, bool)
+    present[keys] = True
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
+
+
+def per_row(values: Sequence | np.ndarray, codes: np.ndarray, blank: object, kind: type) -> np.ndarray:
+    """From one value per name to one per row."""
+    return np.append(np.asarray(values, kind), np.asarray(blank, kind))[codes]
+
+
+def compact(labels: Labels, rows: np.ndarray) -> Labels | None:
+    """These rows, with only the names that they use; None if all are blank."""
+    distinct, places = dense(labels.codes[rows] + 1)
+    names = tuple(labels.names[code - 1] for code in distinct.tolist() if code)
+    return Labels(places - np.int32(len(distinct) - len(names)), names) if names else None
+
+
+class Columns:
+    """Names repeat, so `named` columns are held as codes. A column of row `identity` is held as hashes."""
+
+    def __init__(
+        self, table: SourceTable, job: Job, named: Iterable[str], texts: Iterable[str] = (), identity: str | None = None
+    ) -> None:
+        self.table = table
+        named, texts = list(dict.fromkeys(named)), list(dict.fromkeys(texts))
+        wanted = [_column(table, name).cast(pl.Categorical(pl.Categories.random())).alias(f"n{name}") for name in named]
+        wanted += [_column(table, name).alias(f"t{name}") for name in texts]
+        if identity:
+            cell = _column(table, identity)
+            wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias("identity"))
+        frame, self.files = table.read(wanted, job)
+        self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
+        self.identity = frame["identity"].rechunk() if identity else None
+        self._labels = {name: _coded(frame.drop_in_place(f"n{name}")) for name in named}
+        self._texts = {name: frame[f"t{name}"] for name in texts}
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def labels(self, column: str) -> Labels:
+        return self._labels[column]
+
+    def text(self, column: str, rows: np.ndarray) -> pl.Series:
+        """The column's cells, null but in these `rows`."""
+        cells = self._texts[column]
+        return cells if rows.all() else cells.set(pl.Series(~rows), None)
+
+    def forget_texts(self) -> None:
+        """They take most of the memory."""
+        self._texts, self.identity = {}, None
+
+    def empty(self) -> np.ndarray:
+        blank = np.logical_and.reduce([labels.codes < 0 for labels in self._labels.values()])
+        for cells in self._texts.values() if blank.any() else ():
+            blank[blank] = tidy(cells.filter(blank)).is_null().to_numpy()
+        return blank
+
+    def holds(self, column: str, values: Iterable[str]) -> np.ndarray:
+        """Which rows hold one of these values, in any case. The value "" stands for a blank."""
+        labels, wanted = self.labels(column), set(map(fold, values))
+        return per_row([fold(name) in wanted for name in labels.names], labels.codes, "" in wanted, bool)
+
+    def fails(self, column: str, rule: Filter) -> np.ndarray:
+        held = self.holds(column, rule.values)
+        if rule.keep and not held.any():
+            raise InputError(
+                f"No row of {self.table.name} has {first_few(rule.values)} in “{column}”, so that filter would keep "
+                f"nothing. The column holds: {first_few(self.labels(column).names)}."
+            )
+        return held != rule.keep
+
+    def folded(self, column: str) -> Labels:
+        """With the spellings of one name, such as Control and control, under the commonest."""
+        labels = self.labels(column)
+        counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+        commonest: dict[str, int] = {}
+        code = np.empty(len(counts), np.int32)
+        for at in np.argsort(-counts, kind="stable").tolist():
+            code[at] = commonest.setdefault(fold(labels.names[at]), at)
+        return (
+            labels if len(commonest) == len(code) else Labels(per_row(code, labels.codes, -1, np.int32), labels.names)
+        )
+
+    def combinations(self, columns: Sequence[str], folded: bool = False) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+        """The distinct combinations of these columns' cells, and each row's place among them."""
+        places, combined = np.zeros(len(self), np.int32), [tuple[str, ...]()]
+        for labels in map(self.folded if folded else self.labels, columns):
+            names = ("", *labels.names)
+            distinct, places = dense(places * np.int64(len(names)) + (labels.codes + 1))
+            combined = [(*combined[key // len(names)], names[key % len(names)]) for key in distinct.tolist()]
+        return places, combined
+
+    def students(self, columns: Sequence[str], join: str = JOIN) -> Labels:
+        """In natural order. One blank part makes a blank student."""
+        places, combined = self.combinations(columns)
+        ids = [join.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
+        names = sorted(set(ids) - {""}, key=natural_key)
+        if rounded := _rounded(names):
+            raise InputError(
+                f"{self.table.name} has the student id {rounded}: a spreadsheet has rounded a long id, so students "
+                "cannot be told apart. Use the original export, or import that column as text."
+            )
+        if garbled := next((name for name in names if "\ufffd" in name), None):
+            raise InputError(
+                f"The student id “{garbled}” in {self.table.name} is not in the encoding that the file was read with. "
+                "Choose another encoding, such as Windows-1252 (--encoding cp1252)."
+            )
+        code = {name: index for index, name in enumerate(names)}
+        return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
+
+    def where(self, index: int) -> str:
+        row = int(self.row[index])
+        name, before = [file for file in self.files if file[1] < row][-1]
+        return f"Row {row - before} of {name}"
+
+    @contextmanager
+    def reading(self, column: str, cells: pl.Series, expected: str, recipe: Recipe) -> Iterator[None]:
+        """Word the failure to read one of a column's `cells`."""
+        try:
+            yield
+        except Unreadable as error:
+            found = f"{self.where(error.index)} has “{first_few([cells[error.index].strip()])}” in “{column}”"
+            if isinstance(error, Ambiguous):
+                raise ReadingQuestion(
+                    f"{found}, where the mark could be the decimal or the thousands. Which is the decimal mark?",
+                    "--decimal point or --decimal comma",
+                    {
+                        "A point: 1.5": replace(recipe, decimal_comma=False),
+                        "A comma: 1,5": replace(recipe, decimal_comma=True),
+                    },
+                ) from None
+            raise InputError(
+                f"{found}, which is not {expected}. Correct that cell or leave it empty, or choose another column."
+            ) from None
+
+
+def _rounded(ids: list[str]) -> str | None:
+    """A long id that was held as a number ends in zeros, in an exponent, or on a value that a float can hold."""
+    long = [name for name in ids if 16 < len(name) < 40 and name.isdecimal()]
+    too_many_for_chance = sum(len(name) - 16 for name in long) >= 4 and len(long) > 1
+    if too_many_for_chance and all(name.endswith("00") or int(float(name)) == int(name) for name in long):
+        return long[0]
+    return next((name for name in ids if re.search(r"(^| )\d([.,]\d+[Ee]\+?|E\+)\d\d($| )", name)), None)
+
+
+def _column(table: SourceTable, name: str) -> pl.Expr:
+    # pl.col would take a name such as ^x$ or * for a pattern.
+    return pl.col(str(table.columns.index(name)))
+
+
+def _coded(cells: pl.Series) -> Labels:
+    distinct = cells.unique().drop_nulls()
+    cleaned = tidy(distinct.cast(pl.String))
+    names = cleaned.drop_nulls().unique().sort()
+    found = distinct.to_physical().to_numpy()
+    code = np.full(int(found.max(initial=0)) + 2, -1, np.int16 if len(names) < 30_000 else np.int32)
+    code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
+    return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))

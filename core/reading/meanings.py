@@ -1,0 +1,154 @@
+"""Action labels, what each means, and the action types that follow."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from core.data.actions import ATTEMPT, HINT, ActionType, Labels
+from core.data.check import LabelUse, first_few
+from core.data.recipe import IGNORE, Recipe
+from core.errors import InputError
+from core.reading.columns import JOIN, Columns, fold, natural_key, per_row
+from core.reading.presets import Labeller, Preset, flag_label
+from core.tables.table import plain, words
+
+MAX_LABELS = 200
+RIGHT, WRONG = "right attempt", "wrong attempt"
+
+_RIGHT = "correct|right|ok"
+_WRONG = "incorrect|wrong|error|bug"
+_ATTEMPT = re.compile(rf"({_RIGHT}|{_WRONG}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*")
+_HINT = re.compile(
+    r"(request(ed)?|ask(ed)?(for)?|get|show|view|initial|first|next|bottom(out)?)?"
+    r"(hints?|help|glossary)(request(ed)?|view(ed)?|level|item|lookup)?\d*"
+)
+
+
+def own_type(label: str) -> str:
+    """The name of the type that a label has to itself."""
+    return f"{label} (action)" if fold(label) == IGNORE else label
+
+
+def read_labels(
+    columns: Columns, recipe: Recipe, preset: Preset, wanted: np.ndarray
+) -> tuple[Labels, tuple[LabelUse, ...]]:
+    """Each row's label, and for each label its meaning and how many of the `wanted` rows have it."""
+    names = recipe.role("action")
+    places, combined = columns.combinations(names)
+    counts = np.bincount(places[wanted], minlength=len(combined))
+    used = np.flatnonzero(counts)
+    labeller = _labeller(columns, names, preset)
+    if len(used) > 50 * MAX_LABELS:
+        raise _free_text(columns, names, len(used))
+
+    # Spellings of one label go under the commonest.
+    found: dict[str, tuple[str, str | None]] = {}
+    folded = {}
+    for place in used[np.argsort(-counts[used], kind="stable")].tolist():
+        cells = combined[place]
+        label, meaning = JOIN.join(filter(None, cells)), None
+        if labeller:
+            label, meaning = labeller(dict(zip(map(plain, names), cells, strict=True)))
+        if label:
+            folded[place] = fold(label)
+            found.setdefault(fold(label), (label, meaning))
+    if len(found) > MAX_LABELS or len(found) > max(30, counts.sum() / 2):
+        raise _free_text(columns, names, len(found))
+
+    code = {key: index for index, key in enumerate(found)}
+    per_place = np.array([code.get(folded.get(place, ""), -1) for place in range(len(combined))], np.int32)
+    totals = np.bincount(per_place + 1, counts, len(found) + 1)[1:]
+    guesses = _format_meanings(found) if labeller else _usual_meanings([label for label, _ in found.values()], preset)
+    chosen = {fold(label): meaning for label, meaning in recipe.meanings}
+    spelling = {name: name for name in (ATTEMPT.name, HINT.name, IGNORE)}
+    uses = []
+    for (key, (label, _)), guess, total in zip(found.items(), guesses, totals, strict=True):
+        meaning = chosen.get(key, "").strip() or guess
+        uses.append(LabelUse(label, spelling.setdefault(fold(meaning), meaning), int(total)))
+    return Labels(per_place[places], tuple(use.label for use in uses)), tuple(uses)
+
+
+def _labeller(columns: Columns, names: Sequence[str], preset: Preset) -> Labeller | None:
+    if preset.label and preset.roles and set(preset.roles(columns.table)["action"]) == set(names):
+        return preset.label
+    return flag_label if set(map(plain, names)) == {"hint", "correct"} else None
+
+
+def _free_text(columns: Columns, names: Sequence[str], count: int) -> InputError:
+    return InputError(
+        f"“{first_few(names)}” in {columns.table.name} holds {count:,} different values, so it looks like free text "
+        f"or ids, not kinds of action (the limit is {MAX_LABELS}, and fewer in a short log). "
+        "Choose another action column."
+    )
+
+
+def _format_meanings(found: Mapping[str, tuple[str, str | None]]) -> list[str]:
+    has_attempts = any(meaning == ATTEMPT.name for _, meaning in found.values())
+    return [meaning or (IGNORE if has_attempts else own_type(label)) for label, meaning in found.values()]
+
+
+def _usual_meanings(labels: Sequence[str], preset: Preset) -> list[str]:
+    usual = [
+        HINT.name if _HINT.fullmatch(name) else ATTEMPT.name if _ATTEMPT.fullmatch(name) else None
+        for name in map(plain, labels)
+    ]
+    # A "submit" among page views and forum posts does not make a tutor's log.
+    tutored = preset.has_attempts and (all(usual) or {ATTEMPT.name, HINT.name} <= set(usual))
+    return [meaning if tutored and meaning else own_type(label) for label, meaning in zip(labels, usual, strict=True)]
+
+
+def correctness(columns: Columns, recipe: Recipe, labels: Labels) -> np.ndarray:
+    """Per row: 1 for right, 0 for wrong, and -1 if neither the column for it nor the label says."""
+
+    def of_label(label: str) -> int:
+        return 0 if re.search(_WRONG, plain(label)) else 1 if set(words(label).split()) & set(_RIGHT.split("|")) else -1
+
+    def of_cell(cell: str) -> int:
+        if re.fullmatch(r"\d+([.,]\d*)?", cell):
+            return int(float(cell.replace(",", ".")) >= 1)
+        return {"true": 1, "yes": 1, "y": 1, "t": 1, "false": 0, "no": 0, "n": 0, "f": 0}.get(
+            fold(cell), of_label(cell)
+        )
+
+    right = per_row(list(map(of_label, labels.names)), labels.codes, -1, np.int8)
+    for cells in map(columns.labels, recipe.role("correct")):
+        stated = per_row(list(map(of_cell, cells.names)), cells.codes, -1, np.int8)
+        right = np.where(stated < 0, right, stated)
+    return right
+
+
+def action_types(
+    uses: Sequence[LabelUse], label: np.ndarray, right: np.ndarray | None
+) -> tuple[tuple[ActionType, ...], np.ndarray]:
+    """The types of actions with these label codes. With `right`, attempts are split by it."""
+    names = list(
+        dict.fromkeys([ATTEMPT.name, RIGHT, WRONG, HINT.name, *sorted((use.meaning for use in uses), key=natural_key)])
+    )
+    kind = np.array([names.index(use.meaning) for use in uses], np.int16)[label]
+    if right is not None:
+        known = (kind == 0) & (right >= 0)
+        if not known.any():
+            raise InputError(
+                "Nothing says which attempts were right, so they cannot be split. "
+                "Point out the column that does (--column correct=NAME), or do not split them."
+            )
+        kind[known] = 2 - right[known]
+    present = np.bincount(kind, minlength=len(names)) > 0
+    types = _lettered(name for name, there in zip(names, present, strict=True) if there)
+    return types, (np.cumsum(present) - 1).astype(np.int16)[kind]
+
+
+def _lettered(named: Iterable[str]) -> tuple[ActionType, ...]:
+    """Each type gets its initial if that is free, else another of its letters, else any."""
+    spelled = {name: re.findall("[a-z]", unicodedata.normalize("NFKD", name).lower()) for name in named}
+    spare = [letter + number for number in ("", *"23456789") for letter in string.ascii_lowercase]
+    letters: dict[str, str] = {}
+    for choices in (lambda own: own[:1], lambda own: own, lambda own: spare):
+        for name, own in spelled.items():
+            free = [letter for letter in choices(own) if letter not in letters.values()]
+            if free:
+                letters.setdefault(name, free[0])
+    return tuple(ActionType(name, letters[name]) for name in spelled)

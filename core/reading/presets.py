@@ -1,0 +1,194 @@
+"""Known formats: each is a set of column roles and label meanings."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from core.data.actions import ATTEMPT, HINT
+from core.data.recipe import IGNORE
+from core.errors import InputError
+from core.tables.source import Source
+from core.tables.table import SourceTable, plain
+
+Roles = dict[str, tuple[str, ...]]
+# From an action's cells, by plain column name: its label, and what that means if the format says.
+Labeller = Callable[[Mapping[str, str]], tuple[str, str | None]]
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    caption: str
+    fits: Callable[[SourceTable], bool] = lambda table: True
+    roles: Callable[[SourceTable], Roles] | None = None  # None: guess from the usual names
+    label: Labeller | None = None
+    identity: str = ""  # the column in which a repeated value is a repeated row
+    newest_first: bool = False
+    has_attempts: bool = True
+    note: str = ""
+
+
+def _has(*names: str) -> Callable[[SourceTable], bool]:
+    return lambda table: all(map(table.find, names))
+
+
+def _all(table: SourceTable, *names: str) -> tuple[str, ...]:
+    return tuple(column for name in names if (column := table.find(name)))
+
+
+def _first(table: SourceTable, *names: str) -> tuple[str, ...]:
+    return _all(table, *names)[:1]
+
+
+def _datashop_roles(table: SourceTable) -> Roles:
+    levels = tuple(column for column in table.columns if re.match(r"level\s*[(._]", column, re.IGNORECASE))
+    return {
+        "student": _all(table, "Anon Student Id"),
+        "action": _all(table, "Student Response Type", "Student Response Subtype", "Outcome"),
+        "time": _all(table, "Time"),
+        "duration": _all(table, "Duration (sec)"),
+        "problem": levels + _all(table, "Problem Name"),
+        "view": _all(table, "Problem View"),
+        "step": _all(table, "Step Name"),
+        "session": _all(table, "Session Id"),
+        "unit": levels,
+    }
+
+
+def _datashop_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
+    kind, subtype, outcome = (
+        cells.get(name, "") for name in ("studentresponsetype", "studentresponsesubtype", "outcome")
+    )
+    if plain(subtype) == "tutorperformed":
+        return subtype, IGNORE
+    for cell in (kind, subtype, outcome):
+        if plain(cell) in ("viewpage", "saveattempt", "submitattempt"):
+            return cell, IGNORE
+    if re.search("hint|help|glossary", plain(outcome)):
+        return outcome, HINT.name
+    if plain(kind) in ("hintrequest", "glossaryitem"):
+        return kind, HINT.name
+    if plain(kind) == "attempt" or plain(outcome) in ("ok", "correct", "error", "bug", "incorrect"):
+        return outcome or kind, ATTEMPT.name
+    return outcome or kind, None
+
+
+def _is_moodle(table: SourceTable) -> bool:
+    if _has("Time", "User full name", "Event context", "Event name")(table):
+        return True
+    # In any language the report has the same nine columns, and the eighth says where the event came from.
+    origins = set(table.sample(table.columns[7])) if len(table.columns) == 9 else set()
+    return bool(origins) and origins <= {"web", "ws", "cli", "restore"}
+
+
+def _moodle_roles(table: SourceTable) -> Roles:
+    places = {"time": ("Time", 0), "student": ("User full name", 1), "problem": ("Event context", 3)}
+    places["action"] = ("Event name", 5)
+    return {role: _all(table, name) or table.columns[at : at + 1] for role, (name, at) in places.items()}
+
+
+def _progsnap_roles(table: SourceTable) -> Roles:
+    return {
+        "student": _all(table, "SubjectID"),
+        "action": _all(table, "EventType") + _first(table, "InterventionCategory", "InterventionType"),
+        "time": tuple(name for name in _all(table, "ServerTimestamp", "ClientTimestamp") if table.sample(name))[:1],
+        "order": _all(table, "Order"),
+        "problem": _first(table, "ProblemID", "AssignmentID"),
+        "session": _all(table, "SessionID"),
+        "correct": _all(table, "Score"),
+    }
+
+
+def _progsnap_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
+    event = cells.get("eventtype", "")
+    category = cells.get("interventioncategory") or cells.get("interventiontype", "")
+    if plain(event) == "intervention" and category:
+        return f"{event}: {category}", HINT.name if plain(category) == "hint" else None
+    return event, {"submit": ATTEMPT.name, "xhintrequest": HINT.name}.get(plain(event))
+
+
+def _assistments_roles(table: SourceTable) -> Roles:
+    return {
+        "student": _first(table, "studentId", "ITEST_id"),
+        "action": _all(table, "hint", "correct"),
+        "time": _all(table, "startTime"),
+        "duration": _all(table, "timeTaken"),
+        "problem": _all(table, "assignmentId", "assistmentId"),
+        "step": _all(table, "problemId"),
+    }
+
+
+def flag_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
+    """For logs that mark hints and right answers with 1 and 0. A hint counts as wrong there, so it is tested first."""
+
+    def flag(name: str) -> bool | None:
+        return {"1": True, "true": True, "0": False, "false": False}.get(
+            re.sub(r"[.,]0*$", "", cells.get(name, "").lower())
+        )
+
+    if flag("hint"):
+        return "hint", HINT.name
+    return {True: "correct", False: "incorrect", None: ""}[flag("correct")], ATTEMPT.name
+
+
+DATASHOP = Preset(
+    "datashop",
+    "DataShop transaction export",
+    _has("Anon Student Id", "Time", "Problem Name"),
+    _datashop_roles,
+    _datashop_label,
+    identity="Transaction Id",
+)
+MOODLE = Preset(
+    "moodle",
+    "Moodle log report",
+    _is_moodle,
+    _moodle_roles,
+    newest_first=True,
+    has_attempts=False,
+    note="A Moodle log includes staff. Exclude them, or their actions will help to shape the tactics.",
+)
+PROGSNAP = Preset(
+    "progsnap2", "ProgSnap2 main table", _has("EventType", "EventID", "SubjectID"), _progsnap_roles, _progsnap_label
+)
+ASSISTMENTS = Preset(
+    "assistments",
+    "ASSISTments 2017",
+    _has("assistmentId", "timeTaken", "bottomHint"),
+    _assistments_roles,
+    flag_label,
+)
+PLAIN = Preset("plain", "Table with one row per action")
+PRESETS = {preset.name: preset for preset in (DATASHOP, MOODLE, PROGSNAP, ASSISTMENTS, PLAIN)}
+
+
+def preset_of(table: SourceTable, name: str | None) -> Preset:
+    if name is not None:
+        if name not in PRESETS:
+            raise InputError(f"“{name}” is not a known format. Choose one of: {', '.join(PRESETS)}.")
+        return PRESETS[name]
+    if _has("Incorrects", "Hints")(table) and _first(table, "Problem Hierarchy", "Anon Student Id"):
+        raise InputError(
+            f"{table.name} is a DataShop rollup: it holds totals, and not the order of actions. "
+            "In DataShop, export the data set “By Transaction” instead."
+        )
+    if _has("attempt_count", "hint_count")(table) and _first(table, "order_id", "problem_log_id"):
+        raise InputError(
+            f"{table.name} is an ASSISTments skill-builder file: it holds totals per problem, and not the order of "
+            "actions. Export an action-level log instead, with one row per transaction (attempt or hint)."
+        )
+    return next(preset for preset in PRESETS.values() if preset.fits(table))
+
+
+def as_exported(table: SourceTable, asked: Source) -> Source:
+    """DataShop writes UTF-8, though with stray bytes, and never quotes. A copy that R has written quotes its header."""
+    if table.source.separator != "\t" or not DATASHOP.fits(table):
+        return asked
+    # Excel saves a copy in Windows-1252. The ids must come out right, so they decide.
+    ids = "".join(table.sample(_all(table, "Anon Student Id")[0])).encode("cp1252", "ignore")
+    is_stray = not asked.encoding and table.source.encoding == "cp1252" and "\ufffd" not in ids.decode(errors="replace")
+    return replace(
+        table.source,
+        quoted=table.parts[0].grid.quoted_header if asked.quoted is None else asked.quoted,
+        encoding="utf-8" if is_stray else table.source.encoding,
+    )

@@ -1,0 +1,100 @@
+"""What a table says about each student, and which of its students are the log's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from core.data.actions import Labels
+from core.data.recipe import Recipe
+from core.errors import InputError
+from core.reading.columns import Columns, compact, fold, per_row
+from core.tables.cells import numbers, simplified
+
+MISSING_CODES = (-99, -999, -9999)
+
+
+def near_matches(log: Sequence[str], scores: Sequence[str]) -> dict[str, str]:
+    """From scores to log: the unmatched ids that differ only in case, spaces or zeros, where just one pair does."""
+    groups: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, (own, other) in enumerate(((scores, set(log)), (log, set(scores)))):
+        for name in own:
+            if name not in other:
+                groups[re.sub(r"(?<!\d)0+(?=\d)|[.,]0+\b|[\s']", "", fold(name))][side].append(name)
+    return {ours[0]: theirs[0] for ours, theirs in groups.values() if len(ours) == len(theirs) == 1}
+
+
+def owners(ids: Labels, students: Sequence[str], matches: dict[str, str]) -> np.ndarray:
+    """Per row of the scores, its place among `students`, or -1."""
+    place = {name: index for index, name in enumerate(students)}
+    return per_row([place.get(matches.get(name, name), -1) for name in ids.names], ids.codes, -1, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """A table's columns as one value per student of the log."""
+
+    columns: Columns
+    owner: np.ndarray  # per row, its place among the students, or -1
+    students: tuple[str, ...]
+    recipe: Recipe
+    is_log: bool = False  # where a student's value may be on only some of their rows
+
+    def labels(self, column: str) -> Labels | None:
+        labels = self.columns.folded(column)
+        chosen = self._commonest(labels.codes) if self.is_log else self._only(column, labels.codes, -1)
+        return compact(Labels(chosen, labels.names), np.arange(len(chosen)))
+
+    def with_several(self, column: str) -> list[str]:
+        owner = self._counts(self.columns.folded(column).codes)["owner"]
+        return [self.students[at] for at in owner.filter(owner.is_duplicated()).unique().sort()]
+
+    def has_percent(self, column: str) -> bool:
+        return any(name.endswith("%") for name in self.columns.labels(column).names)
+
+    def words(self, column: str) -> list[str]:
+        """The column's values, if they are words and not numbers."""
+        labels = self.labels(column)
+        names = [name for name in labels.names if simplified(pl.Series([name]))[0]] if labels else []
+        has_number = any(re.fullmatch(r"[-+−]?[\d.,% ]+(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
+        return [] if has_number else names
+
+    def numbers(self, column: str) -> np.ndarray:
+        labels, table = self.columns.labels(column), self.columns.table
+        behind = table.numbers(column)
+        names = pl.Series([*(behind.get(name, name) for name in labels.names), None], dtype=pl.String)
+        cells = names.gather(np.where((self.owner < 0) | (labels.codes < 0), len(labels.names), labels.codes))
+        with self.columns.reading(column, cells, "a number", self.recipe):
+            values = numbers(cells, self.recipe.decimal_comma, table.source.separator)
+        # Such a code stands for "missing", unless the scale itself runs below zero.
+        coded = np.isin(values, MISSING_CODES)
+        if coded.any() and (values[~coded & ~np.isnan(values)] > values[coded].max() / 4).all():
+            values[coded] = np.nan
+        return self._only(column, values, np.nan)
+
+    def _only(self, column: str, values: np.ndarray, blank: float) -> np.ndarray:
+        rows = np.flatnonzero((self.owner >= 0) & ~(self.is_log & np.isnan(values)))
+        only = np.full(len(self.students), blank, values.dtype)
+        only[self.owner[rows]] = values[rows]
+        differ = rows[~np.isclose(only[self.owner[rows]], values[rows], rtol=1e-12, atol=0, equal_nan=True)]
+        if len(differ):
+            student = self.owner[differ[0]]
+            raise InputError(
+                f"Student {self.students[student]} has different values of “{column}” in {self.columns.table.name}, "
+                f"rows {self.columns.row[differ[0]]} and {self.columns.row[rows[self.owner[rows] == student][-1]]}. "
+                "Keep one row per student or, if these are two students, choose all the columns that tell them apart."
+            )
+        return only
+
+    def _counts(self, codes: np.ndarray) -> pl.DataFrame:
+        rows = pl.DataFrame({"owner": self.owner, "code": codes}).filter((self.owner >= 0) & (codes >= 0))
+        return rows.group_by("owner", "code").len()
+
+    def _commonest(self, codes: np.ndarray) -> np.ndarray:
+        counts = self._counts(codes).sort("len", "code").unique("owner", keep="last")
+        commonest = np.full(len(self.students), -1, np.int32)
+        commonest[counts["owner"].to_numpy()] = counts["code"].to_numpy()
+        return commonest

@@ -1,0 +1,76 @@
+"""Pre- and post-tests that were logged as units of the course."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from core.data.check import Unit
+from core.data.recipe import Recipe, UnitUse
+from core.errors import InputError
+from core.reading.columns import Columns, dense, fold, natural_key
+from core.tables.table import words
+
+MAX_LISTED = 500
+_TEST = r"(tests?|quiz(zes)?|assess(ments?)?|exams?)"
+
+
+def guessed_use(name: str) -> UnitUse:
+    text = words(name)
+    found = re.search(rf"\b(pre|post|mid|delayed|retention) ?{_TEST}\b", text) or re.fullmatch(
+        r"(pre|post)( \w)?", text
+    )
+    if not found:
+        return "keep"
+    if re.search("delayed|retention|mid", text):
+        return "test"
+    return "pre" if found[1] == "pre" else "post"
+
+
+def find_units(columns: Columns, recipe: Recipe, wanted: np.ndarray) -> tuple[Unit, ...]:
+    """The units of the `wanted` rows, and the problems that are named as tests. Tests come first."""
+    chosen = {fold(name): use for name, use in recipe.units}
+    rows: Counter[str] = Counter()
+    for column in _unit_columns(recipe):
+        labels = columns.labels(column)
+        counts = np.bincount(labels.codes[wanted] + 1, minlength=len(labels.names) + 1)[1:]
+        listed = column in recipe.role("unit") and len(labels.names) <= MAX_LISTED
+        for name, count in zip(labels.names, counts.tolist(), strict=True):
+            if count and (listed or guessed_use(name) != "keep" or (chosen and fold(name) in chosen)):
+                rows[name] = max(rows[name], count)
+    guessed = {name: guessed_use(name) for name in rows}
+    if "pre" not in guessed.values():
+        # With no "pre" beside it, a bare "post" may well be a forum's.
+        guessed |= {name: "keep" for name in rows if not re.search(_TEST, words(name))}
+    units = [Unit(name, chosen.get(fold(name), guessed[name]), rows[name]) for name in sorted(rows, key=natural_key)]
+    if not chosen and not (wanted & ~in_units(columns, recipe, tuple(units), "pre", "post", "test")).any():
+        # The log is nothing but tests, so they are what is being studied.
+        units = [Unit(unit.name, "keep", unit.rows) for unit in units]
+    return tuple(sorted(units, key=lambda unit: unit.use == "keep"))
+
+
+def in_units(columns: Columns, recipe: Recipe, units: tuple[Unit, ...], *uses: UnitUse) -> np.ndarray:
+    names = [unit.name for unit in units if unit.use in uses]
+    found = np.zeros(len(columns), bool)
+    for column in _unit_columns(recipe) if names else ():
+        found |= columns.holds(column, names)
+    return found
+
+
+def _unit_columns(recipe: Recipe) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(recipe.role("unit") + recipe.role("problem")))
+
+
+def first_try_scores(test: str, student: np.ndarray, item: np.ndarray, right: np.ndarray, students: int) -> np.ndarray:
+    """From one test's attempts and hints in order: each student's share of items right at the first try."""
+    if not len(student):
+        raise InputError(f"No unit is marked as the {test}-test, so it cannot be scored (--unit NAME={test}).")
+    if not (right >= 0).any():
+        raise InputError(
+            f"Nothing says which answers in the {test}-test were right, so it cannot be scored. "
+            "Point out the column that does (--column correct=NAME)."
+        )
+    _, item = dense(item)
+    _, first = np.unique(student.astype(np.int64) * (item.max() + 1) + item, return_index=True)
+    tried = np.bincount(student[first], minlength=students)
+    return np.bincount(student[first], right[first] == 1, students) / np.where(tried, tried, np.nan)

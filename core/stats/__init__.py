@@ -1,0 +1,1 @@
+"""Regressions and measures of agreement, which know nothing of tactics."""

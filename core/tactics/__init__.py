@@ -1,0 +1,1 @@
+"""One collection on one log, where every view and question starts."""

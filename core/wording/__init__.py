@@ -1,0 +1,1 @@
+"""The words and tables that results are told in."""
