@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.evidence.verdict import Conditions, conditions_of
+from core.wording.verdict import Conditions, conditions_of
 from core.jobs import Job
 from core.search import recommended
 from core.search.candidate import Found

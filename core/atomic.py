@@ -6,13 +6,16 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.errors import InputError
 
 ABANDONED_SECONDS = 3600
+# Virus scanners and sync clients lock a file for a moment, which Windows reports just as it does a lasting refusal.
+LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY)
+PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # seconds between tries
 READ_ONLY = "the file or its folder is read-only, or another program has the file open. Close it, or save elsewhere"
 CAUSES = {
     errno.ENOSPC: "the disk is full. Free some space, or save elsewhere",
@@ -32,23 +35,59 @@ def replacing(path: Path | str) -> Iterator[Path]:
     draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.part")
     try:
         draft.touch(exist_ok=False)
-        if target.is_file():
-            # Renaming would get past the file's own protection; with its mode, the draft refuses the writing too.
-            shutil.copymode(target, draft)
+        _patiently(lambda: _prepare(draft, target))
         yield draft
-        _flush(draft, os.O_RDWR)
-        draft.replace(target)
+        _patiently(lambda: _flush(draft, os.O_RDWR))
+        _patiently(lambda: draft.replace(target))
     except OSError as error:
-        cause = CAUSES.get(error.errno or 0, error.strerror or error)
-        raise InputError(f"{path} could not be saved: {cause}.") from error
+        raise InputError(f"{path} could not be saved: {_cause(error)}.") from error
     finally:
         with suppress(OSError):
-            draft.chmod(0o600)  # Windows deletes no read-only file
-            draft.unlink()
+            _patiently(lambda: _discard(draft))
     with suppress(OSError):
         _remove_abandoned(target.parent, prefix)
     with suppress(OSError):  # Windows cannot flush a folder
         _flush(target.parent, os.O_RDONLY)
+
+
+def rename(source: Path, target: Path) -> None:
+    """Raises InputError. A file that already has the name `target` is never replaced, on any system."""
+    if os.path.lexists(target):
+        raise InputError(f"{source} could not be renamed: {target.name} already exists.")
+    try:
+        _patiently(lambda: source.rename(target))
+    except OSError as error:
+        cause = _cause(error) if os.path.lexists(source) else "it no longer exists"
+        raise InputError(f"{source} could not be renamed: {cause}.") from error
+
+
+def _cause(error: OSError) -> str:
+    return CAUSES.get(error.errno or 0, error.strerror or str(error))
+
+
+def _patiently(step: Callable[[], object]) -> None:
+    for pause in PAUSES:
+        try:
+            step()
+            return
+        except OSError as error:
+            if error.errno not in LOCKED:
+                raise
+        time.sleep(pause)
+    step()
+
+
+def _prepare(draft: Path, target: Path) -> None:
+    if target.is_file():
+        # Renaming would get past the file's own protection; with its mode, the draft refuses the writing too.
+        shutil.copymode(target, draft)
+    # A new file draws the scanner, and the caller gets only one try at opening it.
+    os.close(os.open(draft, os.O_RDWR))
+
+
+def _discard(draft: Path) -> None:
+    draft.chmod(0o600)  # Windows deletes no read-only file
+    draft.unlink()
 
 
 def _flush(path: Path, mode: int) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from app.arguments.reading import reading_arguments
 from app.arguments.settings import settings_arguments
+from core.analysis.settings import allowed_settings
 from core.errors import InputError
 from core.sequences.alphabet import Coding
 from core.study.model import Study
@@ -26,17 +27,21 @@ def command_for(study: Study) -> str:
 
 def arguments_for(study: Study) -> list[str]:
     """For the results on show, even if the study has changed since; before any search, for the one that is set up."""
-    source = study.analysis or study
-    dataset, settings = source.dataset, source.settings
-    if dataset is None or dataset.recipe is None or not dataset.recipe.log.paths:
+    analysis, search = study.analysis, study.analysis.search
+    dataset = search.dataset if search else analysis.dataset
+    if dataset is None or dataset.recipe is None or not dataset.recipe.log.paths or dataset.recipe.log.stand_in:
         raise InputError("This study does not say which files it was read from, so no command can repeat it.")
+    settings = search.settings if search else allowed_settings(analysis.settings, dataset)
+    own = {outcome.label for outcome in dataset.students.outcomes}
+    tested = search.findings.outcomes if search else analysis.tested
+    earlier = [f"--also-tested={each.label}" for each in tested if each.label not in own]
     types = {kind.name for kind in dataset.actions.types}
 
     def in_force(coding: Coding) -> Coding:
         return replace(coding, type_tau=tuple(own for own in coding.type_tau if own[0] in types))
 
     settings = replace(settings, coding=in_force(settings.coding), sweep=tuple(map(in_force, settings.sweep)))
-    return ["analyze", *reading_arguments(dataset.recipe), *settings_arguments(settings), "--out", OUT]
+    return ["analyze", *reading_arguments(dataset.recipe), *settings_arguments(settings), *earlier, "--out", OUT]
 
 
 def windows_line(words: Sequence[str]) -> str:

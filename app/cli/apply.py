@@ -4,14 +4,13 @@ import argparse
 from pathlib import Path
 
 from app.arguments.reading import add_reading_options, recipe_from
-from app.cli.output import add_output_options, prepare_folder, print_check, print_tactics
+from app.cli.output import add_output_options, prepare_folder, print_check, print_tactics, print_where
 from app.cli.running import step
 from core.analysis.apply import apply
-from core.answers.applied import applied_numbers, applied_summary
-from core.reading.load import load, recipe_like
-from core.report.export import write_classified
+from core.answers.applied import applied_notes, applied_numbers, applied_summary
+from core.reading.again import examine_like
+from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
 from core.study.file import open_study
-from core.study.tactic_set import tactic_set
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -21,17 +20,22 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    study = open_study(args.study)
-    tactics, recipe = tactic_set(study), recipe_from(args)
+    tactics = open_study(args.study).portable_tactics()
     with step(args.jobs) as job:
-        dataset = load(recipe_like(study.recipe, recipe), job)
-        prepare_folder(args.out, dataset)
-        applied = apply(tactics, dataset)
-    write_classified(args.out, dataset, applied.sequences, applied.partition, tactics.names, applied.predicted)
+        reading = examine_like(tactics.recipe, recipe_from(args), job)
+        if reading.error:
+            raise reading.error
+        assert reading.dataset
+        folder = prepare_folder(args.out, [reading.dataset])
+        applied = apply(tactics, reading.dataset)
+    with folder.writing(SEQUENCES_CSV, STUDENTS_CSV):
+        write_classified(
+            folder.path, applied.dataset, applied.sequences, applied.partition, tactics.names, applied.predicted
+        )
 
-    print_check(dataset)
+    print_check(applied.dataset)
     print_tactics(applied.partition, tactics.names)
-    print("", *applied.notes, applied_summary(tactics, dataset, applied), sep="\n")
+    print("", *applied_notes(applied), applied_summary(applied), sep="\n")
     for statistic, value in applied_numbers(applied):
         print(statistic.phrase(value))
-    print(f"\nThe results are in {args.out}")
+    print_where(folder)

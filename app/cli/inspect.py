@@ -5,8 +5,8 @@ import sys
 
 import polars as pl
 
+from app.arguments.coding import add_coding_options, coding_from
 from app.arguments.reading import add_reading_options, recipe_from
-from app.arguments.settings import add_coding_options, coding_from
 from app.cli.running import step
 from core.apa import counted
 from core.data.dataset import Dataset
@@ -16,6 +16,7 @@ from core.report.sheets import csv_text
 from core.report.tables import sequence_table
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
+from core.wording.data_check import check_lines
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +57,15 @@ def _check(dataset: Dataset) -> list[str]:
     labels = [f"  {use.label}: {use.meaning} ({counted(use.rows, 'row')})" for use in dataset.check.labels]
     letters = ", ".join(f"{kind.letter} = {kind.name}" for kind in dataset.actions.types)
     simulated = ["This log is simulated."] if dataset.simulated else []
-    return [*simulated, *dataset.check.lines(ids=True), "Columns:", *roles, "Labels:", *labels, f"Types: {letters}"]
+    return [
+        *simulated,
+        *check_lines(dataset.check, ids=True),
+        "Columns:",
+        *roles,
+        "Labels:",
+        *labels,
+        f"Types: {letters}",
+    ]
 
 
 def _sequences(dataset: Dataset, coding: Coding) -> str:

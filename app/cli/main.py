@@ -17,6 +17,7 @@ from core.jobs import Stopped
 COMMANDS = {
     "inspect": "check how a log and its scores are read",
     "analyze": "find the tactics in a log, check them, and write a study, a report and tables",
+    "ask": "answer a new question from a saved study's tactics, with no search",
     "apply": "use a saved study's tactics on another log",
 }
 UNUSABLE_INPUT = 2
@@ -34,7 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _run_command(arguments[0], arguments[1:])
         return _open_window(arguments)
     except InputError as error:
-        return _fail(str(error), UNUSABLE_INPUT)
+        from app.cli.remedies import with_options
+
+        return _fail(with_options(error), UNUSABLE_INPUT)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,5 @@
 """Apply the open study's tactics to another class: classify, predict, and score the prediction."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,24 +14,23 @@ from app.widgets.controls import Choice, button
 from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, clear, column, holder, row
 from app.widgets.messages import ButtonRole, ask
-from app.widgets.results import BY_TACTIC, ResultCard, StudentCard, tile
+from app.widgets.results import ResultCard, StudentCard, by_tactic, tile
 from app.widgets.text import ElidedLabel, label
 from app.widgets.waiting import wait_for
 from core.analysis.apply import Applied, apply
-from core.analysis.model import TacticSet
-from core.answers.applied import applied_numbers, applied_summary, check_table, use_table
+from core.answers.applied import applied_notes, applied_numbers, applied_summary, use_table
 from core.answers.students import student_table
-from core.data.dataset import Dataset
 from core.data.recipe import ReadingQuestion, Recipe
-from core.data.roles import ROLES
 from core.explore.selection import Selection
 from core.jobs import Job
+from core.reading.again import examine_like, recipe_like
 from core.reading.assign import Unassigned
-from core.reading.load import examine, recipe_like
+from core.reading.load import examine
+from core.reading.shelf import Shelf
 from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
 from core.study.model import Study
-from core.study.tactic_set import tactic_set
 from core.tables.source import SUFFIXES
+from core.wording.data_check import check_table
 
 PREDICTION, TACTICS, STUDENTS = range(3)  # the tabs
 ABOUT = (
@@ -41,28 +39,15 @@ ABOUT = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    tactics: TacticSet
-    dataset: Dataset
-    applied: Applied
-
-    def write(self, folder: Path) -> Path:
-        applied, names = self.applied, self.tactics.names
-        write_classified(folder, self.dataset, applied.sequences, applied.partition, names, applied.predicted)
-        return folder
-
-
-def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | ReadingQuestion:
+def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Applied | ReadingQuestion:
     """A recipe that is not `settled` yet takes after the study's own."""
-    tactics, recipe = tactic_set(study), recipe if settled else recipe_like(study.recipe, recipe)
-    reading = examine(recipe, job.part(0, 0.8))
+    tactics, part = study.portable_tactics(), job.part(0, 0.8)
+    reading = examine(recipe, part, Shelf()) if settled else examine_like(tactics.recipe, recipe, part)
     error = reading.error
     if isinstance(error, Unassigned):
-        table = reading.log if ROLES[error.role].file == "log" else reading.scores or reading.log
-        assert table is not None
+        asked = recipe if settled else recipe_like(tactics.recipe, recipe, Shelf())
         return ReadingQuestion(
-            error.question, "", {name: recipe.with_roles({error.role: (name,)}) for name in table.columns}
+            error.question, asked, {name: asked.with_roles({error.role: (name,)}) for name in error.columns}
         )
     if isinstance(error, ReadingQuestion):
         return error
@@ -70,7 +55,13 @@ def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Result | Re
         raise error
     assert reading.dataset
     job.report(0.8, "Sorting the sequences into tactics")
-    return Result(tactics, reading.dataset, apply(tactics, reading.dataset))
+    return apply(tactics, reading.dataset)
+
+
+def _write(applied: Applied, folder: Path, job: Job) -> Path:
+    names = applied.tactics.names
+    write_classified(folder, applied.dataset, applied.sequences, applied.partition, names, applied.predicted)
+    return folder
 
 
 class ApplyDialog(QDialog):
@@ -81,7 +72,7 @@ class ApplyDialog(QDialog):
         self._study = session.study
         self._logs: list[Path] = []
         self._scores: Path | None = None
-        self._result: Result | None = None
+        self._result: Applied | None = None
         self.worker = Worker(self)
         self.error, self.question = Banner("bad"), Banner("info")
         self.worker.failed.connect(self.error.set_text)
@@ -156,11 +147,11 @@ class ApplyDialog(QDialog):
             recipe = settled or Recipe.of(self._logs, self._scores)
             self.worker.start(partial(_apply, self._study, recipe, settled is not None), self._show)
 
-    def _show(self, found: Result | ReadingQuestion | None) -> None:
-        self._result = found if isinstance(found, Result) else None
+    def _show(self, found: Applied | ReadingQuestion | None) -> None:
+        self._result = found if isinstance(found, Applied) else None
         self.error.set_text("")
         self.saved.clear()
-        self.question.set_text(found.text if isinstance(found, ReadingQuestion) else "")
+        self.question.set_text(str(found) if isinstance(found, ReadingQuestion) else "")
         self.answer.setVisible(isinstance(found, ReadingQuestion))
         if isinstance(found, ReadingQuestion):
             self.answer.set_options(found.answers.items())
@@ -169,14 +160,17 @@ class ApplyDialog(QDialog):
         for widget in (self.results, self.save):
             widget.setVisible(self._result is not None)
         if self._result:
-            self._fill(self._result.tactics, self._result.dataset, self._result.applied)
+            self._fill(self._result)
 
-    def _fill(self, tactics: TacticSet, dataset: Dataset, applied: Applied) -> None:
-        self.summary.setText(applied_summary(tactics, dataset, applied))
-        self.notes.set_text(" ".join(applied.notes))
+    def _fill(self, applied: Applied) -> None:
+        tactics, dataset = applied.tactics, applied.dataset
+        self.summary.setText(applied_summary(applied))
+        self.notes.set_text(" ".join(applied_notes(applied)))
         labels = [f"{number}. {name}" for number, name in enumerate(tactics.names, 1)]
-        self.use.show_table(use_table(applied, labels), BY_TACTIC)
-        self.students.show_students(student_table(dataset, applied.partition, labels, applied.predicted), len(labels))
+        self.use.show_table(use_table(applied, labels), by_tactic(tactics.colours))
+        self.students.show_students(
+            student_table(dataset, applied.partition, labels, applied.predicted), tactics.colours
+        )
         assert dataset.check
         self.check.show_table(check_table(dataset.check, ids=True), {1: {"stretch": True}})
         self.tabs.setTabVisible(PREDICTION, applied.r2 is not None)
@@ -202,5 +196,5 @@ class ApplyDialog(QDialog):
         detail = "What is there now will be lost."
         if there and not ask(self, f"Replace {there} in this folder?", detail, {"Replace": ButtonRole.DestructiveRole}):
             return
-        if wait_for(self, "Saving the tables", "The tables were not saved", lambda job: result.write(Path(chosen))):
+        if wait_for(self, "Saving the tables", "The tables were not saved", partial(_write, result, Path(chosen))):
             self.saved.setText(f"Saved {STUDENTS_CSV} and {SEQUENCES_CSV} in {chosen}")

@@ -13,22 +13,21 @@ from app.figures.parts import dots, guide, rows_plot, tactic_legend
 from app.figures.scatter import PredictedActual
 from app.support.theme import ink, mix, tactic_colour
 from core import apa
-from core.analysis.model import Analysis
 from core.answers.ranking import setting_name
-from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability, SweepRow
+from core.evidence.model import ALPHA, STABLE, Chance, NewStudents, PreTest, Stability, SweepRow
 from core.explore.selection import Selection
-from core.tactics.tactics import Tactic
+from core.tactics.tactics import Tactic, Tactics
 from core.wording import glossary
 
 
-def check_figure(key: str, analysis: Analysis, tactics: Sequence[Tactic]) -> Figure | None:
-    """The picture of the check with this key, once it is done. `tactics` are the top-ranked collection's."""
-    evidence, dataset = analysis.evidence or Evidence(), analysis.dataset
+def check_figure(key: str, tactics: Tactics) -> Figure | None:
+    """The picture of the check with this key, once it is done. `tactics` are the leading collection's."""
+    evidence, dataset = tactics.search.evidence, tactics.dataset
     simulated = dataset.simulated
     if key == "chance" and evidence.chance:
         return Shuffles(evidence.chance, simulated=simulated)
     if key == "new_students" and evidence.new_students and dataset.outcome:
-        predicted, whose = evidence.new_students.predicted, "for students the search never saw"
+        predicted, whose = evidence.new_students.predicted, "for students whose scores were hidden"
         return PredictedActual(dataset.actions.students, dataset.outcome, predicted, whose, simulated=simulated)
     if key == "counting" and evidence.new_students:
         return AgainstCounting(evidence.new_students, simulated=simulated)
@@ -148,7 +147,7 @@ class FoundAgain(Figure):
     def draw(self, canvas: Canvas) -> None:
         means, runs, rows = self.stability.per_tactic, self.stability.agreement, np.arange(len(self.tactics))
         plot = rows_plot(canvas, glossary.AGREEMENT.label, [tactic.label for tactic in self.tactics])
-        _bars(canvas, plot, means, [tactic_colour(row) for row in rows.tolist()])
+        _bars(canvas, plot, means, [tactic_colour(tactic.colour) for tactic in self.tactics])
         dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
         guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
         plot.setXRange(0, 1, padding=0.03)

@@ -1,6 +1,5 @@
 """Two collections side by side, with ribbons for where their sequences go."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +10,8 @@ from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.support.theme import tactic_colour
 from core import apa
-from core.answers.flows import routes
-from core.tactics.tactics import Tactic
+from core.answers.comparison import ComparisonAnswer
+from core.tactics.tactics import Tactics
 
 BAR, TOP, GAP = 14, 34, 15
 
@@ -21,16 +20,19 @@ BAR, TOP, GAP = 14, 34, 15
 class Flows(Figure):
     """A mark's target is a tactic of the first collection and one of the second; either may be None, for any."""
 
-    flow: np.ndarray
-    first: Sequence[Tactic]
-    second: Sequence[Tactic]
-    headings: tuple[str, str]
+    comparison: ComparisonAnswer
 
-    title = "Where the sequences go"
-    description = "Each ribbon is as wide as the number of sequences that the tactics at its two ends have in common."
+    @property
+    def title(self) -> str:
+        return f"Where the {self.comparison.unit}s go"
+
+    @property
+    def description(self) -> str:
+        unit = self.comparison.unit
+        return f"Each ribbon is as wide as the number of {unit}s that the tactics at its two ends have in common."
 
     def draw(self, canvas: Canvas) -> None:
-        flow, theme = self.flow, canvas.theme
+        flow, theme = self.comparison.common, canvas.theme
         left = round(0.32 * canvas.width)
         right = canvas.width - left
         room = canvas.height - TOP - 10
@@ -39,27 +41,36 @@ class Flows(Figure):
         tops = [_stacked(side, room) for side in heights]
         leaves = tops[0][:, None] + scale * (flow.cumsum(axis=1) - flow)
         arrives = tops[1][None, :] + scale * (flow.cumsum(axis=0) - flow)
-        pairs = sorted(routes(flow), key=lambda pair: -flow[pair])
+        pairs = sorted(self.comparison.routes, key=lambda pair: -flow[pair])
 
         def draw(painter: QPainter) -> None:
             for pair in pairs:
-                colour = QColor(tactic_colour(pair[0]))
+                colour = QColor(tactic_colour(self.comparison.tactics[pair[0]].colour))
                 colour.setAlphaF(0.45)
                 start, end = QPointF(left + BAR, leaves[pair]), QPointF(right - BAR, arrives[pair])
                 painter.fillPath(_ribbon(start, end, scale * flow[pair]), colour)
-            for side, tactics in enumerate((self.first, self.second)):
+            for side, tactics in enumerate((self.comparison.tactics, self.comparison.others)):
                 bar, words = (right - BAR, right + 6) if side else (left, left - 6)
-                paint.text(painter, QPointF(words, 14), self.headings[side], theme.text, bold=True, anchor=1 - side)
+                paint.text(
+                    painter,
+                    QPointF(words, 14),
+                    paint.elide(self.comparison.headings[side], left - 24),
+                    theme.text,
+                    bold=True,
+                    anchor=1 - side,
+                )
                 for tactic, top, height in zip(tactics, tops[side], heights[side], strict=True):
-                    painter.fillRect(QRectF(bar, top, BAR, max(1, height)), QColor(tactic_colour(tactic.index)))
+                    painter.fillRect(QRectF(bar, top, BAR, max(1, height)), QColor(tactic_colour(tactic.colour)))
                     share = f" ({apa.share(tactic.share)})"
                     label = paint.elide(tactic.label, left - 10 - paint.width(share)) + share
                     paint.text(painter, QPointF(words, top + height / 2), label, theme.text, anchor=1 - side)
 
         canvas.drawing(draw)
-        for side, tactics in enumerate((self.first, self.second)):
+        for side, tactics in enumerate((self.comparison.tactics, self.comparison.others)):
             x = (right - BAR + canvas.width) / 2 if side else (left + BAR) / 2
-            self._mark_tactics(canvas, side, tactics, x, tops[side] + heights[side] / 2, left + BAR, heights[side])
+            self._mark_tactics(
+                canvas, side, tactics, x=x, y=tops[side] + heights[side] / 2, width=left + BAR, height=heights[side]
+            )
         # A ribbon can be pointed at near either end, where it runs level and crosses no other.
         reach, widths = (right - left) / 5, np.array([scale * flow[pair] for pair in pairs])
         for x, ends in ((left + BAR + reach / 2, leaves), (right - BAR - reach / 2, arrives)):
@@ -69,14 +80,7 @@ class Flows(Figure):
             )
 
     def _mark_tactics(
-        self,
-        canvas: Canvas,
-        side: int,
-        tactics: Sequence[Tactic],
-        x: float,
-        y: np.ndarray,
-        width: float,
-        height: np.ndarray,
+        self, canvas: Canvas, side: int, tactics: Tactics, *, x: float, y: np.ndarray, width: float, height: np.ndarray
     ) -> None:
         canvas.marks(
             None,
@@ -89,8 +93,8 @@ class Flows(Figure):
         )
 
     def _tip(self, source: int, destination: int) -> str:
-        count = apa.counted(self.flow[source, destination], "sequence")
-        return f"{count}\nfrom {self.first[source].label}\nto {self.second[destination].label}"
+        count = apa.counted(self.comparison.common[source, destination], self.comparison.unit)
+        return f"{count}\nfrom {self.comparison.tactics[source].label}\nto {self.comparison.others[destination].label}"
 
 
 def _stacked(heights: np.ndarray, room: float) -> np.ndarray:

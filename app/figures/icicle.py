@@ -21,7 +21,7 @@ MARGIN = 56  # for the levels' names
 class Icicle(Figure):
     """Its marks lead to the path to zoom to: a branch's own or, for the top bar, the one above."""
 
-    tally: PatternCounts
+    held: PatternCounts
     name: str
     path: tuple[int, ...] = ()
     from_end: bool = False
@@ -40,16 +40,16 @@ class Icicle(Figure):
 
     @property
     def size(self) -> tuple[int, int]:
-        return 620, max(280, 18 * len(self.tally.alphabet))
+        return 620, max(280, 18 * len(self.held.alphabet))
 
     def draw(self, canvas: Canvas) -> None:
-        if not self.tally.total:
+        if not self.held.total:
             canvas.message("No sequence passes these filters.")
             return
-        used = np.flatnonzero(self.tally.symbol_shares)
+        used = np.flatnonzero(self.held.symbol_shares)
         if len(used) <= canvas.height // 16:  # a longer key would crowd out the tree; the tooltips name every block
-            canvas.symbol_legend(self.tally.alphabet, used)
-        branches = unfold(self.tally, self.path, self.from_end, max(1, (canvas.height - 4) // LEVEL - 1))
+            canvas.symbol_legend(self.held.alphabet, used)
+        branches = unfold(self.held, self.path, self.from_end, max(1, (canvas.height - 4) // LEVEL - 1))
         root = branches[0]
         scale = (canvas.width - MARGIN - 4) / max(root.count, 1)
         boxes = [
@@ -71,19 +71,19 @@ class Icicle(Figure):
     def _tip(self, branch: Branch) -> str:
         if branch.path == self.path:
             return self._summary(branch) + "\nClick to zoom out" * bool(branch.path)
-        symbol = self.tally.alphabet.symbols[branch.path[-1]]
+        symbol = self.held.alphabet.symbols[branch.path[-1]]
         return f"{symbol.letter} ({symbol.name})\n{self._summary(branch)}"
 
     def _summary(self, branch: Branch) -> str:
         count = apa.counted(branch.count, "sequence")
         if not branch.path:
             return count
-        spelled = self.tally.alphabet.spell(np.array(branch.path[::-1] if self.from_end else branch.path))
-        share = apa.share(branch.count / self.tally.total)
+        spelled = self.held.alphabet.spell(np.array(branch.path[::-1] if self.from_end else branch.path))
+        share = apa.share(branch.count / self.held.total)
         return f"{'Ending' if self.from_end else 'Starting'} with {spelled}: {count} ({share})"
 
     def _paint(self, painter: QPainter, branches: list[Branch], boxes: list[QRectF], theme: Theme) -> None:
-        alphabet, root, top = self.tally.alphabet, branches[0], boxes[0].adjusted(0, 0, -1, -1)
+        alphabet, root, top = self.held.alphabet, branches[0], boxes[0].adjusted(0, 0, -1, -1)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.subtle))
         painter.drawRoundedRect(top, 3, 3)

@@ -27,7 +27,7 @@ def rows_plot(canvas: Canvas, x_label: str, labels: Sequence[str], grid: str = "
 
 
 def tactic_legend(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
-    canvas.legend([(tactic_colour(tactic.index), str(tactic.index + 1), tactic.name) for tactic in tactics])
+    canvas.legend([(tactic_colour(tactic.colour), str(tactic.index + 1), tactic.name) for tactic in tactics])
 
 
 def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:

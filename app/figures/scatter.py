@@ -12,7 +12,7 @@ from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide
 from app.support.theme import tactic_colour
 from core.answers.students import outcome_statistic, trend
-from core.data.actions import Outcome
+from core.data.students import Outcome
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactic
 from core.wording import glossary
@@ -25,7 +25,7 @@ class PredictedActual(Figure):
     students: Sequence[str]
     outcome: Outcome
     predicted: np.ndarray
-    whose: str  # such as "for students the search never saw"
+    whose: str  # such as "for students whose scores were hidden"
 
     @property
     def title(self) -> str:
@@ -89,7 +89,7 @@ class SharesAgainstOutcome(Figure):
     def _draw_one(self, canvas: Canvas, plot: Any, tactic: Tactic) -> None:
         shares, values, outcome = self.mix[:, tactic.index], self.outcome.values, outcome_statistic(self.outcome)
         canvas.percent(plot, "bottom")
-        dots(canvas, plot, shares, values, tactic_colour(tactic.index))
+        dots(canvas, plot, shares, values, tactic_colour(tactic.colour))
         if line := trend(shares, values):
             guide(canvas, plot, *line)
         plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.06)

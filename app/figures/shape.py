@@ -34,11 +34,11 @@ class _OfTactic(Figure):
 
     def positions(self, canvas: Canvas, share: float) -> int:
         """Enough for this share of the sequences, or as many as fit."""
-        cell = CELL + 6 * (max(map(len, self.tactic.tally.alphabet.letters)) - 1)
-        return max(1, min(self.tactic.tally.length_at(share), (canvas.width - AXES) // cell))
+        cell = CELL + 6 * (max(map(len, self.tactic.held.alphabet.letters)) - 1)
+        return max(1, min(self.tactic.held.length_at(share), (canvas.width - AXES) // cell))
 
     def x_label(self, positions: int) -> str:
-        longer = self.tactic.tally.rows.lengths.max() > positions
+        longer = self.tactic.held.rows.lengths.max() > positions
         return "Position in the sequence" + f" (up to {positions})" * bool(longer)
 
     def selection(self, patterns: np.ndarray, label: str) -> Selection:
@@ -68,15 +68,15 @@ class IndexPlot(_OfTactic):
         return 620, 520
 
     def draw_held(self, canvas: Canvas) -> None:
-        tally, positions = self.tactic.tally, self.positions(canvas, 0.995)
-        alphabet, colours = tally.alphabet, symbol_colours(tally.alphabet)
-        canvas.symbol_legend(alphabet, np.flatnonzero(by_position(tally, positions).any(axis=0)))
-        sample = even_sample(tally, max(1, (canvas.height - AXES) // (CELL - 2)))
-        shown = tally.rows.take(sample).clipped(positions)
+        held, positions = self.tactic.held, self.positions(canvas, 0.995)
+        alphabet, colours = held.alphabet, symbol_colours(held.alphabet)
+        canvas.symbol_legend(alphabet, np.flatnonzero(by_position(held, positions).any(axis=0)))
+        sample = even_sample(held, max(1, (canvas.height - AXES) // (CELL - 2)))
+        shown = held.rows.take(sample).clipped(positions)
         line = np.repeat(np.arange(len(sample)), shown.lengths)
         place = np.arange(len(line)) - shown.offsets[line] + 1
 
-        plot = canvas.plot(self.x_label(positions), f"{len(sample)} of {apa.count(tally.total)}, sorted", grid="")
+        plot = canvas.plot(self.x_label(positions), f"{len(sample)} of {apa.count(held.total)}, sorted", grid="")
         plot.getAxis("left").setTicks([[]])
         plot.getAxis("left").setWidth(24)
         plot.invertY()
@@ -88,12 +88,12 @@ class IndexPlot(_OfTactic):
 
         def tip(index: int) -> str:
             row = sample[index]
-            spelled = alphabet.spell(tally.rows[row][:60]) + "…" * int(tally.rows.lengths[row] > 60)
-            length, count = apa.counted(tally.rows.lengths[row], "action"), apa.counted(tally.counts[row], "time")
+            spelled = alphabet.spell(held.rows[row][:60]) + "…" * int(held.rows.lengths[row] > 60)
+            length, count = apa.counted(held.rows.lengths[row], "action"), apa.counted(held.counts[row], "time")
             return f"{spelled}\n{length}; occurs {count}"
 
         def target(index: int) -> Selection:
-            return self.selection(tally.patterns[sample[index], None], "one row of the index plot")
+            return self.selection(held.patterns[sample[index], None], "one row of the index plot")
 
         middles = (shown.lengths + 1) / 2
         canvas.marks(plot, middles, np.arange(len(sample)), width=shown.lengths, height=1, tip=tip, target=target)
@@ -121,10 +121,10 @@ class SymbolsByPosition(_OfTactic):
         return "Each bar shows what is done at one position, among the sequences that are long enough to reach it."
 
     def draw_held(self, canvas: Canvas) -> None:
-        tally = self.tactic.tally
+        held = self.tactic.held
         positions = self.positions(canvas, 0.95)
-        every = by_position(tally, positions)
-        groups, key = _commonest_symbols(tally.alphabet, every.sum(axis=0), canvas.theme.border)
+        every = by_position(held, positions)
+        groups, key = _commonest_symbols(held.alphabet, every.sum(axis=0), canvas.theme.border)
         counts = np.column_stack([every[:, group].sum(axis=1) for group in groups])
         shares = counts / counts.sum(axis=1, keepdims=True)
         place, kind = np.nonzero(counts)
@@ -146,7 +146,7 @@ class SymbolsByPosition(_OfTactic):
             return f"{what(index)}\n{apa.share(heights[index])} of the {reach} that get this far"
 
         def target(index: int) -> Selection:
-            return self.selection(with_symbols_at(tally, place[index], groups[kind[index]]), what(index))
+            return self.selection(with_symbols_at(held, place[index], groups[kind[index]]), what(index))
 
         canvas.marks(plot, place + 1, middles, width=0.9, height=heights, tip=tip, target=target)
 
@@ -165,9 +165,9 @@ class Lengths(_OfTactic):
         return 620, 280
 
     def draw_held(self, canvas: Canvas) -> None:
-        tally = self.tactic.tally
-        bins = length_bins(tally)
-        shares, at = np.array([each.count for each in bins]) / tally.total, np.arange(len(bins))
+        held = self.tactic.held
+        bins = length_bins(held)
+        shares, at = np.array([each.count for each in bins]) / held.total, np.arange(len(bins))
         labels = [each.span for each in bins]
         if bins[-1].longest > bins[-1].shortest:
             labels[-1] = f"{bins[-1].shortest:,}+"
@@ -177,7 +177,7 @@ class Lengths(_OfTactic):
         canvas.percent(plot, "left")
         plot.getAxis("bottom").setTicks([list(enumerate(labels))[::-step]])
         plot.setRange(xRange=(-0.6, len(bins) - 0.4), yRange=(0, shares.max() * 1.05), padding=0)
-        canvas.blocks(plot, at, shares / 2, 0.85, shares, [tactic_colour(self.tactic.index)] * len(bins))
+        canvas.blocks(plot, at, shares / 2, 0.85, shares, [tactic_colour(self.tactic.colour)] * len(bins))
 
         def tip(index: int) -> str:
             return (
@@ -185,6 +185,6 @@ class Lengths(_OfTactic):
             )
 
         def target(index: int) -> Selection:
-            return self.selection(bins[index].patterns(tally), f"length {bins[index].span}")
+            return self.selection(bins[index].patterns(held), f"length {bins[index].span}")
 
         canvas.marks(plot, at, shares / 2, width=0.85, height=shares, tip=tip, target=target)

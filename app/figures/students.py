@@ -12,8 +12,9 @@ from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, rows_plot, tactic_legend
 from app.support.theme import tactic_colour
 from core import apa
-from core.answers.groups import Comparison
-from core.answers.students import Shift, pooled
+from core.answers.groups import GroupAnswer
+from core.answers.shift import ShiftAnswer
+from core.answers.students import pooled
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactic
 from core.wording.table import ResultColumn
@@ -49,7 +50,15 @@ class Mixes(Figure):
         plot.getAxis("bottom").setTicks([list(enumerate(values))[step // 2 : len(values) - step // 2 : step]])
         x, tactic = np.nonzero(means > 1e-4)
         share, y = means[x, tactic], (means.cumsum(axis=1) - means / 2)[x, tactic]
-        canvas.blocks(plot, x, y, 0.9, share, [tactic_colour(t) for t in tactic.tolist()], [str(t + 1) for t in tactic])
+        canvas.blocks(
+            plot,
+            x,
+            y,
+            0.9,
+            share,
+            [tactic_colour(self.tactics[t].colour) for t in tactic.tolist()],
+            [str(t + 1) for t in tactic],
+        )
 
         def who(mark: int) -> tuple[int, ...]:
             return tuple(order[edges[x[mark]] : edges[x[mark] + 1]].tolist())
@@ -104,7 +113,14 @@ class Timeline(Figure):
         run, tactic = np.nonzero(means)
         start, end, share = edges[run], edges[run + 1], means[run, tactic]
         x, width, height = (start + end + 1) / 2, 0.88 * (end - start), 0.9 * share
-        canvas.blocks(plot, x, tactic + 0.45 - height / 2, width, height, [tactic_colour(t) for t in tactic.tolist()])
+        canvas.blocks(
+            plot,
+            x,
+            tactic + 0.45 - height / 2,
+            width,
+            height,
+            [tactic_colour(self.tactics[t].colour) for t in tactic.tolist()],
+        )
 
         def stretch(mark: int) -> str:
             first, last = apa.count(start[mark] + 1), apa.count(end[mark])
@@ -125,16 +141,15 @@ class Timeline(Figure):
 
 @dataclass(frozen=True, eq=False)
 class EarlyToLate(Figure):
-    shift: Shift
-    tactics: Sequence[Tactic]
+    shift: ShiftAnswer
 
     title = "The mix of tactics from early to late work"
     description = "Each student’s work is cut into equal parts. A line follows one tactic’s mean share across them."
 
     def draw(self, canvas: Canvas) -> None:
-        parts, means = self.shift.parts, self.shift.means
+        tactics, parts, means = self.shift.tactics, self.shift.parts, self.shift.means
         x, top = np.arange(len(parts)), 1.1 * means.max()
-        labels = [paint.elide(tactic.label, 0.3 * canvas.width) for tactic in self.tactics]
+        labels = [paint.elide(tactic.label, 0.3 * canvas.width) for tactic in tactics]
         room = (max(map(paint.width, labels)) + 34) / max(1, canvas.width - 70)
         span = x[-1] / max(0.2, 0.92 - room)
         plot = canvas.plot("Part of each student’s work", "Mean share")
@@ -142,8 +157,8 @@ class EarlyToLate(Figure):
         canvas.categories(plot, "bottom", parts, (canvas.width - 70) / span)
         plot.setRange(xRange=(-0.08 * span, 0.92 * span), yRange=(-0.03 * top, top), padding=0)
         heights = _apart(means[-1], 15 * top / max(1, canvas.height - 55), top)
-        for tactic, label, line, height in zip(self.tactics, labels, means.T, heights, strict=True):
-            colour, end = tactic_colour(tactic.index), x[-1] + 22 * span / canvas.width
+        for tactic, label, line, height in zip(tactics, labels, means.T, heights, strict=True):
+            colour, end = tactic_colour(tactic.colour), x[-1] + 22 * span / canvas.width
             plot.addItem(pg.PlotCurveItem(x, line, pen=pg.mkPen(colour, width=2.2), antialias=True))
             plot.addItem(pg.PlotCurveItem([x[-1], end], [line[-1], height], pen=pg.mkPen(colour), antialias=True))
             dots(canvas, plot, x, line, colour, SHAPES[tactic.index % len(SHAPES)])
@@ -153,7 +168,7 @@ class EarlyToLate(Figure):
             plot,
             part,
             means[part, index],
-            tip=lambda i: f"{self.tactics[index[i]].label}\n{parts[part[i]]}: {apa.share(means[part[i], index[i]])}",
+            tip=lambda i: f"{tactics[index[i]].label}\n{parts[part[i]]}: {apa.share(means[part[i], index[i]])}",
             target=lambda i: Selection(
                 int(index[i]),
                 sequences=np.flatnonzero(self.shift.part == part[i]),
@@ -164,24 +179,23 @@ class EarlyToLate(Figure):
 
 @dataclass(frozen=True, eq=False)
 class GroupShares(Figure):
-    students: Sequence[str]
-    tactics: Sequence[Tactic]
-    mix: np.ndarray
-    comparison: Comparison
+    comparison: GroupAnswer
 
     title = "Use of tactics by group"
     description = "Each point is a student’s share of a tactic, and each lettered block the mean of a group."
 
     def draw(self, canvas: Canvas) -> None:
         groups, present, means = self.comparison.groups, self.comparison.present, self.comparison.means
+        tactics, students = self.comparison.tactics, self.comparison.tactics.sequences.students
+        mix = np.where(groups.codes[:, None] < 0, np.nan, tactics.mix)
         names = [groups.names[group] for group in present]
         letters = _initials(names)
         canvas.legend([(canvas.theme.text, letter, name) for letter, name in zip(letters, names, strict=True)])
         plot = canvas.plot("", "Share")
-        slot, top = (canvas.width - 70) / len(self.tactics), 1.06 * np.nanmax(self.mix)
+        slot, top = (canvas.width - 70) / len(tactics), 1.06 * np.nanmax(mix)
         canvas.percent(plot, "left")
-        canvas.categories(plot, "bottom", [tactic.label for tactic in self.tactics], slot - 8)
-        plot.setRange(xRange=(-0.5, len(self.tactics) - 0.5), yRange=(-0.04 * top, top), padding=0)
+        canvas.categories(plot, "bottom", [tactic.label for tactic in tactics], slot - 8)
+        plot.setRange(xRange=(-0.5, len(tactics) - 0.5), yRange=(-0.04 * top, top), padding=0)
         width = 0.8 / len(present)
         offsets = width * (np.arange(len(present)) + 0.5) - 0.4
         place = np.full(len(groups.codes), np.nan)
@@ -189,15 +203,15 @@ class GroupShares(Figure):
             place[groups.codes == group] = offset
         # Steps of the golden ratio spread the points evenly, and the same way every time.
         place += 0.7 * width * (np.arange(len(place)) * 0.618034 % 1 - 0.5)
-        for tactic in self.tactics:
-            dots(canvas, plot, tactic.index + place, self.mix[:, tactic.index], tactic_colour(tactic.index))
-        index, student = np.divmod(np.arange(self.mix.size), len(place))
-        shares = self.mix[student, index]
+        for tactic in tactics:
+            dots(canvas, plot, tactic.index + place, mix[:, tactic.index], tactic_colour(tactic.colour))
+        index, student = np.divmod(np.arange(mix.size), len(place))
+        shares = mix[student, index]
         canvas.marks(
             plot,
             index + place[student],
             shares,
-            tip=lambda i: f"{self.students[student[i]]}\n{self.tactics[index[i]].label}: {apa.share(shares[i])}",
+            tip=lambda i: f"{students[student[i]]}\n{tactics[index[i]].label}: {apa.share(shares[i])}",
             target=lambda i: Selection(int(index[i]), (int(student[i]),)),
         )
         of, side = np.divmod(np.arange(means.size), len(present))
@@ -214,7 +228,7 @@ class GroupShares(Figure):
             y,
             width=wide,
             height=tall,
-            tip=lambda i: f"Mean of {names[side[i]]}\n{self.tactics[of[i]].label}: {apa.share(y[i])}",
+            tip=lambda i: f"Mean of {names[side[i]]}\n{tactics[of[i]].label}: {apa.share(y[i])}",
             target=lambda i: self.comparison.selection(present[side[i]], int(of[i])),
         )
 

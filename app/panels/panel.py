@@ -64,7 +64,7 @@ class Panel(QWidget):
         self.error.add_button("Dismiss", partial(self.show_error, ""))
         self.provisional = Banner("info")
         self.stale = Banner("caution")
-        self.stale.add_button("Search again", lambda: session.command("search"))
+        self._search_again = self.stale.add_button("Search again", lambda: session.command("search"))
         self.empty_state = EmptyState()
         self.body = column(spacing=12)
         self._body = QWidget()
@@ -89,8 +89,9 @@ class Panel(QWidget):
         """What the panel is drawn from. Panels that show evidence add it, since it arrives later."""
         session = self.session
         if self.needs == "analysis":
-            return session.candidate, session.study.notes
-        return (session.dataset, session.study.settings) if self.needs == "dataset" else (session.dataset,)
+            search = session.search
+            return session.candidate, session.analysis.notes, search and (search.dataset, search.findings.ranking)
+        return (session.dataset, session.analysis.settings) if self.needs == "dataset" else (session.dataset,)
 
     def empty(self) -> Empty | None:
         session = self.session
@@ -100,7 +101,7 @@ class Panel(QWidget):
             return Empty("No data yet", "Open a tutor's log, or try the example, to begin.", "Go to Start", "start")
         if self.needs == "dataset":
             return None
-        if session.analyst.busy:
+        if session.running:
             return Empty("Searching", "This fills in when the first collection is found.", "Watch the search", "search")
         return Empty("No results yet", "Check the set-up, then start the search.", "Go to Set-up", "setup")
 
@@ -180,15 +181,20 @@ class Panel(QWidget):
             self.show_error(explain(error))
 
     def _show_standing(self) -> None:
-        session, provisional = self.session, ""
-        if session.searching and session.analysis and self._stage.key != "search":
-            if session.awaiting_results:
-                provisional = "These are the last search's results. A new search is about to replace them."
-            elif session.study.chosen is None:
-                provisional = "The search is still running. This is the best collection so far, and it may change."
+        session, provisional, outdated = self.session, "", ""
+        if session.searching and session.search and self._stage.key != "search" and session.analysis.chosen is None:
+            provisional = "The search is still running. This is the best collection so far, and it may change."
+        elif session.answering and session.search:
+            provisional = "Working out the answers to your change…"
+        if session.stale:
+            outdated = (
+                "You have changed the data or the set-up. A new search keeps these results as their own analysis."
+            )
+        elif session.unanswered:
+            outdated = f"These answers are from before your last change. {session.unanswered}"
         self.provisional.set_text(provisional)
-        outdated = session.stale and not session.awaiting_results
-        self.stale.set_text("These results are from before you changed the data or the set-up." if outdated else "")
+        self.stale.set_text(outdated)
+        self._search_again.setVisible(session.stale and session.dataset is not None)
 
     def _draw(self) -> None:
         self.prepare()

@@ -11,13 +11,15 @@ from PySide6.QtCore import QCoreApplication, QThread, QTimer
 from app.figures.base import Figure
 from app.figures.evidence import Recurrence, check_figure
 from app.figures.hmm_graph import HMMGraph
+from app.figures.of_answers import figure_of
 from app.figures.scatter import SharesAgainstOutcome
 from app.figures.shape import SymbolsByPosition
-from app.figures.students import EarlyToLate, GroupShares, Mixes
-from core.answers.students import mix, outcome_statistic, shift
+from app.figures.students import Mixes
+from core.answers.answer import Answer
+from core.answers.students import outcome_statistic
 from core.jobs import Job
 from core.report.blocks import Block, Picture, Report, Slot
-from core.report.content import PLOTS, Results
+from core.report.content import PLOTS
 from core.wording import glossary
 from core.wording.table import ResultColumn
 
@@ -26,13 +28,13 @@ class _LowPositions(SymbolsByPosition):
     size = (620, 210)  # to share a page with its tactic's model
 
 
-def illustrated(report: Report, results: Results, draw: Callable[[Figure], bytes], job: Job) -> Report:
+def illustrated(report: Report, draw: Callable[[Figure], bytes], job: Job) -> Report:
     blocks: list[Block] = []
     numbers, explained = count(1), set()
     for place, block in enumerate(report.blocks):
         if not isinstance(block, Slot):
             blocks.append(block)
-        elif figure := _figure(block, results):
+        elif figure := _figure(block):
             job.report(place / len(report.blocks), "Drawing the figures")
             drawing = _in_main_thread(partial(draw, figure), job)
             note = "" if figure.description in explained else figure.description
@@ -41,9 +43,11 @@ def illustrated(report: Report, results: Results, draw: Callable[[Figure], bytes
     return replace(report, blocks=tuple(blocks))
 
 
-def _figure(slot: Slot, results: Results) -> Figure | None:
-    analysis, tactics = results.analysis, results.tactics
-    sequences, outcome, simulated = analysis.sequences, analysis.dataset.outcome, analysis.dataset.simulated
+def _figure(slot: Slot) -> Figure | None:
+    tactics = slot.subject
+    if isinstance(tactics, Answer):
+        return figure_of(tactics)
+    sequences, outcome, simulated = tactics.sequences, tactics.outcome, tactics.simulated
     match slot.figure:
         case "model":
             tactic = tactics[slot.tactic]
@@ -53,18 +57,13 @@ def _figure(slot: Slot, results: Results) -> Figure | None:
         case "mixes":
             work = ResultColumn(glossary.SEQUENCES, sequences.per_student)
             by = ResultColumn(outcome_statistic(outcome), outcome.values) if outcome else work
-            return Mixes(sequences.students, tactics, mix(results.partition), by, simulated=simulated)
+            return Mixes(sequences.students, tactics, tactics.mix, by, simulated=simulated)
         case "shares" if outcome:
-            some, shares = tactics[slot.tactic : slot.tactic + PLOTS], mix(results.partition)
-            return SharesAgainstOutcome(sequences.students, outcome, some, shares, simulated=simulated)
-        case "shift":
-            parts = shift(sequences, results.partition)
-            return EarlyToLate(parts, tactics, simulated=simulated) if parts else None
-        case "groups" if results.groups:
-            return GroupShares(sequences.students, tactics, mix(results.partition), results.groups, simulated=simulated)
+            some = tactics[slot.tactic : slot.tactic + PLOTS]
+            return SharesAgainstOutcome(sequences.students, outcome, some, tactics.mix, simulated=simulated)
         case "recurrence":
-            return Recurrence(results.evidence.sweep, results.top_tactics, simulated=simulated)
-    return check_figure(slot.figure, analysis, results.top_tactics)
+            return Recurrence(tactics.search.evidence.sweep, tactics, simulated=simulated)
+    return check_figure(slot.figure, tactics)
 
 
 def _in_main_thread(draw: Callable[[], bytes], job: Job) -> bytes:

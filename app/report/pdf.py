@@ -126,7 +126,9 @@ def _heading(heading: blocks.Heading) -> Strip:
 
     def draw(painter: QPainter) -> None:
         if heading.tactic is not None:
-            paint.chip(painter, QRectF(0, 0, 21, 21), theme.tactic_colour(heading.tactic), str(heading.tactic + 1))
+            paint.chip(
+                painter, QRectF(0, 0, 21, 21), theme.tactic_colour(heading.tactic.colour), str(heading.tactic.index + 1)
+            )
         if badge:
             ink, ground = TONES[heading.tone]
             box = QRectF(WIDTH - badge, 1, badge, 19)

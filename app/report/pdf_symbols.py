@@ -44,7 +44,7 @@ def commonest(block: Commonest) -> Strip:
     def chips(symbols: Sequence[int], share: float) -> Strip:
         def draw(painter: QPainter) -> None:
             painter.fillRect(QRectF(WIDTH - 110, 5, 105, 6), QColor(PAPER.subtle))
-            painter.fillRect(QRectF(WIDTH - 110, 5, 105 * share, 6), QColor(theme.tactic_colour(block.tactic.index)))
+            painter.fillRect(QRectF(WIDTH - 110, 5, 105 * share, 6), QColor(theme.tactic_colour(block.tactic.colour)))
             left = float(PADDING)
             for symbol in symbols[:MOST_CHIPS]:
                 box = QRectF(left, 0, paint.chip_width(letters[symbol]), 16)

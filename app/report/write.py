@@ -9,7 +9,8 @@ from app.report.pdf import pdf_bytes, recording
 from core.atomic import replacing
 from core.errors import InputError
 from core.jobs import Job
-from core.report.content import Results, compose
+from core.report.content import compose
+from core.study.masking import masked_analysis
 from core.study.model import Study
 
 SUFFIXES = (".html", ".htm", ".pdf")
@@ -22,14 +23,13 @@ def write_report(study: Study, *paths: Path, name_students: bool = False, job: J
         raise InputError("A report's name must end in .html or .pdf.")
     ensure_application()
     job.report(0, "Writing the report")
-    results = Results.of(study)
-    report = compose(results, name_students)
+    report = compose(study.analysis if name_students else masked_analysis(study), name_students)
     for place, path in enumerate(paths):
         part = job.part(place / len(paths), (place + 1) / len(paths))
         if path.suffix.lower() == ".pdf":
-            data = pdf_bytes(illustrated(report, results, recording, part.part(0, 0.7)), part.part(0.7, 1))
+            data = pdf_bytes(illustrated(report, recording, part.part(0, 0.7)), part.part(0.7, 1))
         else:
-            data = html_bytes(illustrated(report, results, svg_bytes, part))
+            data = html_bytes(illustrated(report, svg_bytes, part))
         job.check()
         with replacing(path) as draft:
             draft.write_bytes(data)

@@ -40,7 +40,6 @@ class Application(QApplication):
         self.window.closed.connect(self.quit)
         sys.excepthook = self._survive
         later(50, self, warm_up.start)
-        later(500, self, self.window.keep_data_ready)
 
     def open_soon(self, path: Path) -> None:
         self._asked_for.append(path)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QGuiApplicati
 from PySide6.QtWidgets import QLabel, QMainWindow, QMenu
 
 from app.dialogs.manual import Manual
+from app.shell.analyses import AnalysisCommands
 from app.shell.appearance import LOOKS, Appearance
 from app.shell.publishing import Publishing
-from app.shell.searching import start_search
 from app.shell.study_files import StudyFiles
 from app.state.session import Session
 from app.state.stages import STAGES
@@ -29,16 +29,18 @@ class Command:
     text: str
     do: Callable[..., object]
     keys: str = ""
-    needs: Literal["nothing", "data", "study", "results", "tactics", "running"] = "nothing"
+    needs: Literal["nothing", "data", "study", "results", "tactics", "running", "several", "two results"] = "nothing"
 
     def possible(self, session: Session) -> bool:
         there = {
             "nothing": True,
             "data": session.dataset,
-            "study": session.dataset or session.analysis,
+            "study": session.holds_data,
             "results": session.candidate,
-            "tactics": session.candidate or session.tactics,
+            "tactics": session.candidate or session.shared_tactics,
             "running": session.analyst.busy,
+            "several": len(session.analyses) > 1,
+            "two results": session.search and sum(bool(analysis.search) for analysis in session.analyses) > 1,
         }
         return bool(there[self.needs])
 
@@ -113,7 +115,9 @@ class Menus(QObject):
 
     def _view(self, menu: QMenu) -> None:
         stages = enumerate(STAGES.values(), 1)
-        self._add(menu, *(Command(f"go-{s.key}", s.title, partial(self._go, s.key), f"Ctrl+{n}") for n, s in stages))
+        self._add(
+            menu, *(Command(f"go-{s.key}", s.title, partial(self._go, s.key), f"Ctrl+{n % 10}") for n, s in stages)
+        )
         self._add(
             menu,
             Command("next", "&Next stage", partial(self._step, 1), "Ctrl+PgDown"),
@@ -127,11 +131,18 @@ class Menus(QObject):
         self.actions[appearance.look].setChecked(True)
 
     def _analysis(self, menu: QMenu) -> None:
-        search = partial(start_search, self._window, self._session)
+        analyses = AnalysisCommands(self._window, self._session)
         self._add(
             menu,
-            Command("search", "&Start the search", search, "Ctrl+R", "data"),
+            Command("search", "&Start the search", analyses.search, "Ctrl+R", "data"),
             Command("stop", "S&top", self._session.analyst.stop, "Ctrl+.", "running"),
+        )
+        self._add(
+            menu,
+            Command("duplicate", "&Duplicate the analysis", analyses.duplicate, "Ctrl+D", "data"),
+            Command("rename", "&Rename the analysis…", analyses.rename, needs="study"),
+            Command("compare", "&Compare two analyses", analyses.compare, needs="two results"),
+            Command("delete", "De&lete the analysis", analyses.delete, needs="several"),
         )
         self._add(menu, Command("apply", "&Apply to another class…", self._apply, needs="tactics"))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -48,7 +47,8 @@ class Publishing:
             return path
 
         if wait_for(self._window, "Making the report", "The report was not saved", write, stoppable=True):
-            detail = f"It is saved as {path}, and {'names your students' if name_students else 'names no student'}."
+            masked = "Every student's id and name that the study knows of is masked."
+            detail = f"It is saved as {path}. {'It names your students.' if name_students else masked}"
             if ask(self._window, "The report is ready", detail, {"Open it": ButtonRole.AcceptRole}, cancel="Close"):
                 QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
@@ -58,7 +58,7 @@ class Publishing:
         if not self._results_will_do():
             return
         study = self._session.study
-        tables = _TABLES if study.candidate else _TABLES[-1:]
+        tables = _TABLES if self._session.candidate else _TABLES[-1:]
         kind = cast("TableKind | None", pick(self._window, "Export a table", tables, "Export…"))
         if kind is None:
             return
@@ -75,19 +75,24 @@ class Publishing:
             self._session.say(f"Saved {path.name}")
 
     def copy_methods(self) -> None:
-        from core.wording.methods import methods_paragraph
+        study = self._session.study
 
-        if self._results_will_do():
-            QGuiApplication.clipboard().setText(methods_paragraph(self._session.study.results()[0]))
+        def write(job: Job) -> str:
+            from core.study.masking import masked_analysis
+            from core.wording.methods import methods_paragraph
+
+            return methods_paragraph(masked_analysis(study).tactics().search)
+
+        if self._results_will_do() and (
+            text := wait_for(self._window, "Writing the paragraph", "Nothing was copied", write)
+        ):
+            QGuiApplication.clipboard().setText(text)
             self._session.say("Methods paragraph copied")
 
     def copy_command(self) -> None:
         from app.arguments.command import command_for
-        from core.analysis.settings import allowed_settings
 
         study = self._session.study
-        if study.analysis is None and study.dataset:
-            study = replace(study, settings=allowed_settings(study.settings, study.dataset))
         if command := wait_for(
             self._window, "Writing the command", "No command was copied", lambda job: command_for(study)
         ):
@@ -95,9 +100,9 @@ class Publishing:
             self._session.say("Command copied. Paste it into a terminal to repeat this analysis")
 
     def _results_will_do(self) -> bool:
-        if self._session.analyst.busy:
+        if self._session.running or self._session.answering:
             question, detail = "Go on before the analysis is finished?", "Only what is finished now will be included."
-        elif self._session.stale:
+        elif self._session.stale or self._session.unanswered:
             question = "Go on with the earlier results?"
             detail = "You have changed the data or the set-up since the search. The results do not reflect that."
         else:

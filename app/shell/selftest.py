@@ -25,14 +25,14 @@ from app.support.paths import RESOURCES
 from app.support.worker import Worker
 from app.widgets.waiting import wait_for
 from core import __version__
+from core.answers.checks import verdict_of
 from core.evidence.model import ALPHA
-from core.evidence.stability import rand_index
 from core.report.export import SUFFIXES, export_table
-from core.search.partition import partition
 from core.simulate.students import example
+from core.stats.agreement import rand_index
 from core.study.model import Study
+from core.tables.file_table import open_table
 from core.tables.source import Source
-from core.tables.table import open_table
 
 PATIENCE_SECONDS = 900  # for any one step: a slow computer compiles the kernel, then searches
 LEAST_RAND_INDEX = 0.6  # far above chance, which is 0, and well below what the example allows
@@ -108,14 +108,14 @@ class SelfTest(logging.Handler):
         self._session.command("search")
 
     def _check_results(self) -> None:
-        analysis, candidate = self._session.study.results()
-        planted, found = example().truth, partition(candidate.collection, analysis.sequences).of_sequence
+        tactics = self._session.analysis.tactics()
+        planted, found = example().truth, tactics.partition.of_sequence
         agreement = np.zeros((planted.max() + 1, found.max() + 1))
         np.add.at(agreement, (planted, found), 1)
         _require(rand_index(agreement) >= LEAST_RAND_INDEX, "The tactics found are not those planted in the example.")
-        evidence = analysis.evidence
-        _require(evidence and evidence.verdict, "The checks did not finish.")
-        _require(evidence and evidence.chance and evidence.chance.p <= ALPHA, "The planted link was not found.")
+        evidence = tactics.search.evidence
+        _require(verdict_of(tactics.search), "The checks did not finish.")
+        _require(evidence.chance and evidence.chance.p <= ALPHA, "The planted link was not found.")
 
     def _visit_panels(self) -> None:
         for key, stage in STAGES.items():
@@ -171,10 +171,9 @@ class SelfTest(logging.Handler):
 
 
 def _essence(study: Study) -> object:
-    analysis, candidate = study.results()
-    taken = partition(candidate.collection, analysis.sequences).of_sequence
-    verdict = analysis.evidence and analysis.evidence.verdict
-    return [(other.number, other.log_likelihood) for other in analysis.candidates], taken.tolist(), verdict
+    tactics = study.analysis.tactics()
+    ranking = [(other.number, other.log_likelihood) for other in tactics.search.candidates]
+    return ranking, tactics.partition.of_sequence.tolist(), verdict_of(tactics.search)
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -17,8 +17,8 @@ from app.support.paths import cache_folder
 from app.widgets.controls import finish_typing
 from app.widgets.file_dialogs import file_to_save, files_to_open
 from app.widgets.messages import ButtonRole, ask, tell
-from app.widgets.pick import pick
 from app.widgets.waiting import wait_for
+from core.checksum import checksum
 from core.jobs import Job
 
 if TYPE_CHECKING:
@@ -26,26 +26,13 @@ if TYPE_CHECKING:
 
 SUFFIX = ".tacticlens"  # as in core.study.file, which is too heavy to import before the window shows
 _KIND = {SUFFIX: "TacticLens study"}
-_COPIES = (
-    (
-        "The tactics alone",
-        "The collection on show, with your names for it. It holds no student's data, and can be applied to "
-        "another class.",
-        "tactics",
-    ),
-    (
-        "The whole study, with students coded",
-        "Every action, score and result. Students, classes, groups, problems and steps become codes, and your notes "
-        "are left out. Someone who knows a student's scores might still recognize them.",
-        "study",
-    ),
-)
 
 
 class StudyFiles:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
         self.recovery = Recovery(session)
+        self._checksum = ""  # of the study's file, as this window last read or wrote it
 
     def may_leave(self) -> bool:
         """Whether the open study may go, after asking about any unsaved work."""
@@ -79,7 +66,9 @@ class StudyFiles:
 
             return example().write(cache_folder() / "example")
 
-        if paths := wait_for(self._window, "Simulating the example", "The example could not be opened", write):
+        paths = wait_for(self._window, "Simulating the example", "The example could not be opened", write)
+        if paths and self.may_leave():
+            self._session.open(None)
             self.open_files(paths)
 
     def open_files(self, paths: Sequence[Path], join: bool = False) -> None:
@@ -89,58 +78,80 @@ class StudyFiles:
                 self._open_study(paths[0])
             else:
                 tell(self._window, "Open one study at a time", "A study already holds its log and its scores.")
-        elif join or self.may_leave():
+            return
+        paths, dataset = [path.absolute() for path in paths], self._session.dataset
+        # The open study's own files are read again, with every choice that was made for them.
+        join = join or bool(dataset and dataset.recipe and set(map(str, paths)) <= set(dataset.recipe.paths))
+        if join or self.may_leave():
             if not join:
                 self._session.open(None)
-            self._session.go("data", Files(tuple(path.absolute() for path in paths)))
+            self._session.go("data", Files(tuple(paths)))
 
     def recover(self, leftover: Leftover) -> None:
-        if self.may_leave() and (study := self._read(leftover.file)):
+        if self.may_leave() and (opened := self._read(leftover.file)):
+            study, _ = opened
             self._session.open(study, saved=False)
             self.recovery.adopt(leftover)
             self._session.go(landing(study))
 
     def save(self) -> bool:
         path = self._session.path
-        return self._save_to(path) if path else self.save_as()
+        if path is None:
+            return self.save_as()
+        now = wait_for(
+            self._window, "Looking at the saved study", "The study was not saved", lambda job: checksum(path)
+        )
+        if now in ("", self._checksum):
+            return self._save_to(path)
+        question = f"“{path.stem}” has been saved from somewhere else"
+        detail = (
+            "Another window or program changed the file after you opened it. To lose neither, save yours beside it."
+        )
+        answer = ask(self._window, question, detail, {"Save under another name…": ButtonRole.AcceptRole})
+        return answer is not None and self.save_as(f"{path.stem} (my changes)")
 
-    def save_as(self) -> bool:
-        path = file_to_save(self._window, "Save the study", self._session.name, _KIND)
+    def save_as(self, name: str = "") -> bool:
+        path = file_to_save(self._window, "Save the study", name or self._session.name, _KIND)
         return path is not None and self._save_to(path)
 
     def share(self) -> None:
+        from app.dialogs.share import choose_copy
         from core.study.file import save
-        from core.study.share import tactics_only, with_coded_students
 
-        study = self._session.study
-        kind = pick(self._window, "Save a copy to share", _COPIES if study.candidate else _COPIES[1:], "Save copy…")
-        path = file_to_save(self._window, "Save a copy to share", f"Shared {kind}", _KIND) if kind else None
-        if path is None:
+        study, copy = self._session.study, choose_copy(self._window, self._session.study)
+        path = file_to_save(self._window, "Save a copy to share", f"Shared {copy.noun}", _KIND) if copy else None
+        if copy is None or path is None:
             return
-        if self._session.path and path.resolve() == self._session.path.resolve():
+        if self._is_own(path):
             tell(self._window, "The copy was not saved", "It would replace the study itself. Give it another name.")
             return
 
         def write(job: Job) -> Path:
-            save(tactics_only(study) if kind == "tactics" else with_coded_students(study), path)
+            save(copy.of(study), path)
             return path
 
         if wait_for(self._window, "Saving the copy", "The copy was not saved", write):
             self._session.say(f"Saved {path.name}")
 
+    def _is_own(self, path: Path) -> bool:
+        return self._session.path is not None and path.resolve() == self._session.path.resolve()
+
     def _open_study(self, path: Path) -> None:
-        if self.may_leave() and (study := self._read(path)):
+        if self.may_leave() and (opened := self._read(path)):
+            study, self._checksum = opened
             self._note_recent(path)
             self._session.open(study, path.absolute())
             self._session.go(landing(study))
 
-    def _read(self, path: Path) -> Study | None:
-        def read(job: Job) -> Study:
+    def _read(self, path: Path) -> tuple[Study, str] | None:
+        """The study, and the checksum of its file."""
+
+        def read(job: Job) -> tuple[Study, str]:
             from core.study.file import open_study
 
-            study = open_study(path)
+            before, study = checksum(path), open_study(path)
             panel_class(STAGES[landing(study)])  # its libraries load here, not on the window's thread
-            return study
+            return study, before
 
         return wait_for(self._window, "Opening the study", "The study could not be opened", read)
 
@@ -149,12 +160,14 @@ class StudyFiles:
 
         study = self._session.study
 
-        def write(job: Job) -> Path:
+        def write(job: Job) -> str:
             save(study, path)
-            return path
+            return checksum(path)
 
-        if not wait_for(self._window, "Saving the study", "The study was not saved", write):
+        written = wait_for(self._window, "Saving the study", "The study was not saved", write)
+        if written is None:
             return False
+        self._checksum = written
         self._note_recent(path)
         self._session.mark_saved(study, path)
         self._session.say(f"Saved {path.name}")

@@ -13,7 +13,7 @@ from app.shell.rail import Rail
 from app.shell.study_files import StudyFiles
 from app.state.session import Session
 from app.state.stages import STAGES, landing
-from app.support import preferences, warm_up
+from app.support import preferences
 from app.support.later import later
 from app.support.worker import Worker
 from app.widgets.layout import holder, row
@@ -29,12 +29,12 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, self.session)
         self.files = StudyFiles(self, self.session)
         self._panels: dict[str, Panel] = {}
-        self._spare: Panel | None = None
         self._stack = QStackedWidget()
         self.rail = Rail(self.session)
         self.setCentralWidget(holder(row(self.rail, (self._stack, 1), spacing=0)))
         self.toast = Toast(self)
         self.menus = Menus(self, self.session, self.files, self.appearance)
+        self.rail.switch.offer([self.menus.actions[name] for name in ("duplicate", "rename", "compare", "delete")])
         self.menus.stage_chosen.connect(self.rail.steps.setFocus)
         self.setAcceptDrops(True)
         self.setMinimumSize(1090, 580)
@@ -48,6 +48,7 @@ class Window(QMainWindow):
         self.session.changed.connect(self._retitle)
         self.session.searched.connect(self._leave_search)
         self.session.analyst.failed.connect(self._search_failed, Qt.ConnectionType.QueuedConnection)
+        self.session.reader.failed.connect(self.show_error, Qt.ConnectionType.QueuedConnection)
         self._retitle()
         self.session.go("start")
 
@@ -57,25 +58,11 @@ class Window(QMainWindow):
 
     def panel(self, key: str) -> Panel:
         if key not in self._panels:
-            if key == "data" and self._spare:
-                self._panels[key], self._spare = self._spare, None
-            else:
-                self._panels[key] = self._new_panel(key)
+            self._panels[key] = panel_class(STAGES[key])(self.session, STAGES[key])
+            self._stack.addWidget(self._panels[key])
         return self._panels[key]
 
-    def keep_data_ready(self) -> None:
-        """Build the next Data panel while Start waits. Built when a log is opened, it would stall the window."""
-        waiting = self.isVisible() and self.session.stage == "start" and self.session.dataset is None
-        if self._spare is None and waiting and not (self.busy or warm_up.loading()):
-            self._spare = self._new_panel("data")
-            self._spare.prepare()
-        later(500, self, self.keep_data_ready)
-
-    def _new_panel(self, key: str) -> Panel:
-        panel = panel_class(STAGES[key])(self.session, STAGES[key])
-        self._stack.addWidget(panel)
-        return panel
-
+    @Slot(str)
     def show_error(self, message: str) -> None:
         self.panel(self.session.stage).show_error(message)
 

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QUndoStack
 
 from app.support.worker import Worker
 
 if TYPE_CHECKING:
-    from core.analysis.model import Analysis, TacticSet
+    from core.analysis.model import Search, TacticSet
     from core.analysis.settings import Settings
     from core.data.dataset import Dataset
-    from core.jobs import Job
+    from core.data.recipe import Recipe
+    from core.reading.shelf import Shelf
     from core.search.model import Candidate
-    from core.study.model import Study, TacticNote
+    from core.study.model import Analysis, Study
 
 
 class Session(QObject):
-    changed = Signal()  # the study, or whether it is saved or being analysed
+    changed = Signal()  # the study, or whether it is saved or being worked on
     replaced = Signal()  # another study was opened: the window builds its panels anew
-    searched = Signal()  # the search is done, though its checks may not be
-    restyled = Signal()  # app.theme.current() has changed
+    searched = Signal()  # the search on show is done, though its checks may not be
+    restyled = Signal()  # theme.current() has changed
     went = Signal(str, object)  # a stage's key, and a request for its panel or None
     commanded = Signal(str, object)  # the name of a menu command, and what it is to work on or None
     said = Signal(str)  # a passing remark, such as "Copied"
@@ -33,68 +36,92 @@ class Session(QObject):
         super().__init__(parent)
         self._study: Study | None = None
         self._saved: Study | None = None
+        self._last_number = 0  # of an analysis; that of a deleted one is not given out again, as it may come back
         self.path: Path | None = None
         self.stage = "start"
         self.undo_stack = QUndoStack(self)
-        self.analyst = Worker(self)
-        self._results_due = False
-        self.analyst.busy_changed.connect(self.changed)
+        self.analyst = Worker(self)  # searches
+        self.searched_number: int | None = None  # the analysis that it works on
+        self.reader = Worker(self)  # reads the study's own data again
+        self.answerer = Worker(self)  # makes the findings follow a new question
+        self.unanswered = ""  # why they could not
+        for worker in (self.analyst, self.reader, self.answerer):
+            worker.busy_changed.connect(self.changed)
 
     @property
     def study(self) -> Study:
         if self._study is None:
-            from core.study.model import Study  # brings in polars, so not before it is needed
+            from core.study.model import Study  # brings in the heavy libraries, so not before it is needed
 
             self._study = self._saved = Study()
         return self._study
 
     @property
-    def dataset(self) -> Dataset | None:
-        """The data as they are now. Results belong with `analysis.dataset`, which may be older."""
-        return self._study.dataset if self._study else None
+    def analyses(self) -> tuple[Analysis, ...]:
+        return self._study.analyses if self._study else ()
 
     @property
-    def analysis(self) -> Analysis | None:
-        return self._study.analysis if self._study else None
+    def analysis(self) -> Analysis:
+        """The one on show."""
+        return self.study.analysis
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The data as they are now. Results belong with `search.dataset`, which may be older."""
+        return self.analysis.dataset if self._study else None
+
+    @property
+    def search(self) -> Search | None:
+        return self.analysis.search if self._study else None
 
     @property
     def candidate(self) -> Candidate | None:
         """The collection on show."""
-        return self._study.candidate if self._study else None
+        return self.analysis.candidate if self._study else None
 
     @property
-    def tactics(self) -> TacticSet | None:
+    def shared_tactics(self) -> TacticSet | None:
         """Those of a copy that was shared without student data."""
         return self._study.tactics if self._study else None
 
     @property
+    def holds_data(self) -> bool:
+        return self._study is not None and bool(self._study.datasets)
+
+    @property
     def name(self) -> str:
-        dataset = self.dataset or (self.analysis.dataset if self.analysis else None)
-        return self.path.stem if self.path else dataset.name if dataset else ""
+        return self.path.stem if self.path else self.study.datasets[0].name if self.holds_data else ""
 
     @property
     def stale(self) -> bool:
-        return self._study is not None and self._study.stale
+        return self._study is not None and self.analysis.stale
 
     @property
-    def awaiting_results(self) -> bool:
-        """A search is running, and `analysis` is still the one before it."""
-        return self.analyst.busy and self._results_due
+    def running(self) -> bool:
+        """The analysis on show is being searched or checked."""
+        return self.analyst.busy and self._study is not None and self.searched_number == self._study.current
 
     @property
     def searching(self) -> bool:
-        """The search itself is running, as opposed to the checks after it."""
-        return self.awaiting_results or (self.analyst.busy and not (self.analysis and self.analysis.search_done))
+        """Its search itself is running, as opposed to the checks after it."""
+        return self.running and not (self.search and self.search.finished)
+
+    @property
+    def answering(self) -> bool:
+        """Its findings are about to follow a change."""
+        return self.reader.busy or self.answerer.busy
 
     @property
     def unsaved(self) -> bool:
-        return self._study is not self._saved and (self.dataset is not None or self.analysis is not None)
+        return self._study is not self._saved and self.holds_data
 
     def open(self, study: Study | None, path: Path | None = None, saved: bool = True) -> None:
         """Put another study, or none, in place of this one."""
-        self.analyst.cancel()
+        for worker in self.findChildren(Worker, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            worker.cancel()
         self.undo_stack.clear()
         self._study, self._saved, self.path = study, study if saved else None, path
+        self._last_number, self.searched_number = 0, None
         self.replaced.emit()
         self.changed.emit()
 
@@ -102,59 +129,52 @@ class Session(QObject):
         self._saved, self.path = study, path
         self.changed.emit()
 
-    def set_dataset(self, dataset: Dataset | None) -> None:
-        if dataset is not self.dataset:
-            if dataset and self._saved and _log_files(dataset) != _log_files(self._saved.dataset):
-                # Save must not put another class over this study, or students' ids into a copy made for sharing.
-                self.path = None
-            self._change(dataset=dataset)
+    def set_study(self, study: Study) -> None:
+        self._last_number = max([self._last_number, *(analysis.number for analysis in self.analyses)])
+        self._study = study
+        self.changed.emit()
+
+    def update(self, number: int, change: Callable[[Analysis], Analysis]) -> None:
+        """Change the analysis of this number, whichever is on show by now, unless it has been deleted."""
+        if (analysis := self.study.numbered(number)) and (changed := change(analysis)) is not analysis:
+            self.set_study(self.study.with_analysis(changed))
+
+    def set_dataset(self, dataset: Dataset | None, number: int | None = None) -> None:
+        """For the analysis of this number, or else the one on show."""
+        saved = self._saved.datasets if self._saved else []
+        if dataset and _log_files(dataset) and _log_files(dataset) not in map(_log_files, saved):
+            # Save must not put another class over this study, or students' ids into a copy made for sharing.
+            self.path = None
+        self.update(
+            number or self.study.current, lambda old: old if old.dataset is dataset else old.with_dataset(dataset)
+        )
+
+    def read_again(self, change: Callable[[Recipe, Shelf], Recipe]) -> None:
+        """Change how the study's own data are read. The findings follow if the search still holds."""
+        from core.reading.again import read_again
+
+        if dataset := self.dataset:
+            self.reader.start(
+                partial(read_again, dataset, change), partial(self.set_dataset, number=self.study.current)
+            )
 
     def set_settings(self, settings: Settings) -> None:
-        if settings != self.study.settings:
-            self._change(settings=settings)
+        if settings != self.analysis.settings:
+            self.update(self.study.current, lambda old: replace(old, settings=settings))
 
     def choose(self, number: int | None) -> None:
-        """Put the candidate with this number on show; None is the top-ranked."""
-        if number != self.study.chosen:
-            self._change(chosen=number)
+        """Put the candidate with this number on show; None is the leader."""
+        if number != self.analysis.chosen:
+            self.update(self.study.current, lambda old: replace(old, chosen=number))
 
-    def set_note(self, note: TacticNote) -> None:
-        """Name a tactic or write about it, as one step that can be undone."""
-        if self.searching:
-            self.choose(note.candidate)  # or a better collection would take the named one off the screen
-        key = note.candidate, note.tactic
-        others = tuple(old for old in self.study.notes if (old.candidate, old.tactic) != key)
-        notes = (*others, note) if note.name or note.notes else others
-        if set(notes) != set(self.study.notes):
-            self.undo_stack.push(_SetNotes(self, notes))
+    def switch(self, number: int) -> None:
+        """Put the analysis with this number on show."""
+        if number != self.study.current:
+            self.set_study(replace(self.study, current=number))
 
-    def analyze(self) -> None:
-        """Search with the current data and settings. The old results stay until the first new ones arrive."""
-        dataset, settings = self.dataset, self.study.settings
-        assert dataset is not None
-
-        def work(job: Job) -> Analysis:
-            from app.support.warm_up import await_kernel
-            from core.analysis.run import analyze
-
-            await_kernel(job)
-            return analyze(dataset, settings, job)
-
-        def arrived(analysis: Analysis) -> None:
-            before = self.analysis
-            if self._results_due:
-                # Notes and the choice are by candidate number, which means something else in a new search.
-                self._results_due, before = False, None
-                self.undo_stack.clear()
-                self._change(analysis=analysis, chosen=None, notes=())
-            else:
-                self._change(analysis=analysis)
-            if analysis.search_done and not (before and before.search_done):
-                self.searched.emit()
-
-        self._results_due = True
-        self.analyst.start(work, arrived, arrived)
-        self.changed.emit()
+    def next_number(self) -> int:
+        """For a new analysis."""
+        return 1 + max(self._last_number, *(analysis.number for analysis in self.study.analyses))
 
     def go(self, stage: str, request: object = None) -> None:
         """Open a stage. Its panel is handed the request: a Selection for Sequences and Students, Files for Data."""
@@ -168,22 +188,6 @@ class Session(QObject):
     def say(self, remark: str) -> None:
         self.said.emit(remark)
 
-    def _change(self, **changes: Any) -> None:
-        self._study = replace(self.study, **changes)
-        self.changed.emit()
 
-
-def _log_files(dataset: Dataset | None) -> tuple[str, ...]:
-    return dataset.recipe.log.paths if dataset and dataset.recipe else ()
-
-
-class _SetNotes(QUndoCommand):
-    def __init__(self, session: Session, notes: tuple[TacticNote, ...]) -> None:
-        super().__init__("edit of a tactic")
-        self._session, self._before, self._after = session, session.study.notes, notes
-
-    def redo(self) -> None:
-        self._session._change(notes=self._after)
-
-    def undo(self) -> None:
-        self._session._change(notes=self._before)
+def _log_files(dataset: Dataset) -> tuple[str, ...]:
+    return dataset.recipe.log.paths if dataset.recipe and not dataset.recipe.log.stand_in else ()

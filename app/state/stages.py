@@ -14,29 +14,32 @@ class Stage:
     title: str
     purpose: str
     manual_page: str
+    group: str = ""  # its heading in the rail
 
 
 STAGES = {
     stage.key: stage
     for stage in (
         Stage("start", "Start", "Open a log, a saved study or the example", "tutorial"),
-        Stage("data", "Data", "Check how your log and scores are read", "data"),
-        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "tutorial"),
-        Stage("search", "Search", "Watch the search for collections of tactics", "method"),
-        Stage("findings", "Findings", "What was found, and how far to trust it", "results"),
-        Stage("collections", "Collections", "Every set of tactics that the search found, ranked", "results"),
-        Stage("tactics", "Tactics", "What each way of working looks like", "tactics"),
-        Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics"),
-        Stage("students", "Students", "Who uses which tactics, and when", "results"),
+        Stage("data", "Data", "Check how your log and scores are read", "data", "Prepare"),
+        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "tutorial", "Prepare"),
+        Stage("search", "Search", "Watch the search for collections of tactics", "method", "Prepare"),
+        Stage("findings", "Findings", "What was found, and how far to trust it", "results", "Tactics"),
+        Stage("tactics", "Tactics", "What each way of working looks like", "tactics", "Tactics"),
+        Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics", "Tactics"),
+        Stage("collections", "Collections", "Every set of tactics that the search found, ranked", "results", "Tactics"),
+        Stage("students", "Students", "Who uses which tactics, and when", "results", "Questions"),
+        Stage("groups", "Groups", "Whether groups of students work differently", "results", "Questions"),
     )
 }
 
 
 def landing(study: "Study") -> str:
     """The stage where a search ends, and where a saved study opens."""
-    if study.analysis:
-        return "findings" if study.analysis.dataset.outcome else "tactics"
-    return "setup" if study.dataset else "start"
+    analysis = study.analysis
+    if analysis.search:
+        return "findings" if analysis.search.dataset.outcome else "tactics"
+    return "setup" if analysis.dataset else "data" if study.datasets else "start"
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,10 @@ class Files:
     """A request to the Data stage: read these logs and scores, which the user chose or dropped."""
 
     paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class SideBySideWith:
+    """A request to the Collections stage: set the tactics on show beside those of the analysis of this number."""
+
+    analysis: int

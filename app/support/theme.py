@@ -84,8 +84,9 @@ def current() -> Theme:
     return DARK if QGuiApplication.palette().window().color().name() == DARK.window else LIGHT
 
 
-def tactic_colour(tactic: int) -> str:
-    return TACTIC_COLOURS[tactic % len(TACTIC_COLOURS)]
+def tactic_colour(place: int) -> str:
+    """For a tactic's `colour`."""
+    return TACTIC_COLOURS[place % len(TACTIC_COLOURS)]
 
 
 @lru_cache(maxsize=64)

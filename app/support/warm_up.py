@@ -11,7 +11,7 @@ from core.jobs import Job
 
 _PANELS = tuple(
     f"app.panels.{stage}.panel"
-    for stage in ("data", "setup", "search", "findings", "tactics", "sequences", "collections", "students")
+    for stage in ("data", "setup", "search", "findings", "tactics", "sequences", "collections", "students", "groups")
 )
 _MODULES = (
     "scipy.stats",
@@ -26,6 +26,7 @@ _MODULES = (
     "core.study.share",
     "core.study.file",
     "app.dialogs.apply",
+    "app.dialogs.share",
 )
 _closing = threading.Event()
 _kernel_loaded = threading.Event()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from core.sequences.alphabet import Alphabet
+    from core.tactics.tactics import Tactic
 
 CHIP = 18
 _GAP = 2
@@ -57,10 +58,10 @@ def spell_out(symbols: np.ndarray, alphabet: Alphabet) -> str:
     return words if len(symbols) <= 20 else f"{words} and {len(symbols) - 20:,} more"
 
 
-def number_chip(tactic: int) -> QLabel:
+def number_chip(tactic: Tactic) -> QLabel:
     """A tactic's number on its colour."""
-    colour = theme.tactic_colour(tactic)
-    chip = label(str(tactic + 1), "strong")
+    colour = theme.tactic_colour(tactic.colour)
+    chip = label(str(tactic.index + 1), "strong")
     chip.setAlignment(_CENTRED)
     chip.setFixedSize(CHIP, CHIP)
     chip.setStyleSheet(f"QLabel {{ background: {colour}; color: {theme.ink(colour)}; border-radius: 4px; }}")

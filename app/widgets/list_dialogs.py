@@ -1,4 +1,4 @@
-"""Tick some of a list, name a type, and look at rows."""
+"""Tick some of a list, name something, and look at rows."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -74,6 +74,14 @@ def ask_name(parent: QWidget, names: Sequence[str], current: str) -> str:
     field.setCurrentText(current)
     note = "Type a new name, or choose a type to merge with. Labels with the same name are one type."
     return field.currentText().strip() if _accepted(parent, "Merge or rename", note, [field], "Use", (400, 0)) else ""
+
+
+def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
+    """One line, or blank if the user cancelled."""
+    field = QLineEdit(current, maxLength=60)
+    field.setAccessibleName(title)
+    field.selectAll()
+    return field.text() if _accepted(parent, title, note, [field], "Use", (400, 0)) else ""
 
 
 def show_rows(parent: QWidget, title: str, note: str, columns: Sequence[ViewColumn], verb: str = "") -> bool:

@@ -1,6 +1,6 @@
 """Widgets that show core's tables and statistics."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,10 @@ from app.widgets.table import TableView
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable
 
-BY_TACTIC = {0: {"colour": tactic_colour, "stretch": True}}  # the looks of a table with a row per tactic
+
+def by_tactic(colours: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """The looks of a table whose rows are tactics with these places in the palette."""
+    return {0: {"colour": lambda row: tactic_colour(colours[row]), "stretch": True}}
 
 
 def tile(statistic: Statistic, value: Any) -> Tile:
@@ -67,9 +70,10 @@ class StudentCard(ResultCard):
         super().__init__("Each student’s mix of tactics")
         self.table.horizontalHeader().setMinimumSectionSize(92)  # with many tactics, scroll rather than squeeze
 
-    def show_students(self, result: ResultTable, tactics: int) -> None:
-        first = len(result.columns) - tactics
-        colours = [lambda row, tactic=tactic: tactic_colour(tactic) for tactic in range(tactics)]
-        self.show_table(
-            result, {first + i: {"bar": True, "colour": colours[i], "stretch": True} for i in range(tactics)}
-        )
+    def show_students(self, result: ResultTable, colours: Sequence[int]) -> None:
+        """Its last columns are the tactics, which have these places in the palette."""
+        looks = {
+            place: {"bar": True, "colour": lambda row, colour=colour: tactic_colour(colour), "stretch": True}
+            for place, colour in enumerate(colours, len(result.columns) - len(colours))
+        }
+        self.show_table(result, looks)

@@ -1,124 +1,103 @@
-"""A whole analysis: the search, and the evidence beside it."""
+"""A whole analysis: the search, the further searches that its checks need, and then the checks."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
+from core import __version__
 from core.analysis.crew import Crew
-from core.analysis.model import Analysis
-from core.analysis.plan import Plan, codings_of, notes_on, plans_of
-from core.analysis.settings import Settings
-from core.data.actions import ATTEMPT, HINT
+from core.analysis.findings import checked_findings, ranked_findings, usable_design
+from core.analysis.model import Findings, Refit, Run, Search
+from core.analysis.settings import Settings, codings_of
 from core.data.dataset import Dataset
-from core.evidence.chance import Pool, chance
-from core.evidence.links import links
-from core.evidence.model import Evidence, Link, SweepRow
-from core.evidence.new_students import folds, new_students
-from core.evidence.pre_test import pre_test
-from core.evidence.stability import recurrence, stability
-from core.evidence.verdict import verdict
+from core.evidence.folds import folds
+from core.evidence.model import OutcomeTest
 from core.jobs import Job, Stopped
-from core.search.candidate import Found
-from core.search.model import Candidate
-from core.search.ranking import ranking_of
-from core.search.run import planned, search
+from core.search.coded_log import CodedLog
+from core.search.methods import METHODS, RECOMMENDED
+from core.search.ranking import ranked, ranking_of
+from core.search.run import Found, run_search
 from core.search.task import Task
-from core.stats.design import design_of
+from core.sequences.alphabet import Coding
+from core.sequences.cut import cut
 
 
-def analyze(dataset: Dataset, settings: Settings, job: Job | None = None) -> Analysis:
-    """Publishes each partial result. If stopped it returns what is finished, or raises Stopped if nothing is."""
+def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested: Sequence[OutcomeTest] = ()) -> Search:
+    """Publishes each partial result. If stopped it returns what is finished, or raises Stopped if nothing is.
+
+    The p-values also allow for the outcomes that were `tested` before.
+    """
     job, began = job or Job(), time.perf_counter()
-    plans = plans_of(dataset, settings, job)
-    main = plans[0]
-    latest = Analysis(dataset, settings, main.sequences, (), planned(main.task), notes=notes_on(main))
+    tasks = _tasks(dataset, settings, job)
+    method, (coding, main) = METHODS[settings.search.method], next(iter(tasks.items()))
+    training, fitted = method.corpora(main)
+    search = Search(
+        dataset=dataset,
+        settings=settings,
+        version=__version__,
+        runs=tuple(Run(each) for each in tasks),
+        findings=Findings(__version__, "fit", ()),
+        planned=method.planned(main),
+        sampled=fitted is not training.occurring,
+        logs={each: task.log for each, task in tasks.items()},
+    )
 
-    def update(**changes: object) -> None:
-        nonlocal latest
-        latest = replace(latest, **changes)  # type: ignore[arg-type]
-        job.publish(latest)
+    def update(later: Search) -> None:
+        nonlocal search
+        job.publish(search := later)
 
-    def so_far(ranked: list[Found]) -> None:
-        update(candidates=tuple(found.candidate for found in ranked))
+    def so_far(found: Found) -> None:
+        run = Run(coding, found.candidates)
+        findings = ranked_findings(search, run, found.fits or search.findings.fits)
+        update(replace(search, runs=(run, *search.runs[1:]), findings=replace(findings, outcomes=tuple(tested))))
 
-    held_out = folds(main.task) if settings.evidence else []
-    pools = [plan.blind or plan.task for plan in plans] if settings.evidence else []
-    tasks = list(dict.fromkeys([*(plan.task for plan in plans), *pools, *held_out]))
+    # The chance check needs tactics that were found without the outcome.
+    needs_blind = settings.evidence and main.design is not None
+    blind = {each: _blinded(task) for each, task in tasks.items()} if needs_blind else {}
+    refits = folds(main) if settings.evidence else []
+    others = [*list(tasks.values())[1:], *blind.values(), *refits]
     try:
         # The searches are the threads. BLAS's own would only compete with them, and could change a sum's last digit.
-        with threadpool_limits(1), Crew(job, len(tasks)) as crew:
-            running = {main.task: crew.submit(partial(search, main.task, so_far=so_far))}
-            running |= {task: crew.submit(partial(search, task)) for task in tasks[1:]}
-            running[main.task].result()
+        with threadpool_limits(1), Crew(job, 1 + len(others)) as crew:
+            running = {main: crew.submit(partial(run_search, main, so_far=so_far))}
+            running |= {task: crew.submit(partial(run_search, task)) for task in others}
+            found = running[main].result()
             searched = time.perf_counter()
-            update(search_done=True, planned=len(latest.candidates), search_seconds=searched - began)
+            update(replace(search, planned=len(found.candidates), seconds=searched - began))
             crew.say("Checking the result")
-            for evidence in _evidence(dataset, plans, pools, held_out, lambda task: running[task].result(), job):
-                update(evidence=evidence, evidence_seconds=time.perf_counter() - searched)
-    except Stopped:
-        if not latest.candidates:
-            raise
-        return replace(latest, stopped=True)
-    return latest
-
-
-def tactic_links(analysis: Analysis, candidate: Candidate) -> tuple[Link, ...]:
-    """Empty without an outcome. Tested only for the collection that was chosen without seeing the outcome."""
-    outcome, settings = analysis.dataset.outcome, analysis.settings
-    if outcome is None:
-        return ()
-    blind = settings.search.method == "recommended" and ranking_of(settings.search, True) == "fit"
-    tested = blind and candidate is analysis.candidates[0]
-    choices = len(codings_of(analysis.dataset.actions, settings))
-    return links(candidate, analysis.sequences, outcome, choices if tested else None)
-
-
-def _evidence(
-    dataset: Dataset,
-    plans: Sequence[Plan],
-    blind: Sequence[Task],
-    held_out: Sequence[Task],
-    result: Callable[[Task], list[Found]],
-    job: Job,
-) -> Iterator[Evidence]:
-    """The evidence so far, after each check."""
-    outcome, main, evidence = dataset.outcome, plans[0], Evidence()
-    top, seed = result(main.task)[0].candidate.collection, main.task.settings.seed
-    p: Sequence[float | None] = [None] * len(plans)
-
-    if blind and outcome is not None:
-        pools = [Pool.of(result(task), task.tally) for task in blind]
-        active = np.all([task.students for task in blind], axis=0)
-        by_chance, each = chance(pools, design_of(outcome, active), seed, job)
-        p = each.tolist()
-        yield (evidence := replace(evidence, chance=by_chance))
-        yield (evidence := replace(evidence, pre_test=pre_test(pools, outcome, active, seed, job)))
-
-    if len(plans) > 1:
-        rows = []
-        for plan, its_p in zip(plans, p, strict=True):
-            job.check()
-            candidates = [found.candidate for found in result(plan.task)]
-            best, test_rs = candidates[0], [each.test_r for each in candidates if each.test_r is not None]
-            sizes = len(best.collection), best.collection.states
-            recurs = recurrence(top, main.sequences, best.collection, plan.sequences)
-            best_test_r = max(test_rs, default=None)
-            rows.append(
-                SweepRow(plan.sequences.coding, *sizes, best.adjusted_r2, best.test_r, best_test_r, its_p, recurs)
+            results = {task: future.result() for task, future in running.items()}
+            runs = (
+                Run(each, results[task].candidates, results[blind[each]].candidates if blind else ())
+                for each, task in tasks.items()
             )
-        yield (evidence := replace(evidence, sweep=tuple(rows)))
+            update(replace(search, runs=tuple(runs), refits=tuple(_refit(task, results[task]) for task in refits)))
+            for findings in checked_findings(search, tested, job):
+                update(replace(search, findings=replace(findings, seconds=time.perf_counter() - searched)))
+    except Stopped:
+        if not search.runs[0].candidates:
+            raise
+    return search
 
-    if held_out:
-        tops = [result(task)[0] for task in held_out]
-        if outcome is not None:
-            predictions = new_students(main.task, list(zip(held_out, tops, strict=True)))
-            yield (evidence := replace(evidence, new_students=predictions))
+
+def _tasks(dataset: Dataset, settings: Settings, job: Job) -> dict[Coding, Task]:
+    """One for each coding, the main one first. An outcome that cannot be used is refused now, before any search."""
+    tasks, sees_outcome = {}, METHODS[settings.search.method].sees_outcome
+    for coding in codings_of(dataset.actions, settings):
+        job.report(0, "Cutting the log into sequences")
+        log = CodedLog(cut(dataset.actions, coding))
         job.check()
-        others = [found.candidate.collection for found in tops]
-        evidence = replace(evidence, stability=stability(top, others, main.sequences))
-        has_hints = {ATTEMPT, HINT} == set(dataset.actions.types)
-        yield replace(evidence, verdict=verdict(evidence, outcome.name if outcome else "", has_hints))
+        designs = [usable_design(dataset, outcome, log) for outcome in dataset.students.outcomes]
+        tasks[coding] = Task(log, log.active, designs[0] if designs and sees_outcome else None, settings.search)
+    return tasks
+
+
+def _blinded(task: Task) -> Task:
+    return replace(task, design=None, settings=replace(task.settings, method=RECOMMENDED.name))
+
+
+def _refit(task: Task, found: Found) -> Refit:
+    ranking = ranking_of(task.settings, task.design is not None)
+    return Refit(task.students, ranked(found.candidates, found.fits, ranking)[0])

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
+from core.data.actions import Actions
 from core.data.dataset import Dataset
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
+
+SWEPT_TAU = (3.0, 6.0, 9.0, 12.0)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,21 @@ def allowed_settings(settings: Settings, dataset: Dataset) -> Settings:
         names = {kind.name for kind in actions.types}
         return replace(coding, type_tau=tuple(own for own in coding.type_tau if own[0] in names))
 
-    search = settings.search if dataset.outcome else replace(settings.search, method="recommended", ranking=None)
+    search = (
+        settings.search if dataset.outcome else replace(settings.search, method=SearchSettings.method, ranking=None)
+    )
     sweep = tuple(dict.fromkeys(fit(other) for other in settings.sweep if other.level in (None, *actions.levels)))
     return replace(settings, coding=fit(settings.coding), search=search, sweep=sweep if settings.evidence else ())
+
+
+def codings_of(actions: Actions, settings: Settings) -> list[Coding]:
+    """The main coding first, then the rest of the sweep, each with its level filled in."""
+    codings = (replace(each, level=each.level or actions.levels[0]) for each in (settings.coding, *settings.sweep))
+    return list(dict.fromkeys(codings))
+
+
+def default_sweep(actions: Actions) -> tuple[Coding, ...]:
+    """Several τ at the log's two finest levels."""
+    levels = [level for level in actions.levels if level != "student"][:2] or actions.levels
+    taus = [()] if actions.duration is None else [(tau,) for tau in SWEPT_TAU]
+    return tuple(Coding(level, tau) for level in levels for tau in taus)

@@ -4,18 +4,13 @@ from collections.abc import Sequence
 
 from core import apa
 from core.analysis.apply import FEWEST_SCORED, Applied
-from core.analysis.model import TacticSet
-from core.data.check import DataCheck
-from core.data.dataset import Dataset
 from core.wording import glossary
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
-ITEM = Statistic("Item", "What was counted or decided while the files were read.")
-VALUE = Statistic("Value", "What these files gave.")
 
-
-def applied_summary(tactics: TacticSet, dataset: Dataset, applied: Applied) -> str:
+def applied_summary(applied: Applied) -> str:
+    tactics, dataset = applied.tactics, applied.dataset
     sequences, outcome = applied.sequences, tactics.outcome_name
     done = f"{apa.counted(len(sequences), 'sequence')} of {apa.counted(len(sequences.students), 'student')} were sorted"
     done += " into tactics that come from simulated data. " if tactics.simulated else " into the study’s tactics. "
@@ -32,6 +27,19 @@ def applied_summary(tactics: TacticSet, dataset: Dataset, applied: Applied) -> s
     return done + "The predictions are no closer than this class’s own average."
 
 
+def applied_notes(applied: Applied) -> list[str]:
+    """Where this class differs from the study's."""
+    tactics, outcome, unseen = applied.tactics, applied.dataset.outcome, applied.unseen
+    notes = [f"The study never saw “{name}”, so that was left out: {apa.counted(n, 'action')}." for name, n in unseen]
+    if blank := applied.sequences.left_out - sum(n for _, n in unseen):
+        notes.append(f"Left out of the sequences for having no {tactics.coding.level}: {apa.counted(blank, 'action')}.")
+    if applied.lacking:
+        notes.append(f"This class has no {', '.join(applied.lacking)}, so predictions use the study's average.")
+    if tactics.predictor and outcome and outcome.name != tactics.outcome_name:
+        notes.append(f"The study predicts {tactics.outcome_name}, but these scores give {outcome.name}.")
+    return notes
+
+
 def applied_numbers(applied: Applied) -> list[tuple[Statistic, float]]:
     scores = (glossary.APPLIED_R2, applied.r2), (glossary.APPLIED_R, applied.r), (glossary.AUC, applied.auc)
     return [(statistic, value) for statistic, value in scores if value is not None]
@@ -42,8 +50,3 @@ def use_table(applied: Applied, names: Sequence[str]) -> ResultTable:
     counts = applied.partition.counts.sum(axis=0)
     columns = [(glossary.TACTIC, names), (glossary.SEQUENCES, counts), (glossary.SHARE, counts / counts.sum())]
     return result_table("The tactics in this class", columns)
-
-
-def check_table(check: DataCheck, ids: bool) -> ResultTable:
-    items, values = zip(*check.table(ids), strict=True)
-    return result_table("Data check", [(ITEM, items), (VALUE, values)])

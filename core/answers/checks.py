@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from core import apa
-from core.analysis.model import Analysis
+from core.analysis.model import Search
 from core.answers.ranking import setting_name
-from core.evidence.model import ALPHA, STABLE, Chance, Evidence, NewStudents, PreTest, Stability, Verdict
+from core.data.actions import ATTEMPT, HINT
+from core.evidence.model import ALPHA, STABLE, Chance, NewStudents, PreTest, Stability
 from core.wording import glossary
 from core.wording.glossary import Statistic
-
-Status = Literal["passed", "failed", "unclear", "waiting", "not run"]
+from core.wording.verdict import Verdict, verdict
 
 NO_VERDICT = "no verdict"
+Status = Literal["passed", "failed", "unclear", "waiting", "not run"]
+
 QUESTIONS = {
     "chance": "Could this be chance?",
     "new_students": "Would it predict new students?",
@@ -36,51 +38,61 @@ class CheckResult:
         return QUESTIONS[self.key]
 
 
-def checks(analysis: Analysis, names: Sequence[str], running: bool = False) -> tuple[CheckResult, ...]:
-    """`names` are those of the top-ranked collection's tactics. Without scores there is only one question to ask."""
-    evidence, outcome = analysis.evidence or Evidence(), analysis.dataset.outcome
+def checks(search: Search, names: Sequence[str], running: bool = False) -> tuple[CheckResult, ...]:
+    """`names` are those of the leader's tactics. Without scores there is only one question to ask."""
+    evidence, outcome = search.evidence, search.dataset.outcome
     done = []
     if evidence.stability:
         done.append(_stability(evidence.stability, names))
     if outcome and evidence.chance:
-        done.append(_chance(evidence.chance, outcome.name, swept=len(evidence.sweep) > 1))
+        done.append(_chance(evidence.chance, outcome.name, len(search.runs), len(search.findings.outcomes)))
     if evidence.new_students:
         done += [_new_students(evidence.new_students, evidence.chance), _counting(evidence.new_students)]
     if evidence.pre_test:
         done.append(_pre_test(evidence.pre_test))
     by_key = {check.key: check for check in done}
     keys = QUESTIONS if outcome else ("stability",)
-    return tuple(by_key.get(key) or _missing(key, analysis, running) for key in keys)
+    return tuple(by_key.get(key) or _missing(key, search, running) for key in keys)
 
 
-def standing(analysis: Analysis, running: bool = False) -> Verdict:
+def verdict_of(search: Search) -> Verdict | None:
+    """None unless every check is in."""
+    evidence, outcome = search.evidence, search.dataset.outcome
+    needed = [evidence.stability, *([evidence.chance, evidence.new_students] if outcome else [])]
+    if not (search.findings.finished and all(needed)):
+        return None
+    return verdict(evidence, outcome.name if outcome else "", {ATTEMPT, HINT} == set(search.dataset.actions.types))
+
+
+def standing(search: Search, running: bool = False) -> Verdict:
     """The verdict, or in its place why there is none."""
-    if analysis.evidence and analysis.evidence.verdict:
-        return analysis.evidence.verdict
-    if not analysis.settings.evidence:
+    if found := verdict_of(search):
+        return found
+    if not search.settings.evidence:
         headline = "These tactics have not been checked."
         text = "The checks were turned off. A search finds strong numbers even in noise, so draw no conclusion yet."
     elif running:
-        headline = "Checking how far to trust these tactics…" if analysis.search_done else "Still searching…"
+        headline = "Checking how far to trust these tactics…" if search.finished else "Still searching…"
         text = "The verdict comes when every check is in. You can explore the tactics meanwhile."
+    elif search.findings.finished:
+        headline = "These tactics have been checked only in part."
+        text = "Whether another run would find them takes a search with the checks, so there is no verdict yet."
     else:
-        headline = (
-            f"The analysis was stopped before the {'checks were' if analysis.search_done else 'search was'} finished."
-        )
+        headline = f"The analysis was stopped before the {'checks were' if search.finished else 'search was'} finished."
         text = "What was finished is kept, and can be explored. A verdict needs every check, so there is none."
     return Verdict(NO_VERDICT, "none", headline, text)
 
 
-def scope(analysis: Analysis) -> str:
+def scope(search: Search) -> str:
     """What the verdict is about, in a line."""
-    sequences = analysis.sequences
+    sequences = search.sequences
     parts = [
-        apa.counted(len(analysis.candidates[0].collection), "tactic"),
+        apa.counted(len(search.leader.collection), "tactic"),
         apa.counted(len(sequences.students), "student"),
         apa.counted(len(sequences), "sequence"),
         setting_name(sequences.coding),
     ]
-    return " · ".join(parts + ["Simulated data"] * analysis.dataset.simulated)
+    return " · ".join(parts + ["Simulated data"] * search.dataset.simulated)
 
 
 def could_have_missed(chance: Chance) -> str:
@@ -93,21 +105,23 @@ def could_have_missed(chance: Chance) -> str:
     )
 
 
-def _missing(key: str, analysis: Analysis, running: bool) -> CheckResult:
-    outcome = analysis.dataset.outcome
+def _missing(key: str, search: Search, running: bool) -> CheckResult:
+    outcome = search.dataset.outcome
     if key == "pre_test" and outcome and (outcome.pre is None or outcome.post is None):
         text = "This takes a pre-test and a post-test. Without them, a link may only reflect what students knew before."
         return CheckResult(key, "not run", "No pre-test", text)
-    if not analysis.settings.evidence:
+    if not search.settings.evidence:
         return CheckResult(key, "not run", "Not checked", "The checks were turned off for this analysis.")
-    if analysis.evidence and analysis.evidence.verdict:
+    if search.findings.finished and not verdict_of(search):
+        return CheckResult(key, "not run", "Not checked", "This takes a search with the checks turned on.")
+    if search.findings.finished:
         return CheckResult(key, "not run", "Not checked", "These data do not allow this check.")
     if running:
         return CheckResult(key, "waiting", "Checking…")
     return CheckResult(key, "not run", "Not checked", "The analysis was stopped before this check was finished.")
 
 
-def _chance(chance: Chance, outcome: str, swept: bool) -> CheckResult:
+def _chance(chance: Chance, outcome: str, settings: int, outcomes: int) -> CheckResult:
     among = "within each class" if chance.within_classes else "among the students"
     text = f"The scores were shuffled {among} {apa.count(len(chance.shuffles))} times. "
     found = chance.p <= ALPHA
@@ -115,8 +129,10 @@ def _chance(chance: Chance, outcome: str, swept: bool) -> CheckResult:
         text += f"The real link between the mix of tactics and {outcome} is stronger than shuffling usually gives."
     else:
         text += f"Shuffling gives links as strong as the real one with {outcome} too often to rule out chance."
-    if swept:
+    if settings > 1:
         text += " The p-value allows for every setting that was compared."
+    if outcomes > 1:
+        text += f" It allows for the {outcomes} outcomes that were tested."
     if chance.work_r is not None and chance.work_p is not None:
         direction = "higher" if chance.work_r > 0 else "lower"
         how = "has no clear link to" if chance.work_p > ALPHA else "goes with " + direction
@@ -127,7 +143,7 @@ def _chance(chance: Chance, outcome: str, swept: bool) -> CheckResult:
 
 
 def _new_students(new: NewStudents, chance: Chance | None) -> CheckResult:
-    text = "Each student was predicted by a fresh search that never saw them. "
+    text = "Each student was predicted by a model that never saw their scores. "
     numbers = ((glossary.NEW_STUDENT_R2, new.r2), *([(glossary.AUC, new.auc)] if new.auc is not None else []))
     if new.r2 <= 0:
         text += "The predictions were no better than a guess made without the log."

@@ -1,22 +1,25 @@
-"""Compare groups' use of tactics, with the student as the unit."""
+"""Do groups use the tactics differently? The student is the unit."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from core import apa
+from core.answers.answer import FEWEST_SHOWN, Answer
 from core.data.actions import Labels
+from core.data.students import Grouping
 from core.errors import InputError
 from core.evidence.model import ALPHA
 from core.explore.selection import Selection
+from core.stats.two_groups import GroupDifference, GroupTest, fitting_test, group_difference
+from core.tactics.tactics import Tactics
 from core.wording import glossary
 from core.wording.table import ResultTable, result_table
 
 MAX_GROUPS = 12
 
-GroupTest = Literal["students", "within classes", "between classes", "untestable"]
 
 TEST_NOTES: dict[GroupTest, str] = {
     "students": "Welch’s t test treats students as independent. If they were taught in several classes, point out "
@@ -26,165 +29,118 @@ TEST_NOTES: dict[GroupTest, str] = {
     "between classes": "Most classes belong to one group, and classmates resemble each other, so the difference and "
     "Welch’s t test rest on class means.",
     "untestable": "No test is given where a group is a single class, as its difference cannot be told from that "
-    "class’s own, or where it has one student.",
+    "class’s own.",
 }
 
 
 @dataclass(frozen=True)
 class GroupContrast:
-    """One group against the reference group, on one tactic. What cannot be estimated is NaN."""
+    """One group against the reference group, on one tactic."""
 
     tactic: int
     group: int
-    design: GroupTest
-    mean: float
-    reference_mean: float
-    difference: float
-    g: float
-    interval: tuple[float, float]  # of g
-    p: float  # corrected over all the contrasts
+    test: GroupTest
+    result: GroupDifference  # its p is corrected over all the contrasts
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    groups: Labels  # blank too for a student with no sequence
-    present: tuple[int, ...]  # the groups that have students, the reference first
+class GroupAnswer(Answer):
+    name: str  # of the grouping
+    groups: Labels  # blank too for a student with no sequence, or in a group that is withheld
+    present: tuple[int, ...]  # the groups that are shown, the reference first
     means: np.ndarray  # (present, tactics)
     contrasts: tuple[GroupContrast, ...]
+    withheld: int  # groups that are too small to show
+
+    @property
+    def p(self) -> float | None:
+        """For any difference in the whole mix of tactics: the least of the corrected p-values."""
+        return min((each.result.p for each in self.contrasts if not math.isnan(each.result.p)), default=None)
+
+    @property
+    def summary(self) -> str:
+        if self.p is None:
+            return "These groups can be described, but their differences cannot be tested."
+        clear = [
+            f"{self.groups.names[each.group]} used “{self.tactics[each.tactic].name}” "
+            + ("more" if each.result.difference > 0 else "less")
+            for each in self.contrasts
+            if each.result.p <= ALPHA
+        ]
+        found = "; ".join(clear) or "no difference in the use of tactics is larger than chance could explain"
+        return f"Compared with {self.groups.names[self.present[0]]}, {found}."
+
+    @property
+    def table(self) -> ResultTable:
+        """A row per contrast."""
+        names, results, several = self.groups.names, [each.result for each in self.contrasts], len(self.present) > 2
+        reference, other = (names[group] for group in self.present[:2])
+        columns = [
+            (glossary.TACTIC, [self.tactics[each.tactic].label for each in self.contrasts]),
+            (glossary.GROUP, [names[each.group] for each in self.contrasts] if several else None),
+            (glossary.MEAN_SHARE.called("Its mean" if several else other), [result.mean for result in results]),
+            (glossary.MEAN_SHARE.called(reference), [result.reference_mean for result in results]),
+            (glossary.DIFFERENCE, [result.difference for result in results]),
+            (glossary.HEDGES_G, [result.g for result in results]),
+            (glossary.G_INTERVAL, [result.interval for result in results]),
+            (glossary.CORRECTED_P, [result.p for result in results]),
+        ]
+        return result_table(f"Use of tactics by {self.name}", columns, " ".join(self._notes()))
 
     def selection(self, group: int, tactic: int) -> Selection:
         members = tuple(np.flatnonzero(self.groups.codes == group).tolist())
         return Selection(tactic, members, label=f"the group {self.groups.names[group]}")
 
+    def _notes(self) -> Iterator[str]:
+        names, codes = self.groups.names, self.groups.codes
+        sizes = ", ".join(f"{names[group]} {apa.count((codes == group).sum())}" for group in self.present)
+        yield f"Mean shares; the difference is in percentage points, against {names[self.present[0]]}."
+        yield f"Students: {sizes}."
+        yield from dict.fromkeys(TEST_NOTES[each.test] for each in self.contrasts)
+        yield "The Holm–Šidák correction covers every row. Shares sum to 100%, so more of one tactic is less of others."
+        if self.withheld:
+            yield f"Withheld, for having under {FEWEST_SHOWN} students: {apa.counted(self.withheld, 'group')}."
+        if blank := int((codes < 0).sum()):
+            yield f"Left out for having no sequence, or no group that is shown: {apa.counted(blank, 'student')}."
 
-def compare_groups(
-    shares: np.ndarray, groups: Labels, classes: Labels | None, reference: int | None = None
-) -> Comparison:
-    """`shares` is a mix. The reference is by default a group called control, or else the first."""
+
+def compare_groups(tactics: Tactics, grouping: Grouping, reference: int | None = None) -> GroupAnswer:
+    """The reference is by default a group called control, or else the first. Raises InputError."""
     from statsmodels.stats.multitest import multipletests
 
-    codes = np.where(np.isnan(shares[:, 0]), -1, groups.codes)
-    present = np.unique(codes[codes >= 0]).tolist()
+    shares, names, classes = tactics.mix, grouping.groups.names, tactics.dataset.students.classes
+    codes = np.where(tactics.log.active, grouping.groups.codes, -1)
+    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
+    present = np.flatnonzero(sizes >= FEWEST_SHOWN).tolist()
     if not 2 <= len(present) <= MAX_GROUPS:
         raise InputError(
-            f"The group column puts these students in {apa.counted(len(present), 'group')}, and a comparison takes "
-            f"2 to {MAX_GROUPS}. Choose another group column under Data."
+            f"“{grouping.name}” gives {apa.counted(len(present), 'group')} of {FEWEST_SHOWN} students or more, and a "
+            f"comparison takes 2 to {MAX_GROUPS}. The figures of smaller groups are withheld."
         )
-    present.sort(key=lambda group: (group != reference, "control" not in groups.names[group].casefold()))
+    present.sort(key=lambda group: (group != reference, "control" not in names[group].casefold()))
+    codes = np.where(np.isin(codes, present), codes, -1)
     # Students of unknown class count as one more class.
     class_of = np.zeros(len(codes), int) if classes is None else classes.codes
+
     contrasts = []
     for group in present[1:]:
         pair = (codes == group) | (codes == present[0])
         member, in_class = codes[pair] == group, class_of[pair]
-        design = _design(member, in_class)
-        contrasts += [
-            _contrast(tactic, group, design, share, member, in_class) for tactic, share in enumerate(shares[pair].T)
-        ]
-    p = np.array([contrast.p for contrast in contrasts])
+        test = fitting_test(member, in_class)
+        for tactic, share in enumerate(shares[pair].T):
+            contrasts.append(GroupContrast(tactic, group, test, group_difference(test, share, member, in_class)))
+    p = np.array([contrast.result.p for contrast in contrasts])
     if (tested := ~np.isnan(p)).any():
         # Plain Holm runs the garbage collector, which stalls the window and frees its objects in this thread.
         p[tested] = multipletests(p[tested], method="holm-sidak")[1]
-    corrected = tuple(replace(contrast, p=float(value)) for contrast, value in zip(contrasts, p, strict=True))
-    means = np.array([shares[codes == group].mean(axis=0) for group in present])
-    return Comparison(Labels(codes, groups.names), tuple(present), means, corrected)
-
-
-def group_table(comparison: Comparison, names: Sequence[str]) -> ResultTable:
-    """A row per contrast."""
-    contrasts, groups, present = comparison.contrasts, comparison.groups, comparison.present
-    several = len(present) > 2
-    sizes = ", ".join(f"{groups.names[group]} {apa.count((groups.codes == group).sum())}" for group in present)
-    note = [
-        f"Mean shares; the difference is in percentage points, against {groups.names[present[0]]}. Students: {sizes}.",
-        *dict.fromkeys(TEST_NOTES[contrast.design] for contrast in contrasts),
-        "The Holm–Šidák correction covers every row. Shares sum to 100%, so more of one tactic is less of others.",
-    ]
-    if blank := int((groups.codes < 0).sum()):
-        note.append(f"Left out for having no group or no sequence: {apa.counted(blank, 'student')}.")
-    columns = [
-        (glossary.TACTIC, [names[contrast.tactic] for contrast in contrasts]),
-        (glossary.GROUP, [groups.names[contrast.group] for contrast in contrasts] if several else None),
-        (glossary.MEAN_SHARE.called("Its mean" if several else groups.names[present[1]]), [c.mean for c in contrasts]),
-        (glossary.MEAN_SHARE.called(groups.names[present[0]]), [contrast.reference_mean for contrast in contrasts]),
-        (glossary.DIFFERENCE, [contrast.difference for contrast in contrasts]),
-        (glossary.HEDGES_G, [contrast.g for contrast in contrasts]),
-        (glossary.G_INTERVAL, [contrast.interval for contrast in contrasts]),
-        (glossary.CORRECTED_P, [contrast.p for contrast in contrasts]),
-    ]
-    return result_table("Use of tactics by group", columns, " ".join(note))
-
-
-def group_summary(comparison: Comparison, names: Sequence[str]) -> str:
-    if all(np.isnan(contrast.p) for contrast in comparison.contrasts):
-        return "These groups can be described, but their differences cannot be tested."
-    groups = comparison.groups.names
-    clear = [
-        f"{groups[contrast.group]} used “{names[contrast.tactic]}” {'more' if contrast.difference > 0 else 'less'}"
-        for contrast in comparison.contrasts
-        if contrast.p <= ALPHA
-    ]
-    against = f"Compared with {groups[comparison.present[0]]}, "
-    if not clear:
-        return against + "no difference in the use of tactics is larger than chance could explain."
-    return against + "; ".join(clear) + "."
-
-
-def _design(member: np.ndarray, classes: np.ndarray) -> GroupTest:
-    if min(member.sum(), (~member).sum()) < 2:
-        return "untestable"
-    if len(np.unique(classes)) == 1:
-        return "students"
-    mixed = _in_mixed_class(member, classes)
-    if mixed.mean() >= 0.5 and min(member[mixed].sum(), (~member[mixed]).sum()) >= 2:
-        return "within classes"
-    fewest_classes = min(len(np.unique(classes[side])) for side in (member, ~member))
-    return "between classes" if fewest_classes >= 2 else "untestable"
-
-
-def _in_mixed_class(member: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    return np.isin(classes, np.intersect1d(classes[member], classes[~member]))
-
-
-def _contrast(
-    tactic: int, group: int, design: GroupTest, share: np.ndarray, member: np.ndarray, classes: np.ndarray
-) -> GroupContrast:
-    from scipy.stats import t
-
-    means = float(share[member].mean()), float(share[~member].mean())
-    residuals = share - np.where(member, *means)
-    if np.abs(residuals).max() < 1e-9:  # no spread to measure a difference against
-        return GroupContrast(tactic, group, design, *means, means[0] - means[1], np.nan, (np.nan, np.nan), np.nan)
-    difference, error, freedom, p = _test(design, share, member, classes)
-    students = len(share)
-    scale = (1 - 3 / (4 * students - 9)) / np.sqrt(residuals @ residuals / (students - 2))
-    g = difference * scale
-    # The second term is the uncertainty of the standard deviation that g divides by.
-    margin = t.ppf(1 - ALPHA / 2, freedom) * np.sqrt((error * scale) ** 2 + g**2 / (2 * students))
-    return GroupContrast(tactic, group, design, *means, difference, g, (g - margin, g + margin), p)
-
-
-def _test(design: GroupTest, share: np.ndarray, member: np.ndarray, classes: np.ndarray) -> tuple[float, ...]:
-    """The difference, its standard error, the degrees of freedom and p."""
-    from statsmodels.regression.linear_model import OLS
-    from statsmodels.stats.weightstats import CompareMeans
-
-    if design == "within classes":
-        mixed = _in_mixed_class(member, classes)
-        terms = np.column_stack([member[mixed], classes[mixed, None] == np.unique(classes[mixed])]).astype(float)
-        fit = OLS(share[mixed], terms).fit(cov_type="HC3", use_t=True)
-        return fit.params[0], fit.bse[0], fit.df_resid, fit.pvalues[0]
-    sides = [share[member], share[~member]]
-    if design == "between classes":
-        sides = [_class_means(share[side], classes[side]) for side in (member, ~member)]
-    difference = sides[0].mean() - sides[1].mean()
-    if design == "untestable" or max(map(np.ptp, sides)) < 1e-9:
-        return difference, np.nan, np.nan, np.nan
-    welch = CompareMeans.from_data(*sides)
-    _, p, freedom = welch.ttest_ind(usevar="unequal")
-    return difference, welch.std_meandiff_separatevar, freedom, p
-
-
-def _class_means(share: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    index = np.unique(classes, return_inverse=True)[1]
-    return np.bincount(index, share) / np.bincount(index)
+    return GroupAnswer(
+        tactics,
+        name=grouping.name,
+        groups=Labels(codes, names),
+        present=tuple(present),
+        means=np.array([shares[codes == group].mean(axis=0) for group in present]),
+        contrasts=tuple(
+            replace(each, result=replace(each.result, p=float(value))) for each, value in zip(contrasts, p, strict=True)
+        ),
+        withheld=int(np.count_nonzero(sizes)) - len(present),
+    )

@@ -1,39 +1,16 @@
-"""Each student's mix of tactics, and how it changes over their work."""
+"""Who uses which tactics? Each student's mix."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from core import apa
-from core.data.actions import Labels, Outcome
 from core.data.dataset import Dataset
+from core.data.students import Outcome
 from core.search.model import Partition
 from core.sequences.cut import Sequences
 from core.wording import glossary
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
-
-FIFTHS = ("First fifth", "Second fifth", "Third fifth", "Fourth fifth", "Last fifth")
-HALVES = ("Earlier half", "Later half")
-
-
-@dataclass(frozen=True, eq=False)
-class Shift:
-    """The mix in successive parts of the students' work. Every student counts equally, however much they did."""
-
-    parts: tuple[str, ...]
-    part: np.ndarray  # per sequence, into parts; -1 where the student has fewer sequences than there are parts
-    shares: np.ndarray  # (students with enough sequences, parts, tactics)
-
-    @property
-    def means(self) -> np.ndarray:
-        return self.shares.mean(axis=0)
-
-
-def mix(partition: Partition) -> np.ndarray:
-    """Shares as (students, tactics), missing rather than 0 for a student with no sequence."""
-    return np.where(partition.counts.any(axis=1, keepdims=True), partition.shares, np.nan)
 
 
 def outcome_statistic(outcome: Outcome) -> Statistic:
@@ -44,15 +21,15 @@ def student_table(
     dataset: Dataset, partition: Partition, names: Sequence[str], predicted: np.ndarray | None = None
 ) -> ResultTable:
     """A row per student of the log. The tactics are the last columns."""
-    outcome = dataset.outcome
+    students = dataset.students
     columns = [
         (glossary.STUDENT, dataset.actions.students),
-        (glossary.CLASS, _text(outcome.classes if outcome else None)),
-        (glossary.GROUP, _text(dataset.groups)),
-        *([(outcome_statistic(outcome), outcome.values)] if outcome else []),
+        (glossary.CLASS, students.classes.texts if students.classes else None),
+        *((glossary.GROUP.called(each.name), each.groups.texts) for each in students.groupings),
+        *((outcome_statistic(outcome), outcome.values) for outcome in students.outcomes),
         (glossary.PREDICTED, predicted),
         (glossary.SEQUENCES, partition.counts.sum(axis=1)),
-        *zip(map(glossary.STUDENT_SHARE.called, names), mix(partition).T, strict=True),
+        *zip(map(glossary.STUDENT_SHARE.called, names), partition.mix.T, strict=True),
     ]
     return result_table("Each student’s mix of tactics", columns)
 
@@ -74,43 +51,3 @@ def trend(shares: np.ndarray, outcomes: np.ndarray) -> tuple[np.ndarray, np.ndar
     if known.sum() < 3 or np.ptp(shares[known]) < 1e-6:
         return None
     return np.polynomial.Polynomial.fit(shares[known], outcomes[known], 1).linspace(2)
-
-
-def shift(sequences: Sequences, partition: Partition, parts: tuple[str, ...] | None = None) -> Shift | None:
-    """In fifths where most students did enough, else in halves. None if no student has two sequences."""
-    parts = parts or (FIFTHS if np.median(sequences.per_student) >= 2 * len(FIFTHS) else HALVES)
-    enough = sequences.per_student >= len(parts)
-    if not enough.any():
-        return None
-    part = sequences.position * len(parts) // sequences.per_student[sequences.student]
-    cell, cells = sequences.student * len(parts) + part, len(enough) * len(parts)
-    sums = [np.bincount(cell, membership[sequences.pattern], cells) for membership in partition.membership.T]
-    totals = np.stack(sums, axis=-1).reshape(len(enough), len(parts), -1)[enough]
-    return Shift(parts, np.where(enough[sequences.student], part, -1), totals / totals.sum(axis=2, keepdims=True))
-
-
-def shift_table(sequences: Sequences, partition: Partition, names: Sequence[str]) -> ResultTable | None:
-    """A row per tactic."""
-    halves = shift(sequences, partition, HALVES)
-    if halves is None:
-        return None
-    earlier, later = halves.shares[:, 0], halves.shares[:, 1]
-    change = later - earlier
-    columns = [
-        (glossary.TACTIC, names),
-        (glossary.MEAN_SHARE.called(HALVES[0]), earlier.mean(axis=0)),
-        (glossary.MEAN_SHARE.called(HALVES[1]), later.mean(axis=0)),
-        (glossary.SHIFT, change.mean(axis=0)),
-        # A change too small to be shown is no change.
-        (glossary.ROSE, (change >= 0.0005).sum(axis=0)),
-        (glossary.FELL, (change <= -0.0005).sum(axis=0)),
-    ]
-    note = (
-        f"Means of the {apa.counted(len(change), 'student')} with two sequences or more. This describes and does not "
-        "test: later work is usually on other problems, which may call for other tactics."
-    )
-    return result_table("From earlier to later work", columns, note)
-
-
-def _text(labels: Labels | None) -> list[str] | None:
-    return None if labels is None else [labels.at(index) for index in range(len(labels.codes))]

@@ -1,5 +1,6 @@
-"""What students did, and how they scored."""
+"""What students did."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,17 @@ class Labels:
 
     codes: np.ndarray  # int32
     names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Labels":
+        """From one text per entry, with its names in alphabetical order."""
+        names = sorted(set(texts) - {""})
+        code = {name: place for place, name in enumerate(names)}
+        return cls(np.array([code.get(text, -1) for text in texts], np.int32), tuple(names))
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.names[code] if code >= 0 else "" for code in self.codes.tolist()]
 
     def at(self, index: int) -> str:
         code = self.codes[index]
@@ -46,6 +58,8 @@ class Actions:
     visit: np.ndarray | None = None  # int32, one number per student's visit to a problem; -1 if no problem
     step: Labels | None = None
     session: np.ndarray | None = None  # int32, one number per student's session
+    clock: np.ndarray | None = None  # float64 seconds by the log's own clock, NaN if unknown
+    correct: np.ndarray | None = None  # int8: 1 for right, 0 for wrong, -1 where the log does not say
 
     def __len__(self) -> int:
         return len(self.student)
@@ -62,14 +76,7 @@ class Actions:
         return tuple(level for level, column in columns.items() if column is not None)
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What is to be predicted. Each array has one entry per student of the log, NaN where it is missing."""
-
-    name: str  # as it reads in a sentence: "gain", "post-test" or a column's name
-    kind: Literal["gain", "normalized", "post", "column"]  # with "post", the pre-test is a covariate
-    values: np.ndarray  # float64; an outcome with two text values, such as pass and fail, is 1 and 0
-    pre: np.ndarray | None = None
-    post: np.ndarray | None = None
-    covariates: tuple[tuple[str, np.ndarray], ...] = ()  # numeric, so text is dummy-coded; without the pre-test
-    classes: Labels | None = None
+def by_first_use(codes: np.ndarray) -> np.ndarray:
+    """Renumbered in order of first appearance, which does not depend on what the codes are called."""
+    _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]

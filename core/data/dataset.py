@@ -1,21 +1,30 @@
 """A log and its scores, read and matched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from core.data.actions import Actions, Labels, Outcome
+from core.data.actions import Actions
 from core.data.check import DataCheck
 from core.data.recipe import Recipe
+from core.data.students import Outcome, Students
+from core.tables.held import HeldTable
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     actions: Actions
-    outcome: Outcome | None = None
-    groups: Labels | None = None  # one code per student
+    students: Students = field(default_factory=Students)
     simulated: bool = False
-    recipe: Recipe | None = None  # with the guesses filled in; None if it was not read from files
+    recipe: Recipe | None = None  # with the guesses filled in; None if it was not read from tables
     check: DataCheck | None = None
+    tables: tuple[HeldTable, ...] = ()  # the log and then the scores, from which it can be read again
+    first_recipe: Recipe | None = None  # how the real log was read, where `recipe` is gone or reads a stand-in
+    name_digests: tuple[int, ...] = ()  # of the words in the scores' columns of names, which are not kept themselves
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The one on show."""
+        return self.students.outcomes[0] if self.students.outcomes else None
 
     @property
     def untimed(self) -> bool:
@@ -25,3 +34,12 @@ class Dataset:
         """
         has_clock = self.recipe is not None and bool(self.recipe.role("time") or self.recipe.role("duration"))
         return self.actions.duration is None and not has_clock
+
+    @property
+    def recipe_for_other_logs(self) -> Recipe | None:
+        """How another export must be read to give the same action types."""
+        first, now = self.first_recipe, self.recipe
+        if first is None or now is None:
+            return first or now
+        renamed = dict(now.meanings)  # a stand-in's labels are the first reading's types
+        return replace(first, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in first.meanings))

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from core.data.students import OutcomeKind
 from core.errors import InputError
 from core.tables.source import Source
 
 IGNORE = "ignore"  # the meaning of a label that is not an action
 UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in seconds
 
-OutcomeKind = Literal["gain", "normalized", "post", "column"]
 UnitUse = Literal["pre", "post", "test", "keep"]  # "test": left out, and not scored
 
 
@@ -30,7 +30,7 @@ class Recipe:
     """None, and a role, label or unit that is not listed, mean "guess"."""
 
     log: Source = field(default_factory=Source)
-    scores: Source | None = None
+    scores: tuple[Source, ...] = ()  # joined by student
     preset: str | None = None
     columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # role and its columns; none leaves the role empty
     meanings: tuple[tuple[str, str], ...] = ()  # action label, and the name of its action type or IGNORE
@@ -48,12 +48,18 @@ class Recipe:
     maximum: float | None = None  # the highest possible score, for normalized gain
     match_near: bool = False  # accept ids that differ between the files only in case or leading zeros
     unique_ids: bool = False  # an id that is in two schools or classes is one student
+    unique_classes: bool = False  # a class's name that is in two schools or countries is one class
 
     @classmethod
     def of(
         cls, log_paths: str | os.PathLike | Iterable[str | os.PathLike], scores_path: str | os.PathLike | None = None
     ) -> "Recipe":
-        return cls(source_of(log_paths), None if scores_path is None else source_of(scores_path))
+        return cls(source_of(log_paths), () if scores_path is None else (source_of(scores_path),))
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Every file that is read."""
+        return tuple(path for source in (self.log, *self.scores) if not source.stand_in for path in source.paths)
 
     def role(self, role: str) -> tuple[str, ...]:
         return dict(self.columns).get(role, ())
@@ -73,9 +79,8 @@ def source_of(paths: str | os.PathLike | Iterable[str | os.PathLike]) -> Source:
 
 
 class ReadingQuestion(InputError):
-    """The files can be read in more than one way. Each answer is a caption and the recipe that it leads to."""
+    """The files can be read in more than one way. Each answer is a caption, and what becomes of the recipe `asked`."""
 
-    def __init__(self, text: str, options: str, answers: Mapping[str, Recipe]) -> None:
-        super().__init__(f"{text} ({options})")
-        self.text = text
-        self.answers = answers
+    def __init__(self, question: str, asked: Recipe, answers: Mapping[str, Recipe]) -> None:
+        super().__init__(question)
+        self.asked, self.answers = asked, answers

@@ -63,14 +63,16 @@ ROLES = {role.name: role for role in (
          "scores", (*_STUDENT, "subject", "id", "(full)?name"), several=True),
     Role("pre", "Pre-test", "The score before working with the tutor.", "scores", (f"pre{_SCORE}", "(score|test)pre")),
     Role("post", "Post-test", "The score afterwards.", "scores", (f"post{_SCORE}", "(score|test)post")),
-    Role("outcome", "Outcome", "Any one measure to predict: a number, or two values such as pass and fail.",
+    Role("outcome", "Outcome", "A measure to predict: a number, or two values such as pass and fail.",
          "scores", ("outcome", "(learning)?gain", "mcas", "final(grade|score|mark|exam)?", "coursetotal(real)?",
-                    "score|grade|mark|result")),
+                    "score|grade|mark|result"), several=True),
     Role("covariate", "Covariate", "Something to allow for before tactics get any credit.", "scores", several=True),
     Role("class", "Class", "Classmates resemble each other, so the evidence compares students within classes.",
-         "either", (f"class(room)?{_ID}",)),
+         "either", (f"class(room)?{_ID}",), several=True),
     Role("group", "Group", "Groups whose use of tactics is to be compared, such as conditions.",
-         "either", (f"group{_ID}", f"condition{_ID}")),
+         "either", (f"group{_ID}", f"condition{_ID}"), several=True),
+    Role("extra", "Also keep", "Further columns for the study to hold, so that they can be used without the files.",
+         "either", several=True),
 )}
 # fmt: on
 

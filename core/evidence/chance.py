@@ -7,10 +7,10 @@ import numpy as np
 
 from core.evidence.model import ALPHA, Chance
 from core.jobs import Job
-from core.search.candidate import Found
-from core.search.tally import Tally, as_shares
+from core.search.coded_log import CodedLog
+from core.search.model import Candidate
 from core.stats.design import Design
-from core.stats.predictor import correlation
+from core.stats.predictor import as_shares, correlation
 
 SHUFFLES = 1999
 BATCH = 200
@@ -27,39 +27,61 @@ class Pool:
     work: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, found: Sequence[Found], tally: Tally) -> "Pool":
-        by_fit = sorted(found, key=lambda each: each.candidate.bic)
-        shares = np.column_stack([as_shares(each.usage) for each in by_fit])
-        return cls(shares, len(by_fit[0].candidate.collection), tally.work)
+    def of(cls, candidates: Sequence[Candidate], log: CodedLog) -> "Pool":
+        by_fit = sorted(candidates, key=lambda candidate: candidate.bic)
+        shares = np.column_stack([as_shares(log.use(candidate.collection).whole) for candidate in by_fit])
+        return cls(shares, len(by_fit[0].collection), log.work)
 
 
-def shuffle_test(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> tuple[np.ndarray, np.ndarray, str]:
-    """A p-value per pool that allows for all of them; and the first's statistics, and the work they hold equal.
+@dataclass(frozen=True, eq=False)
+class ShuffleTest:
+    p: np.ndarray  # per pool, allowing for all of them
+    statistics: np.ndarray  # of the first pool: the real outcome's, and then each shuffle's
+    measure: str  # of work: the one that, held equal, left the first pool's link weakest
+
+
+def shuffle_test(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> ShuffleTest:
+    """Test each pool's link to the outcome.
 
     The link must stand among students with equally many sequences, and again among those with equally many actions.
     Holding both equal at once would also hold equal how long their sequences are, which is part of a tactic.
     """
     p, statistics = {}, {}
     for measure in pools[0].work:
-        held = [design.holding(measure, pool.work[measure]) for pool in pools]
+        # At student level everyone has one sequence, so there the actions stand for both measures.
+        held = [design.holding(measure, pool.work.get(measure, pool.work["actions"])) for pool in pools]
         each = np.stack([_statistics(pool.shares, one, seed, job) for pool, one in zip(pools, held, strict=True)])
         # Westfall and Young: compare each pool's p with the smallest p that any pool reaches in a shuffle.
         single = np.stack([_p_values(row) for row in each])
         p[measure], statistics[measure] = (single.min(axis=0) <= single[:, :1]).mean(axis=1), each[0]
     weakest = max(p, key=lambda measure: p[measure][0])
-    return np.max(list(p.values()), axis=0), statistics[weakest], weakest
+    return ShuffleTest(np.max(list(p.values()), axis=0), statistics[weakest], weakest)
 
 
-def chance(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> tuple[Chance, np.ndarray]:
-    """For the first pool; and the p-value of each."""
-    p, statistics, measure = shuffle_test(pools, design, seed, job)
-    work = np.column_stack(list(pools[0].work.values()))
-    work_r = correlation(design.residual(work[design.rows, -1]), design.y_residual)
-    work_p = None if work_r is None else float(_p_values(_statistics(work[:, -1:], design, seed, job))[0])
-    held = design.holding(measure, pools[0].work[measure])
-    detectable = _detectable(pools[0], held, float(np.quantile(statistics[1:], 1 - ALPHA / len(pools))), seed)
-    within = design.class_count > 1
-    return Chance(float(p[0]), float(statistics[0]), statistics[1:], len(design), within, work_r, work_p, detectable), p
+def allowing_for(tests: int, p: float) -> float:
+    """Bonferroni's correction of one p-value among this many."""
+    return min(1.0, tests * float(p))
+
+
+def chance(pools: Sequence[Pool], design: Design, test: ShuffleTest, tests: int, seed: int, job: Job) -> Chance:
+    """The first pool's result of a shuffle test that is one of `tests`, and what that test could have missed."""
+    first = pools[0]
+    actions = first.work["actions"]
+    work_r = correlation(design.residual(actions[design.rows]), design.y_residual)
+    work_p = (
+        None if work_r is None else allowing_for(tests, _p_values(_statistics(actions[:, None], design, seed, job))[0])
+    )
+    critical = float(np.quantile(test.statistics[1:], 1 - ALPHA / (len(pools) * tests)))
+    return Chance(
+        p=allowing_for(tests, test.p[0]),
+        observed=float(test.statistics[0]),
+        shuffles=test.statistics[1:],
+        students=len(design),
+        within_classes=design.class_count > 1,
+        work_r=work_r,
+        work_p=work_p,
+        detectable_r2=_detectable(first, design.holding(test.measure, first.work[test.measure]), critical, seed),
+    )
 
 
 def _statistics(columns: np.ndarray, design: Design, seed: int, job: Job) -> np.ndarray:

@@ -15,7 +15,7 @@ STABLE = 0.7  # the least agreement at which a tactic counts as found again
 class Chance:
     """Could the link between the mix of tactics and the outcome be chance?"""
 
-    p: float  # allows for every setting of a sweep
+    p: float  # allows for every setting of a sweep, and every outcome that was tested
     observed: float  # mean squared correlation of tactic shares with the outcome
     shuffles: np.ndarray  # the same with the outcome shuffled
     students: int
@@ -78,32 +78,21 @@ class SweepRow:
     recurrence: np.ndarray  # per tactic of the main analysis, its overlap in actions with its match here, 0 to 1
 
 
-@dataclass(frozen=True)
-class Verdict:
-    key: str
-    tone: Literal["finding", "caution", "none"]
-    headline: str
-    text: str
+@dataclass(frozen=True, eq=False)
+class OutcomeTest:
+    """One of the outcomes that an analysis has been asked about."""
+
+    label: str
+    p: float | None = None  # of the chance check, as if no other outcome had been tested
+    new_student_r2: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """About the top-ranked collection. A check is None until it is done, and where it does not apply."""
+    """About the leading collection. A check is None until it is done, and where it does not apply."""
 
     chance: Chance | None = None
     pre_test: PreTest | None = None
     new_students: NewStudents | None = None
     stability: Stability | None = None
     sweep: tuple[SweepRow, ...] = ()
-    verdict: Verdict | None = None  # set once every check is done
-
-
-@dataclass(frozen=True)
-class Link:
-    """The change in outcome that goes with 10 points more of a tactic's share, in place of the other tactics."""
-
-    effect: float
-    low: float | None  # the interval and p allow for the number of tactics; None where the link is descriptive
-    high: float | None
-    p: float | None
-    sentence: str  # for display; speaks of "this tactic"

@@ -1,86 +1,68 @@
 """Would it predict new students, and better than counting does?"""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from core.evidence.model import ALPHA, NewStudents
-from core.search.candidate import Found
-from core.search.tally import Tally, as_shares
-from core.search.task import Task
+from core.search.coded_log import CodedLog
 from core.stats.design import Design
-from core.stats.predictor import Predictor, bounded, linear, predictor_of
+from core.stats.predictor import Predictor, as_shares, auc, bounded, linear, predictor_of
 from core.stats.ridge import ridge
 
-FOLDS = 5
+
+@dataclass(frozen=True, eq=False)
+class FoldModel:
+    """A prediction from tactics that was learnt without some students' outcomes."""
+
+    training: Design
+    predictor: Predictor
+    features: np.ndarray  # for every student of the log
 
 
-def folds(whole: Task) -> list[Task]:
-    """Searches that each lack a fifth of the students, sequences and outcomes alike; spread evenly over classes."""
-    design = whole.design
-    rows = np.flatnonzero(whole.students) if design is None else design.rows
-    classes = np.zeros(len(rows)) if design is None else design.classes
-    fold = np.argsort(np.lexsort((whole.rng(9).random(len(rows)), classes))) % FOLDS
-    tasks = []
-    for number in range(FOLDS):
-        students = whole.students.copy()
-        # With so few students that a fold would have none left, the searches differ by their starts alone.
-        students[rows[fold == number]] = len(rows) < FOLDS
-        training = None if design is None else design.among(fold != number)
-        tasks.append(replace(whole, students=students, design=training, stream=1 + number))
-    return tasks
-
-
-def counting_features(tally: Tally) -> np.ndarray:
+def counting_features(log: CodedLog) -> np.ndarray:
     """Each symbol's share of a student's actions, then the amount of work."""
-    patterns = tally.corpus.patterns
-    shape = len(patterns), tally.corpus.symbols
+    patterns = log.corpus.patterns
+    shape = len(patterns), log.corpus.symbols
     symbols = csr_array((np.ones(len(patterns.values)), patterns.values, patterns.offsets), shape=shape)
-    return np.column_stack([as_shares(((tally.early + tally.late) @ symbols).toarray()), *tally.work.values()])
+    return np.column_stack([as_shares(((log.early + log.late) @ symbols).toarray()), *log.work.values()])
 
 
-def counting_predictor(design: Design, counted: np.ndarray, tally: Tally) -> Predictor:
+def counting_predictor(design: Design, counted: np.ndarray, log: CodedLog) -> Predictor:
     x = counted[design.rows]
-    return predictor_of(design, x, ridge(design, *np.hsplit(x, [tally.corpus.symbols])), ())
+    return predictor_of(design, x, ridge(design, *np.hsplit(x, [log.corpus.symbols])), ())
 
 
-def new_students(whole: Task, results: Sequence[tuple[Task, Found]]) -> NewStudents:
-    """From each fold and the top-ranked candidate of its search."""
-    design, tally = whole.design, whole.tally
-    assert design is not None
-    counted, nothing = counting_features(tally), np.empty((len(whole.students), 0))
-    predictions = np.full((3, len(whole.students)), np.nan)
-    for fold, top in results:
-        training, unseen = fold.design, design.among(~fold.students[design.rows])
-        assert training is not None
-        assert top.candidate.predictor is not None
-        models = (
-            (top.candidate.predictor, top.training_features(tally)),
-            (counting_predictor(training, counted, tally), counted),
-            (predictor_of(training, nothing[training.rows], np.empty(0), ()), nothing),
-        )
-        for row, (predictor, x) in zip(predictions, models, strict=True):
-            row[unseen.rows] = _predict(predictor, x, training, unseen)
+def new_students(log: CodedLog, design: Design, folds: Sequence[FoldModel]) -> NewStudents:
+    """Predict each student of the design by the fold that left them out: from tactics, by counting, and blindly."""
+    counted, nothing = counting_features(log), np.empty((len(log.active), 0))
+    by_tactics, by_counting, reference = predictions = np.full((3, len(log.active)), np.nan)
+    for fold in folds:
+        training = fold.training
+        unseen = design.among(~np.isin(design.rows, training.rows))
+        blind = predictor_of(training, nothing[training.rows], np.empty(0), ())
+        by_tactics[unseen.rows] = _predict(fold.predictor, fold.features, training, unseen)
+        by_counting[unseen.rows] = _predict(counting_predictor(training, counted, log), counted, training, unseen)
+        reference[unseen.rows] = _predict(blind, nothing, training, unseen)
 
-    errors = np.square(predictions[:, design.rows] - design.y)
-    errors /= errors[2].mean()
-    r2, counting_r2, _ = (1 - errors.mean(axis=1)).tolist()
-    margin = stdtrit(len(design) - 1, 1 - ALPHA / 2) * (errors[1] - errors[0]).std(ddof=1) / np.sqrt(len(design))
+    squared_errors = np.square(predictions[:, design.rows] - design.y)
+    of_tactics, of_counting, _ = squared_errors / squared_errors[-1].mean()
+    r2, counting_r2 = float(1 - of_tactics.mean()), float(1 - of_counting.mean())
+    margin = stdtrit(len(design) - 1, 1 - ALPHA / 2) * (of_counting - of_tactics).std(ddof=1) / np.sqrt(len(design))
     low, high = float(r2 - counting_r2 - margin), float(r2 - counting_r2 + margin)
-    predicted, by_counting, reference = predictions
     return NewStudents(
-        predicted,
-        by_counting,
-        reference,
-        r2,
-        counting_r2,
-        (low, high),
-        "better" if low > 0 and r2 > 0 else "worse" if high < 0 else "cannot tell",
-        auc(design.y, predicted[design.rows], design.classes),
-        auc(design.y, by_counting[design.rows], design.classes),
+        predicted=by_tactics,
+        counted=by_counting,
+        reference=reference,
+        r2=r2,
+        counting_r2=counting_r2,
+        difference=(low, high),
+        against_counting="better" if low > 0 and r2 > 0 else "worse" if high < 0 else "cannot tell",
+        auc=auc(design.y, by_tactics[design.rows], design.classes),
+        counting_auc=auc(design.y, by_counting[design.rows], design.classes),
     )
 
 
@@ -91,15 +73,3 @@ def _predict(predictor: Predictor, x: np.ndarray, training: Design, unseen: Desi
     sizes = np.bincount(training.classes, minlength=classes)
     offsets = np.bincount(training.classes, errors, classes) / np.maximum(sizes, 1)
     return bounded(predictor, linear(predictor, x[unseen.rows], unseen.covariates) + offsets[unseen.classes])
-
-
-def auc(actual: np.ndarray, predicted: np.ndarray, classes: np.ndarray) -> float | None:
-    """How often, of two classmates with different outcomes, the higher is predicted higher. None unless binary."""
-    if len(np.unique(actual)) != 2:
-        return None
-    wins, pairs, passed = 0.0, 0, actual == actual.max()
-    for label in np.unique(classes):
-        lower, higher = np.sort(predicted[(classes == label) & ~passed]), predicted[(classes == label) & passed]
-        wins += (np.searchsorted(lower, higher, "left") + np.searchsorted(lower, higher, "right")).sum() / 2
-        pairs += len(lower) * len(higher)
-    return float(wins / pairs) if pairs else None

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.explore.motifs import Motif
 from core.explore.pattern_counts import PatternCounts
 from core.explore.selection import Selection
 from core.explore.tree import on_branch
@@ -16,7 +15,7 @@ from core.sequences.cut import Sequences
 class Listing:
     partition: Partition
     picked: np.ndarray  # whether each sequence passes the selection and the motif
-    tally: PatternCounts  # of those that do, which is what the tree shows
+    held: PatternCounts  # of those that do, which is what the tree shows
     patterns: np.ndarray  # those of its patterns that lie on the tree's chosen branch, the commonest first
     counts: np.ndarray
     students: int  # with a sequence among them
@@ -33,15 +32,16 @@ def browse(
     sequences: Sequences,
     partition: Partition,
     selection: Selection,
-    motif: Motif,
+    patterns: np.ndarray | None,
     branch: tuple[int, ...] = (),
     from_end: bool = False,
 ) -> Listing:
+    """The sequences in the `selection` that have one of the `patterns`, which is None for any."""
     picked = selection.pick(sequences, partition)
-    if motif.symbols:
-        picked &= np.isin(sequences.pattern, motif.patterns(sequences), kind="table")
-    tally = PatternCounts.of(sequences, np.bincount(sequences.pattern[picked], minlength=len(sequences.patterns)))
-    rows = tally.commonest[np.isin(tally.commonest, on_branch(tally, branch, from_end), kind="table")]
-    listed = picked & np.isin(sequences.pattern, tally.patterns[rows], kind="table")
+    if patterns is not None:
+        picked &= np.isin(sequences.pattern, patterns, kind="table")
+    held = PatternCounts.of(sequences, np.bincount(sequences.pattern[picked], minlength=len(sequences.patterns)))
+    rows = held.commonest[np.isin(held.commonest, on_branch(held, branch, from_end), kind="table")]
+    listed = picked & np.isin(sequences.pattern, held.patterns[rows], kind="table")
     students = int(np.count_nonzero(np.bincount(sequences.student[listed])))
-    return Listing(partition, picked, tally, tally.patterns[rows], tally.counts[rows], students)
+    return Listing(partition, picked, held, held.patterns[rows], held.counts[rows], students)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -48,22 +48,6 @@ class Motif:
             raise InputError(f"A pattern can have at most {LONGEST_TYPED} symbols. Use * for the middle.")
         return cls(tuple(symbols), where)
 
-    def patterns(self, sequences: Sequences) -> np.ndarray:
-        """The log's patterns that match."""
-        body = "".join({ANY_ONE: ".", ANY_RUN: ".*"}.get(s, chr(FIRST_CHARACTER + s)) for s in self.symbols)
-        starts, ends = next(ends for ends, where in PLACES.items() if where == self.where)
-        return np.flatnonzero(_as_text(sequences).str.contains("^" * starts + body + "$" * ends).to_numpy())
-
-
-@lru_cache(maxsize=1)
-def _as_text(sequences: Sequences) -> pl.Series:
-    """A character per symbol, so that a regular expression can search every pattern at once."""
-    rows = sequences.patterns
-    whole = (rows.values + FIRST_CHARACTER).astype("<u2").tobytes().decode("utf-16-le").encode()
-    spans = pl.DataFrame({"start": 2 * rows.offsets[:-1], "size": 2 * rows.lengths})
-    text = pl.lit(pl.Series([whole], dtype=pl.Binary)).first().bin.slice(pl.col("start"), pl.col("size"))
-    return spans.select(text.cast(pl.String)).to_series()
-
 
 @dataclass(frozen=True)
 class MotifContrast:
@@ -72,47 +56,71 @@ class MotifContrast:
     elsewhere: float  # the same among all other sequences
 
 
-def distinctive(tally: PatternCounts, sequences: Sequences, most: int = 12) -> list[MotifContrast]:
-    """The motifs whose share differs most, either way, between a tactic's sequences and the rest."""
-    others = len(sequences) - tally.total
-    if not tally.total or not others:
-        return []
-    codes, overall = _occurrences_in(sequences)
-    own_codes, own = _occurrences(tally)
-    counts = np.zeros(len(codes))
-    counts[np.searchsorted(codes, own_codes)] = own
-    here, elsewhere = counts / tally.total, (overall - counts) / others
-    gap = np.abs(here - elsewhere)
-    found: list[MotifContrast] = []
-    for index in np.argsort(-gap, kind="stable")[: 20 * most]:
-        contrast = MotifContrast(_decode(int(codes[index]), len(tally.alphabet)), here[index], elsewhere[index])
-        if gap[index] >= LEAST_DIFFERENCE and contrast.motif.symbols and not any(_echoes(contrast, c) for c in found):
-            found.append(contrast)
-    return sorted(found[:most], key=lambda contrast: contrast.elsewhere - contrast.here)
+class MotifIndex:
+    """One log's sequences, made ready for finding motifs when that is first asked for."""
+
+    def __init__(self, sequences: Sequences) -> None:
+        self._sequences = sequences
+
+    def patterns_with(self, motif: Motif) -> np.ndarray:
+        """The log's patterns that match."""
+        body = "".join({ANY_ONE: ".", ANY_RUN: ".*"}.get(s, chr(FIRST_CHARACTER + s)) for s in motif.symbols)
+        starts, ends = next(ends for ends, where in PLACES.items() if where == motif.where)
+        return np.flatnonzero(self._text.str.contains("^" * starts + body + "$" * ends).to_numpy())
+
+    def distinctive(self, held: PatternCounts, most: int = 12) -> list[MotifContrast]:
+        """The motifs whose share differs most, either way, between a tactic's sequences and the rest."""
+        others = len(self._sequences) - held.total
+        if not held.total or not others:
+            return []
+        codes, overall = self._overall
+        own_codes, own = _occurrences(held)
+        counts = np.zeros(len(codes))
+        counts[np.searchsorted(codes, own_codes)] = own
+        here, elsewhere = counts / held.total, (overall - counts) / others
+        gap = np.abs(here - elsewhere)
+        found: list[MotifContrast] = []
+        for index in np.argsort(-gap, kind="stable")[: 20 * most]:
+            contrast = MotifContrast(_decode(int(codes[index]), len(held.alphabet)), here[index], elsewhere[index])
+            if (
+                gap[index] >= LEAST_DIFFERENCE
+                and contrast.motif.symbols
+                and not any(_echoes(contrast, c) for c in found)
+            ):
+                found.append(contrast)
+        return sorted(found[:most], key=lambda contrast: contrast.elsewhere - contrast.here)
+
+    @cached_property
+    def _text(self) -> pl.Series:
+        """A character per symbol, so that a regular expression can search every pattern at once."""
+        rows = self._sequences.patterns
+        whole = (rows.values + FIRST_CHARACTER).astype("<u2").tobytes().decode("utf-16-le").encode()
+        spans = pl.DataFrame({"start": 2 * rows.offsets[:-1], "size": 2 * rows.lengths})
+        text = pl.lit(pl.Series([whole], dtype=pl.Binary)).first().bin.slice(pl.col("start"), pl.col("size"))
+        return spans.select(text.cast(pl.String)).to_series()
+
+    @cached_property
+    def _overall(self) -> tuple[np.ndarray, np.ndarray]:
+        return _occurrences(PatternCounts.of(self._sequences, self._sequences.counts))
 
 
-@lru_cache(maxsize=1)
-def _occurrences_in(sequences: Sequences) -> tuple[np.ndarray, np.ndarray]:
-    return _occurrences(PatternCounts.of(sequences, sequences.counts))
-
-
-def _occurrences(tally: PatternCounts) -> tuple[np.ndarray, np.ndarray]:
+def _occurrences(held: PatternCounts) -> tuple[np.ndarray, np.ndarray]:
     """Each motif's code, in order, and how many sequences hold it.
 
     A code's digits are its symbols plus 1, with one more digit for the edge of a sequence.
     """
-    edge, base = len(tally.alphabet) + 1, len(tally.alphabet) + 2
-    row = np.repeat(np.arange(len(tally)), tally.rows.lengths + 2)
+    edge, base = len(held.alphabet) + 1, len(held.alphabet) + 2
+    row = np.repeat(np.arange(len(held)), held.rows.lengths + 2)
     digits = np.full(len(row), edge, np.int64)
-    digits[np.arange(len(tally.row_of)) + 2 * tally.row_of + 1] = tally.rows.values + 1
+    digits[np.arange(len(held.row_of)) + 2 * held.row_of + 1] = held.rows.values + 1
     code, codes, counts = digits, [], []
     for width in range(1, WINDOW + 1):
         starts = row[: len(code)]
-        pairs = np.sort((code * len(tally) + starts)[starts == row[width - 1 :]])
-        motif, holder = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(tally))
+        pairs = np.sort((code * len(held) + starts)[starts == row[width - 1 :]])
+        motif, holder = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(held))
         first = np.flatnonzero(np.diff(motif, prepend=-1))
         codes.append(motif[first])
-        counts.append(np.add.reduceat(tally.counts[holder], first))
+        counts.append(np.add.reduceat(held.counts[holder], first))
         code = code[:-1] * base + digits[width:]
     return np.concatenate(codes), np.concatenate(counts)
 

@@ -16,24 +16,24 @@ class Branch:
     before: int  # how many sequences lie to its left
 
 
-def on_branch(tally: PatternCounts, path: tuple[int, ...], from_end: bool) -> np.ndarray:
+def on_branch(held: PatternCounts, path: tuple[int, ...], from_end: bool) -> np.ndarray:
     """The rows that start, or end, with `path`."""
-    rows = np.flatnonzero(tally.rows.lengths >= len(path))
+    rows = np.flatnonzero(held.rows.lengths >= len(path))
     for depth, symbol in enumerate(path):
-        rows = rows[_symbols(tally, rows, depth, from_end) == symbol]
+        rows = rows[_symbols(held, rows, depth, from_end) == symbol]
     return rows
 
 
-def unfold(tally: PatternCounts, path: tuple[int, ...], from_end: bool, levels: int) -> list[Branch]:
+def unfold(held: PatternCounts, path: tuple[int, ...], from_end: bool, levels: int) -> list[Branch]:
     """The branch at `path` and then, level by level, those that grow from it."""
-    rows, size = on_branch(tally, path, from_end), len(tally.alphabet)
-    parents = [Branch(path, int(tally.counts[rows].sum()), 0)]
+    rows, size = on_branch(held, path, from_end), len(held.alphabet)
+    parents = [Branch(path, int(held.counts[rows].sum()), 0)]
     branches, parent_of = list(parents), np.zeros(len(rows), np.int64)
     for depth in range(len(path), len(path) + levels):
-        going_on = (tally.rows.lengths[rows] > depth) & (parent_of >= 0)
+        going_on = (held.rows.lengths[rows] > depth) & (parent_of >= 0)
         rows = rows[going_on]
-        cell = parent_of[going_on] * size + _symbols(tally, rows, depth, from_end)
-        counts = np.bincount(cell, tally.counts[rows], len(parents) * size).astype(int).reshape(-1, size)
+        cell = parent_of[going_on] * size + _symbols(held, rows, depth, from_end)
+        counts = np.bincount(cell, held.counts[rows], len(parents) * size).astype(int).reshape(-1, size)
         before, kept = counts.cumsum(axis=1) - counts, counts > THINNEST * branches[0].count
         parents = [
             Branch((*parents[i].path, symbol), int(counts[i, symbol]), parents[i].before + int(before[i, symbol]))
@@ -44,6 +44,6 @@ def unfold(tally: PatternCounts, path: tuple[int, ...], from_end: bool, levels: 
     return branches
 
 
-def _symbols(tally: PatternCounts, rows: np.ndarray, depth: int, from_end: bool) -> np.ndarray:
-    offsets = tally.rows.offsets
-    return tally.rows.values[offsets[rows + 1] - 1 - depth if from_end else offsets[rows] + depth]
+def _symbols(held: PatternCounts, rows: np.ndarray, depth: int, from_end: bool) -> np.ndarray:
+    offsets = held.rows.offsets
+    return held.rows.values[offsets[rows + 1] - 1 - depth if from_end else offsets[rows] + depth]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 MAX_STATES = 8
+MAX_HMMS = 8  # in a collection; like the states, they share one vector register in the kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,11 @@ class Collection:
 
     def __len__(self) -> int:
         return len(self.hmms)
+
+    @property
+    def is_mixture(self) -> bool:
+        """Whether a sequence can belong partly to several of its HMMs."""
+        return self.weights is not None
 
     @property
     def states(self) -> int:

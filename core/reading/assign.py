@@ -1,33 +1,18 @@
-"""Open the tables, and give each role its columns: the user's choice, else the format's, else by the usual names."""
+"""Give each role its columns: the user's choice, else the format's, else by the usual names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from core.data.check import first_few
 from core.data.recipe import Recipe
+from core.data.remarks import first_few
 from core.data.roles import ROLES, roles_in, usual_column
-from core.errors import InputError
-from core.reading.presets import MOODLE, PLAIN, Preset, Roles, as_exported
-from core.tables.source import Source
-from core.tables.table import Known, SourceTable, open_table, plain, words
+from core.errors import InputError, Remedy
+from core.reading.presets import MOODLE, PLAIN, Preset, Roles
+from core.tables.table import Headings, SideBySide, SourceTable, plain, words
 
-
-def open_log(recipe: Recipe) -> SourceTable:
-    known = _known(recipe, "log")
-    table = open_table(recipe.log, known)
-    exported = as_exported(table, recipe.log)
-    return table if exported in (recipe.log, table.source) else open_table(exported, known)
-
-
-def open_scores(recipe: Recipe, source: Source) -> SourceTable:
-    return open_table(source, _known(recipe, "scores"))
-
-
-def _known(recipe: Recipe, file: str) -> Known:
-    roles = roles_in(file, "either")
-    usual = re.compile("|".join(pattern for role in roles for pattern in role.usual))
-    chosen = {plain(column) for role in roles for column in recipe.role(role.name)}
-    return lambda cell: plain(cell) in chosen or bool(usual.fullmatch(plain(cell)))
+TableType = TypeVar("TableType", bound=Headings)
 
 
 def with_log_roles(recipe: Recipe, log: SourceTable, preset: Preset) -> Recipe:
@@ -40,8 +25,7 @@ def with_log_roles(recipe: Recipe, log: SourceTable, preset: Preset) -> Recipe:
         guessed["action"] = guessed["action"] or _flags(log) or _found(log, "outcome")
         guessed["view"] = guessed["view"] or _numbering(log, "view") or _numbering(log, "visit")
         time = roles.get("time", guessed["time"])
-        if not time or not all(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()) and ":" in cell
-                               for cell in log.sample(time[0])[1:20]):  # fmt: skip
+        if not time or not all(map(_is_time_of_day, log.sample(time[0])[1:20])):
             guessed["date"] = ()
         if not time or "start" not in plain(time[0]):
             guessed["end"] = ()
@@ -49,19 +33,17 @@ def with_log_roles(recipe: Recipe, log: SourceTable, preset: Preset) -> Recipe:
     return replace(recipe, preset=preset.name, log=log.source).with_roles(filled)
 
 
-def with_student_roles(recipe: Recipe, log: SourceTable, scores: SourceTable | None) -> Recipe:
-    """The roles that describe students. Without a scores file, the log may hold them."""
+def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTable]) -> Recipe:
+    """Fill in the roles that describe students. Without any `sheets` of scores, the log may hold them."""
+    scores = SideBySide(sheets) if sheets else None
     roles = _chosen(recipe, "scores", scores or log)
     guessed = _usual("scores", scores or log, roles)
     if scores is None:
         # In a log, a column called "outcome" or "score" is about one action.
         guessed["outcome"] = _found(log, "MCAS") or _found(log, "gain")
-        guessed["score-student"] = roles["score-student"] = ()
+        roles["score-student"] = ()
     else:
-        # Moodle's log has full names, and its grade book has them in two parts.
-        parts = _found(scores, "First name", "Last name") or _found(scores, "First name", "Surname")
-        names = parts if recipe.preset == MOODLE.name else ()
-        guessed["score-student"] = _found(scores, *recipe.role("student")) or names or guessed["score-student"]
+        roles["score-student"] = _keys(recipe, sheets, roles)
         guessed |= _tests(scores, guessed)
     if "outcome" not in roles and all(roles.get(name, guessed[name]) for name in ("pre", "post")):
         guessed["outcome"] = () if recipe.outcome != "column" else guessed["outcome"]
@@ -71,11 +53,11 @@ def with_student_roles(recipe: Recipe, log: SourceTable, scores: SourceTable | N
 
     tables = [table for table in (scores, log) if table is not None]
     chosen = _chosen(recipe, "either", *tables)
-    taken = {name: columns for name, columns in {**dict(recipe.columns), **filled}.items() if name != "covariate"}
+    taken = {**dict(recipe.columns), **filled, "covariate": (), "extra": ()}
     for role in roles_in("either"):
         usual = [columns for table in tables if (columns := _usual("either", table, taken)[role.name])]
         filled[role.name] = chosen.get(role.name, usual[0] if usual else ())
-    recipe = replace(recipe, scores=scores.source if scores else None).with_roles(filled)
+    recipe = replace(recipe, scores=tuple(sheet.source for sheet in sheets)).with_roles(filled)
     # Where a table holds just one thing about each student, that is the outcome.
     spare = spare_columns(recipe, scores) if scores and filled["score-student"] else ()
     if len(spare) == 1 and "outcome" not in roles and not any(filled[name] for name in ("pre", "post", "outcome")):
@@ -83,14 +65,35 @@ def with_student_roles(recipe: Recipe, log: SourceTable, scores: SourceTable | N
     return recipe
 
 
-def spare_columns(recipe: Recipe, scores: SourceTable) -> tuple[str, ...]:
+def key_of(recipe: Recipe, sheet: Headings) -> tuple[str, ...]:
+    """The columns that name the student in one file of scores. Files may call them differently."""
+    return tuple(column for name in recipe.role("score-student") if (column := sheet.find(name)))
+
+
+def _keys(recipe: Recipe, sheets: Sequence[Headings], chosen: Roles) -> tuple[str, ...]:
+    """The chosen columns of ids, and a guess for each file that has none of them."""
+    keys = chosen.get("score-student")
+    if keys == ():
+        return ()
+    keys = keys or ()
+    others = {role: columns for role, columns in chosen.items() if role != "score-student"}
+    for sheet in sheets:
+        if not any(map(sheet.find, keys)):
+            # Moodle's log has full names, and its grade book has them in two parts.
+            parts = _found(sheet, "First name", "Last name") or _found(sheet, "First name", "Surname")
+            names = parts if recipe.preset == MOODLE.name else ()
+            keys += _found(sheet, *recipe.role("student")) or names or _usual("scores", sheet, others)["score-student"]
+    return keys
+
+
+def spare_columns(recipe: Recipe, scores: Headings) -> tuple[str, ...]:
     """Those that hold something, and have no role and no filter."""
     used = [column for role in roles_in("scores", "either") for column in recipe.role(role.name)]
     used += [scores.find(rule.column) or "" for rule in recipe.filters]
     return tuple(column for column in scores.columns if column not in used and scores.sample(column))
 
 
-def place_columns(recipe: Recipe, log: SourceTable) -> list[str]:
+def place_columns(recipe: Recipe, log: Headings) -> list[str]:
     """Columns such as the school, within which ids often start again, that are not part of the student's key."""
     if recipe.unique_ids or recipe.preset != PLAIN.name:
         return []
@@ -98,7 +101,7 @@ def place_columns(recipe: Recipe, log: SourceTable) -> list[str]:
     return [column for column in log.columns if place.fullmatch(plain(column)) and column not in recipe.role("student")]
 
 
-def require(recipe: Recipe, table: SourceTable, *names: str) -> None:
+def require(recipe: Recipe, table: Headings, *names: str) -> None:
     for role in map(ROLES.__getitem__, names):
         if not recipe.role(role.name):
             raise Unassigned(f"Which column of {table.name} holds the {role.caption.lower()}?", role.name, table)
@@ -107,30 +110,32 @@ def require(recipe: Recipe, table: SourceTable, *names: str) -> None:
 class Unassigned(InputError):
     """A role that must have a column has none."""
 
-    def __init__(self, question: str, role: str, table: SourceTable) -> None:
-        super().__init__(
-            f"{question} Point it out (--column {role}=NAME). The columns are: {first_few(table.columns, 25)}."
-        )
-        self.question = question
-        self.role = role
+    def __init__(self, question: str, role: str, table: Headings) -> None:
+        super().__init__(f"{question} The columns are: {first_few(table.columns, 25)}.", Remedy("columns", role))
+        self.question, self.role, self.columns = question, role, table.columns
 
 
-def _found(table: SourceTable, *names: str) -> tuple[str, ...]:
+def _found(table: Headings, *names: str) -> tuple[str, ...]:
     """All of these columns, or none."""
     columns = tuple(column for name in names if (column := table.find(name)))
     return columns if len(columns) == len(names) else ()
 
 
-def _repeating(log: SourceTable, name: str) -> tuple[str, ...]:
+def _is_time_of_day(cell: str) -> bool:
+    """Spreadsheets put a time without a date in 1899."""
+    return ":" in cell and bool(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()))
+
+
+def _repeating(log: Headings, name: str) -> tuple[str, ...]:
     """An id that differs in every row is the row's."""
     return tuple(column for column in _found(log, name) if len(set(log.sample(column))) < len(log.sample(column)))
 
 
-def _numbering(log: SourceTable, name: str) -> tuple[str, ...]:
+def _numbering(log: Headings, name: str) -> tuple[str, ...]:
     return tuple(column for column in _found(log, name) if "".join(log.sample(column)).isdecimal())
 
 
-def _tests(scores: SourceTable, guessed: Roles) -> Roles:
+def _tests(scores: Headings, guessed: Roles) -> Roles:
     """The pre- and post-test under longer names, such as "Pre-test (maths)", if there is just one of each."""
     named = {
         test: guessed[test]
@@ -143,14 +148,14 @@ def _tests(scores: SourceTable, guessed: Roles) -> Roles:
     return {"post": ()} if len(named["pre"]) > 1 else {}
 
 
-def _flags(log: SourceTable) -> tuple[str, ...]:
+def _flags(log: Headings) -> tuple[str, ...]:
     columns = _found(log, "hint", "correct")
     return (
         columns if columns and {cell.lower() for cell in log.sample(columns[0])} <= {"0", "1", "true", "false"} else ()
     )
 
 
-def _chosen(recipe: Recipe, file: str, *tables: SourceTable) -> Roles:
+def _chosen(recipe: Recipe, file: str, *tables: Headings) -> Roles:
     roles = {}
     for name, columns in recipe.columns:
         if name not in ROLES:
@@ -163,7 +168,7 @@ def _chosen(recipe: Recipe, file: str, *tables: SourceTable) -> Roles:
     return roles
 
 
-def locate(column: str, *tables: SourceTable) -> tuple[SourceTable, str]:
+def locate(column: str, *tables: TableType) -> tuple[TableType, str]:
     """The first table that has this column, and how it spells the name."""
     for table in tables:
         if found := table.find(column):
@@ -172,7 +177,7 @@ def locate(column: str, *tables: SourceTable) -> tuple[SourceTable, str]:
     raise InputError(f"{' and '.join(table.name for table in tables)}: no column “{column}”. The columns are: {there}.")
 
 
-def _usual(file: str, table: SourceTable, chosen: Roles) -> Roles:
+def _usual(file: str, table: Headings, chosen: Roles) -> Roles:
     """No column is guessed for two roles."""
     taken = {column for columns in chosen.values() for column in columns}
     roles: Roles = {}

@@ -10,11 +10,12 @@ import numpy as np
 import polars as pl
 
 from core.data.actions import Labels
-from core.data.check import first_few
 from core.data.recipe import Filter, ReadingQuestion, Recipe
-from core.errors import InputError
+from core.data.remarks import first_few
+from core.errors import InputError, Remedy
 from core.jobs import Job
 from core.tables.cells import Ambiguous, Unreadable, tidy
+from core.tables.held import HeldTable
 from core.tables.table import ROW, SourceTable
 
 JOIN = " / "  # between the parts of a key
@@ -70,10 +71,13 @@ class Columns:
         wanted += [_column(table, name).alias(f"t{name}") for name in texts]
         if identity:
             cell = _column(table, identity)
-            wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias("identity"))
+            wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias(f"i{identity}"))
         frame, self.files = table.read(wanted, job)
+        self.held = (
+            table if isinstance(table, HeldTable) else HeldTable.of(table, _by_position(frame, table), self.files)
+        )
         self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
-        self.identity = frame["identity"].rechunk() if identity else None
+        self.identity = frame[f"i{identity}"].rechunk() if identity else None
         self._labels = {name: _coded(frame.drop_in_place(f"n{name}")) for name in named}
         self._texts = {name: frame[f"t{name}"] for name in texts}
 
@@ -146,7 +150,8 @@ class Columns:
         if garbled := next((name for name in names if "\ufffd" in name), None):
             raise InputError(
                 f"The student id “{garbled}” in {self.table.name} is not in the encoding that the file was read with. "
-                "Choose another encoding, such as Windows-1252 (--encoding cp1252)."
+                "Choose another encoding, such as Windows-1252.",
+                Remedy("encoding", value="cp1252"),
             )
         code = {name: index for index, name in enumerate(names)}
         return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
@@ -166,7 +171,7 @@ class Columns:
             if isinstance(error, Ambiguous):
                 raise ReadingQuestion(
                     f"{found}, where the mark could be the decimal or the thousands. Which is the decimal mark?",
-                    "--decimal point or --decimal comma",
+                    recipe,
                     {
                         "A point: 1.5": replace(recipe, decimal_comma=False),
                         "A comma: 1,5": replace(recipe, decimal_comma=True),
@@ -199,3 +204,9 @@ def _coded(cells: pl.Series) -> Labels:
     code = np.full(int(found.max(initial=0)) + 2, -1, np.int16 if len(names) < 30_000 else np.int32)
     code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
     return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))
+
+
+def _by_position(frame: pl.DataFrame, table: SourceTable) -> pl.DataFrame:
+    """Each column that was read, once. The frame's names are a letter and then the column's own."""
+    cells = {str(table.columns.index(name[1:])): frame[name] for name in reversed(frame.columns[1:])}
+    return pl.DataFrame({ROW: frame[ROW], **cells})

@@ -1,17 +1,17 @@
 """From a log's rows to students' actions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 import polars as pl
 
-from core.apa import counted
 from core.data.actions import ATTEMPT, HINT, Actions, Labels
-from core.data.check import DataCheck, LabelUse, LeftOut, StudentList, Unit, first_few
+from core.data.check import DataCheck, LabelUse, LeftOut, StudentList, Unit
 from core.data.recipe import IGNORE, Recipe
+from core.data.remarks import Remark
 from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
@@ -23,7 +23,7 @@ from core.reading.units import find_units, first_try_scores, in_units
 from core.tables.table import SourceTable
 
 # Given the log's students: each reason to leave some out, and which.
-StudentFilters = Callable[[tuple[str, ...]], Iterable[tuple[str, np.ndarray]]]
+StudentFilters = Callable[[tuple[str, ...]], Iterable[tuple[Remark, np.ndarray]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class _Sieve:
         self.kept = np.ones(len(columns), bool)
         self.left_out: list[LeftOut] = []
 
-    def drop(self, reason: str, rows: np.ndarray) -> None:
+    def drop(self, reason: Remark, rows: np.ndarray) -> None:
         rows = rows & self.kept
         if rows.any():
             self.kept &= ~rows
@@ -79,27 +79,37 @@ def read_log(
     job.report(0.75, "Finding actions")
     student = columns.students(recipe.role("student"))
     sieve = _Sieve(columns)
-    sieve.drop("empty", columns.empty())
+    sieve.drop(Remark("empty-row"), columns.empty())
     keys = recipe.role("student") + recipe.role("action")
-    sieve.drop("the header again", np.logical_and.reduce([columns.holds(column, [column]) for column in keys]))
-    sieve.drop("no student", student.codes < 0)
-    sieve.drop("repeats an earlier transaction", _repeats(columns, recipe, student, sample))
+    sieve.drop(Remark("header-row"), np.logical_and.reduce([columns.holds(column, [column]) for column in keys]))
+    sieve.drop(Remark("no-student"), student.codes < 0)
+    sieve.drop(Remark("repeated-row"), _repeats(columns, recipe, student, sample))
     logged = sieve.kept.copy()
     everyone = np.bincount(student.codes[logged], minlength=len(student.names)) > 0
 
     excluded = is_among(student.names, recipe.excluded)
-    for reason, students in (("student excluded", excluded), *filters(student.names)):
+    for reason, students in ((Remark("excluded-row"), excluded), *filters(student.names)):
         sieve.drop(reason, per_row(students, student.codes, False, bool))
     for column, rule in own_filters:
-        sieve.drop(f"filtered by “{column}”", columns.fails(column, rule))
+        sieve.drop(Remark("filtered-row", (column,)), columns.fails(column, rule))
     label, uses = read_labels(columns, recipe, preset, sieve.kept)
-    sieve.drop("no action label", label.codes < 0)
-    sieve.drop("label is ignored", _means(uses, label, IGNORE))
+    sieve.drop(Remark("no-label"), label.codes < 0)
+    sieve.drop(Remark("ignored-label"), _means(uses, label, IGNORE))
     units = find_units(columns, recipe, sieve.kept)
     answers = sieve.kept & _means(uses, label, ATTEMPT.name, HINT.name) if recipe.score_tests else None
-    sieve.drop("part of a test", in_units(columns, recipe, units, "pre", "post", "test"))
+    sieve.drop(Remark("test-row"), in_units(columns, recipe, units, "pre", "post", "test"))
 
-    check = DataCheck(preset.caption, columns.files, len(columns), 0, 0, "none", 0, tuple(sieve.left_out), uses, units)
+    check = DataCheck(
+        preset.name,
+        columns.files,
+        len(columns),
+        actions=0,
+        students=0,
+        timing=(),
+        left_out=tuple(sieve.left_out),
+        labels=uses,
+        units=units,
+    )
     if not sieve.kept.any():
         raise NoActions(table.name, check)
     active = np.bincount(student.codes[sieve.kept], minlength=len(student.names)) > 0
@@ -111,39 +121,40 @@ def read_log(
     line = timer.timeline(job)
     job.report(0.9, "Timing actions")
     duration, timing = timer.durations(line, _means(uses, label, HINT.name)[line.rows], job)
+    clock = timer.clock
     del timer
     columns.forget_texts()
     acts = sieve.kept[line.rows]
     rows = line.rows[acts]
-    right = correctness(columns, recipe, label) if recipe.split_correct or recipe.score_tests else None
-    types, kind = action_types(
-        uses, label.codes[rows], right[rows] if right is not None and recipe.split_correct else None
-    )
+    right = correctness(columns, recipe, label)
+    types, kind = action_types(uses, label.codes[rows], right[rows] if recipe.split_correct else None)
     problem = _problems(columns, recipe)
     shown = problem and compact(problem, rows)
     job.report(0.95, "Finding visits and sessions")
     session = _sessions(columns, recipe, line)
     actions = Actions(
-        tuple(compress(student.names, active)),
-        types,
-        owner[rows],
-        kind,
-        columns.row[rows],
-        None if duration is None else duration[acts],
-        shown,
-        _visits(columns, recipe, line, problem)[acts] if problem and shown else None,
-        next((compact(columns.labels(column), rows) for column in recipe.role("step")), None),
-        None if session is None else session[acts],
+        students=tuple(compress(student.names, active)),
+        types=types,
+        student=owner[rows],
+        type=kind,
+        row=columns.row[rows],
+        duration=None if duration is None else duration[acts],
+        problem=shown,
+        visit=_visits(columns, recipe, line, problem)[acts] if problem and shown else None,
+        step=next((compact(columns.labels(column), rows) for column in recipe.role("step")), None),
+        session=None if session is None else session[acts],
+        clock=None if clock is None else clock.seconds[rows],
+        correct=right[rows] if (right[rows] >= 0).any() else None,
     )
 
     tests = None
-    if answers is not None and right is not None:
+    if answers is not None:
         tests = _tests(columns, recipe, units, line.rows[answers[line.rows]], owner, right)
     lists = {
-        "Students excluded": list(compress(student.names, excluded)),
-        "Students to exclude who are not in the log": sorted(set(recipe.excluded) - set(student.names)),
-        "Students with no action left": list(compress(student.names, everyone & ~active & ~excluded)),
-        "Ids in the log that differ only in case, read as different students": _alike(actions.students),
+        Remark("excluded"): list(compress(student.names, excluded)),
+        Remark("excluded-absent"): sorted(set(recipe.excluded) - set(student.names)),
+        Remark("no-action"): list(compress(student.names, everyone & ~active & ~excluded)),
+        Remark("ids-alike"): _alike(actions.students),
     }
     check = replace(
         check,
@@ -152,12 +163,12 @@ def read_log(
         timing=timing,
         unknown_durations=0 if actions.duration is None else int(np.isnan(actions.duration).sum()),
         lists=student_lists(lists),
-        notes=tuple(filter(None, [preset.note, *_notes(columns, actions, recipe, check)])),
+        notes=(*preset.notes, *_notes(columns, actions, recipe, check)),
     )
     return Log(actions, check, columns, owner, student.names, tests)
 
 
-def student_lists(lists: dict[str, list[str]]) -> tuple[StudentList, ...]:
+def student_lists(lists: Mapping[Remark, Sequence[str]]) -> tuple[StudentList, ...]:
     return tuple(StudentList(reason, len(ids), tuple(ids)) for reason, ids in lists.items() if ids)
 
 
@@ -236,24 +247,24 @@ def _alike(students: tuple[str, ...]) -> list[str]:
     return [name for name in students if counts[name.casefold()] > 1]
 
 
-def _notes(columns: Columns, actions: Actions, recipe: Recipe, check: DataCheck) -> Iterable[str]:
+def _notes(columns: Columns, actions: Actions, recipe: Recipe, check: DataCheck) -> Iterable[Remark]:
     for level, codes in (
         ("step", actions.step.codes if actions.step else None),
         ("problem", actions.visit),
         ("session", actions.session),
     ):
         if codes is not None and (blank := int((codes < 0).sum())):
-            yield f"Left out at {level} level, for having no {level}: {counted(blank, 'action')}."
+            yield Remark("no-level", (level,), blank)
     if actions.step and (alike := len(actions.step.names) - len({name.casefold() for name in actions.step.names})):
-        yield f"Steps that differ only in case, such as side a and angle A, are kept apart: {counted(alike, 'name')}."
+        yield Remark("steps-alike", count=alike)
     if tests := [unit.name for unit in check.units if unit.use != "keep"]:
-        yield f"Left out as tests, since answers to a test would “predict” its score: {first_few(tests)}."
+        yield Remark("tests", tuple(tests))
     there = {fold(use.label) for use in check.labels} | {fold(unit.name) for unit in check.units}
     if absent := [name for name, _ in recipe.meanings + recipe.units if fold(name) not in there]:
-        yield f"Given a meaning, but not among this log’s actions or units: {first_few(absent)}."
+        yield Remark("unused-meanings", tuple(absent))
     for rule in recipe.filters:
         column = columns.table.find(rule.column)
         if column and (unseen := sum(not columns.holds(column, [value]).any() for value in rule.values[:50])):
-            yield f"The filter on “{column}” names {counted(unseen, 'value')} that no row has."
-    if unread := len(columns.table.sheets) - len(columns.table.source.sheets or ()):
-        yield f"Not read: {counted(unread, 'other table')} in the log’s workbook or zip."
+            yield Remark("unused-filter", (column,), unseen)
+    if unread := columns.table.unread_sheets:
+        yield Remark("unread-log", count=unread)

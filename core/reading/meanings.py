@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from core.data.actions import ATTEMPT, HINT, ActionType, Labels
-from core.data.check import LabelUse, first_few
+from core.data.check import LabelUse
 from core.data.recipe import IGNORE, Recipe
-from core.errors import InputError
+from core.data.remarks import first_few
+from core.errors import InputError, Remedy
 from core.reading.columns import JOIN, Columns, fold, natural_key, per_row
 from core.reading.presets import Labeller, Preset, flag_label
 from core.tables.table import plain, words
@@ -133,7 +134,8 @@ def action_types(
         if not known.any():
             raise InputError(
                 "Nothing says which attempts were right, so they cannot be split. "
-                "Point out the column that does (--column correct=NAME), or do not split them."
+                "Point out the column that does, or do not split them.",
+                Remedy("columns", "correct"),
             )
         kind[known] = 2 - right[known]
     present = np.bincount(kind, minlength=len(names)) > 0

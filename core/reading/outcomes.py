@@ -1,16 +1,16 @@
 """Work out what is to be predicted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.data.actions import Outcome
-from core.data.check import first_few
-from core.data.recipe import OutcomeKind, Recipe
-from core.errors import InputError
+from core.data.recipe import Recipe
+from core.data.remarks import Remark
+from core.data.students import POST_TEST, PRE_TEST, Outcome, OutcomeKind
+from core.errors import InputError, Remedy
 from core.reading.columns import fold, per_row
-from core.reading.roster import Roster
+from core.reading.roster import StudentColumns
 
 MAX_LEVELS = 20  # of a covariate in words
 _LOW = r"fail|no\b|n$|f$|false|not|non|un|low|drop|incorrect|wrong"
@@ -20,8 +20,8 @@ _HIGH = r"pass|yes|y$|true|high|complete|success|correct"
 @dataclass(frozen=True, eq=False)
 class Scored:
     outcome: Outcome
-    how: str
-    missing: dict[str, np.ndarray]  # each reason for having no outcome, and whom it applies to
+    how: tuple[Remark, ...]
+    missing: dict[Remark, np.ndarray] = field(default_factory=dict)  # each reason to have none, and whom it applies to
 
 
 def kind_of(recipe: Recipe) -> OutcomeKind | None:
@@ -32,50 +32,69 @@ def kind_of(recipe: Recipe) -> OutcomeKind | None:
     return "column" if recipe.role("outcome") or recipe.role("post") else None
 
 
-def score(roster: Roster, kind: OutcomeKind, recipe: Recipe, tests: tuple[np.ndarray, np.ndarray] | None) -> Scored:
+def outcomes_of(
+    columns: StudentColumns, kind: OutcomeKind, recipe: Recipe, tests: tuple[np.ndarray, np.ndarray] | None
+) -> list[Scored]:
+    """One for each column of the outcome role, or the one that the pre- and post-test give.
+
+    `tests` are the pre- and post-test where the log holds them itself.
+    """
     pre, post = tests or (
-        roster.numbers(recipe.role(role)[0]) if recipe.role(role) else None for role in ("pre", "post")
+        columns.numbers(recipe.role(role)[0]) if recipe.role(role) else None for role in ("pre", "post")
     )
-    missing = {}
+    before, after = (
+        name if tests or not recipe.role(role) else recipe.role(role)[0]
+        for role, name in (("pre", PRE_TEST), ("post", POST_TEST))
+    )
     if kind == "column":
-        (name,) = recipe.role("outcome") or recipe.role("post")
-        values, how = _column(roster, name)
-        # Unless the outcome is the post-test or the gain, a test beside it is some other measure.
-        is_gain = pre is not None and post is not None and np.allclose(values, post - pre, atol=0.011, equal_nan=True)
-        post = post if is_gain or not recipe.role("outcome") else None
+        names = recipe.role("outcome") or recipe.role("post")
+        found = [_from_column(columns, name, pre, post, is_post=not recipe.role("outcome")) for name in names]
     else:
         assert pre is not None
         assert post is not None
-        before, after = (
-            ("pre-test", "post-test") if tests else (f"“{recipe.role(role)[0]}”" for role in ("pre", "post"))
-        )
         if not tests:
-            _check_scales(roster, recipe, pre, post)
-        if kind == "gain":
-            name, values, how = "gain", post - pre, f"gain: {after} − {before}"
-        elif kind == "post":
-            name, values, how = "post-test", post + 0 * pre, f"{after}, with {before} as a covariate"
-        else:
-            top = _maximum(recipe, pre, post)
-            missing["Students at the ceiling on the pre-test, where normalized gain is undefined"] = pre == top
-            name, values = "normalized gain", (post - pre) / np.where(pre < top, top - pre, np.nan)
-            how = f"normalized gain: ({after} − {before}) / ({top:g} − {before})"
-        if tests:
-            how += "; each test is the share of its steps right at the first try"
+            _check_scales(columns, recipe, pre, post)
+        scored = _from_tests(kind, recipe, (before, after), pre, post)
+        found = [replace(scored, how=(*scored.how, Remark("first-try"))) if tests else scored]
+    covariates = tuple(entry for column in recipe.role("covariate") for entry in _covariate(columns, column))
+    named = [replace(each, outcome=replace(each.outcome, tests=(before, after))) for each in found]
+    return [_with_covariates(each, covariates, recipe) for each in named] if covariates else named
 
-    covariates = tuple(entry for column in recipe.role("covariate") for entry in _covariate(roster, column))
-    if covariates:
-        lacking = np.isnan([column for _, column in covariates]).any(axis=0) & ~np.isnan(values)
-        missing["Students with a missing covariate"] = lacking
-        values = np.where(lacking, np.nan, values)
-        how += f"; allowing for {first_few(recipe.role('covariate'))}"
+
+def _from_column(
+    columns: StudentColumns, name: str, pre: np.ndarray | None, post: np.ndarray | None, is_post: bool
+) -> Scored:
+    values, how = _column(columns, name)
+    # Unless the outcome is the post-test or the gain, a test beside it is some other measure.
+    is_gain = pre is not None and post is not None and np.allclose(values, post - pre, atol=0.011, equal_nan=True)
+    return Scored(Outcome(name, "column", values, pre, post if is_gain or is_post else None), (how,))
+
+
+def _from_tests(kind: OutcomeKind, recipe: Recipe, tests: tuple[str, str], pre: np.ndarray, post: np.ndarray) -> Scored:
+    missing, how = {}, Remark(kind, tests)
+    if kind == "gain":
+        name, values = "gain", post - pre
+    elif kind == "post":
+        name, values = POST_TEST, np.where(np.isnan(pre), np.nan, post)
+    else:
+        top = _maximum(recipe, pre, post)
+        name, values = "normalized gain", (post - pre) / np.where(pre < top, top - pre, np.nan)
+        missing, how = {Remark("ceiling"): pre == top}, Remark(kind, tests, top)
     # Rounded, or 0.3 − 0.1 and 0.5 − 0.3 would be two different gains.
+    return Scored(Outcome(name, kind, values.round(12), pre, post), (how,), missing)
+
+
+def _with_covariates(scored: Scored, covariates: tuple[tuple[str, np.ndarray], ...], recipe: Recipe) -> Scored:
+    values = scored.outcome.values
+    lacking = np.isnan([column for _, column in covariates]).any(axis=0) & ~np.isnan(values)
     return Scored(
-        Outcome(name, kind, values if kind == "column" else values.round(12), pre, post, covariates), how, missing
+        replace(scored.outcome, values=np.where(lacking, np.nan, values), covariates=covariates),
+        (*scored.how, Remark("covariates", recipe.role("covariate"))),
+        scored.missing | {Remark("no-covariate"): lacking},
     )
 
 
-def _check_scales(roster: Roster, recipe: Recipe, pre: np.ndarray, post: np.ndarray) -> None:
+def _check_scales(roster: StudentColumns, recipe: Recipe, pre: np.ndarray, post: np.ndarray) -> None:
     columns = recipe.role("pre") + recipe.role("post")
     if (
         any(map(roster.has_percent, columns))
@@ -90,27 +109,27 @@ def _check_scales(roster: Roster, recipe: Recipe, pre: np.ndarray, post: np.ndar
 def _maximum(recipe: Recipe, pre: np.ndarray, post: np.ndarray) -> float:
     highest = np.nanmax(np.concatenate([pre, post, [0]]))
     if recipe.maximum is None and highest > 1:
-        raise InputError("Normalized gain needs the highest score possible on the tests. Enter it (--maximum SCORE).")
+        raise InputError("Normalized gain needs the highest score possible on the tests. Enter it.", Remedy("maximum"))
     top = 1.0 if recipe.maximum is None else recipe.maximum
     if not highest <= top < np.inf:
         raise InputError(f"A score of {highest:g} is above the maximum of {top:g}. Enter the highest score possible.")
     return top
 
 
-def _column(roster: Roster, column: str) -> tuple[np.ndarray, str]:
+def _column(roster: StudentColumns, column: str) -> tuple[np.ndarray, Remark]:
     words, labels = roster.words(column), roster.labels(column)
-    behind = roster.columns.table.numbers(column)
+    behind = roster.value_labels(column)
     if len(words) != 2 or labels is None:
-        return roster.numbers(column), f"“{column}”"
+        return roster.numbers(column), Remark("column", (column,))
     low, high = sorted(
         words,
         key=lambda word: (not re.match(_LOW, fold(word)), bool(re.match(_HIGH, fold(word))), behind.get(word, word)),
     )
     values = per_row([{low: 0, high: 1}.get(name, np.nan) for name in labels.names], labels.codes, np.nan, float)
-    return values, f"“{column}”, with {high} as 1 and {low} as 0"
+    return values, Remark("two-values", (column, low, high))
 
 
-def _covariate(roster: Roster, column: str) -> list[tuple[str, np.ndarray]]:
+def _covariate(roster: StudentColumns, column: str) -> list[tuple[str, np.ndarray]]:
     words, labels = roster.words(column), roster.labels(column)
     if not words or labels is None:
         return [(column, roster.numbers(column))]

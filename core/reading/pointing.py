@@ -1,6 +1,7 @@
 """For a user who chooses by pointing: which file is which, and what becomes of the rows on show."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from core.data.recipe import Recipe, source_of
 from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
-from core.reading.assign import open_log, with_log_roles, with_student_roles
+from core.reading.assign import with_log_roles, with_student_roles
 from core.reading.columns import Columns, natural_key
 from core.reading.load import Reading
+from core.reading.outcomes import kind_of
 from core.reading.presets import preset_of
+from core.reading.shelf import Shelf
 from core.tables.source import Source
-from core.tables.table import SourceTable
+from core.tables.table import SideBySide, SourceTable
 
 MAX_VALUES = 10_000
 
@@ -28,48 +31,136 @@ class Fate:
     seconds: float | None = None
 
 
-def with_files(recipe: Recipe, paths: Sequence[Path]) -> Recipe:
+def with_files(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
     """Take each file for a log or for scores, by what it holds."""
-    scores = [path for path in paths if _holds_scores(path, beside_log=len(paths) > 1 or bool(recipe.log.paths))]
+    shelf.forget(paths)
+    beside_log = len(paths) > 1 or bool(recipe.log.paths)
+    scores = [path for path in paths if _holds_scores(path, shelf, beside_log)]
     if len(scores) == len(paths) > 1 and not recipe.log.paths:
         scores.remove(max(scores, key=lambda path: path.stat().st_size))
     if logs := [path for path in paths if path not in scores]:
-        recipe = with_log(recipe, logs)
-    return with_scores(recipe, scores) if scores else recipe
+        recipe = _with_log(recipe, shelf, logs)
+    if scores and recipe.scores and not logs and not _shares_a_measure(recipe, shelf, scores):
+        return with_more_scores(recipe, shelf, scores)
+    return with_scores(recipe, shelf, scores) if scores else recipe
 
 
-def with_log(recipe: Recipe, paths: Sequence[Path]) -> Recipe:
+def with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
+    """Another export of the same kind keeps every choice, whatever it is called. Any other log starts afresh."""
+    shelf.forget(paths)
+    return _with_log(recipe, shelf, paths)
+
+
+def _with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
+    if recipe.log.stand_in and shelf.real and _same_names(shelf.real.log, paths):
+        recipe = shelf.real
     if _same_names(recipe.log, paths):
         return replace(recipe, log=replace(recipe.log, paths=source_of(paths).paths))
     fresh = Recipe(source_of(paths), recipe.scores, outcome=recipe.outcome, maximum=recipe.maximum)
-    if recipe.scores is None:
+    if recipe.log.paths and not recipe.log.stand_in and _has_same_columns(recipe, fresh, shelf):
+        return replace(recipe, log=fresh.log)
+    if not recipe.scores:
         return replace(fresh, outcome=None)
     return replace(fresh, columns=recipe.without_roles(role.name for role in roles_in("log", "either")).columns)
 
 
-def with_scores(recipe: Recipe, paths: Sequence[Path]) -> Recipe:
-    if recipe.scores and _same_names(recipe.scores, paths):
-        return replace(recipe, scores=replace(recipe.scores, paths=source_of(paths).paths))
+def _has_same_columns(recipe: Recipe, fresh: Recipe, shelf: Shelf) -> bool:
+    """Whether the fresh log has the columns that the recipe uses of its own."""
+    try:
+        old, new = shelf.log(recipe), shelf.log(fresh)
+        in_use = with_log_roles(recipe, old, preset_of(old, recipe.preset))
+    except InputError:
+        return False
+    names = [*(name for _, columns in in_use.columns for name in columns), *(rule.column for rule in recipe.filters)]
+    return bool(in_use.role("action")) and all(new.find(name) for name in names if old.find(name))
+
+
+def with_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
+    """With these files of scores in place of the others. Files that have only moved keep the choices made for them."""
+    shelf.forget(paths)
+    moved = [
+        replace(old, paths=source_of(path).paths) for old in recipe.scores for path in paths if _same_names(old, [path])
+    ]
+    if paths and len(moved) == len(paths) == len(recipe.scores):
+        return replace(recipe, scores=tuple(moved))
     guessed = recipe.without_roles(role.name for role in roles_in("scores", "either"))
-    return replace(
-        guessed, scores=source_of(paths) if paths else None, outcome=None, score_tests=False, match_near=False
+    # A class or group that the log itself holds has nothing to do with the scores.
+    for role in roles_in("either"):
+        if recipe.role(role.name) and all(map(shelf.log(recipe).find, recipe.role(role.name))):
+            guessed = guessed.with_roles({role.name: recipe.role(role.name)})
+    return replace(guessed, scores=tuple(map(source_of, paths)), outcome=None, score_tests=False, match_near=False)
+
+
+def with_more_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
+    """With these files joined to the others by student. The outcome stays, and empty roles are guessed again."""
+    shelf.forget(paths)
+    added = tuple(map(source_of, paths))
+    kept = tuple(old for old in recipe.scores if old.paths not in [source.paths for source in added])
+    if recipe.log.paths and kept:
+        log, before = shelf.log(recipe), replace(recipe, scores=kept)
+        with suppress(InputError):  # reading will say what is wrong
+            recipe = with_student_roles(
+                with_log_roles(before, log, preset_of(log, recipe.preset)), log, shelf.scores(before)
+            )
+    settled = ("pre", "post", "outcome") if kind_of(recipe) else ()
+    empty = (
+        role.name for role in roles_in("scores", "either") if not recipe.role(role.name) and role.name not in settled
     )
+    return replace(recipe.without_roles(empty), scores=kept + added)
+
+
+def without_scores(recipe: Recipe, shelf: Shelf, place: int) -> Recipe:
+    """Without the file of scores at this place, and the roles and filters of the columns that only it has."""
+    recipe = replace(recipe, scores=recipe.scores[:place] + recipe.scores[place + 1 :])
+    scores = SideBySide(shelf.scores(recipe))
+    there = SideBySide([scores, shelf.log(recipe)])
+    filters = tuple(rule for rule in recipe.filters if there.find(rule.column))
+    for role in roles_in("scores", "either"):
+        kept = tuple(filter((scores if role.file == "scores" else there).find, recipe.role(role.name)))
+        if kept != recipe.role(role.name):
+            recipe = with_role(recipe, role.name, kept)
+    return replace(recipe, filters=filters)
+
+
+def _shares_a_measure(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> bool:
+    """Whether these files look like a newer copy of the scores, and not like more about the same students."""
+    try:
+        old, new = (
+            SideBySide(shelf.scores(recipe)),
+            SideBySide(shelf.scores(replace(recipe, scores=tuple(map(source_of, paths))))),
+        )
+    except InputError:
+        return True
+    return sum(bool(old.find(column)) for column in new.columns) > max(1, len(recipe.role("score-student")))
+
+
+def with_role(recipe: Recipe, role: str, columns: tuple[str, ...]) -> Recipe:
+    """With the user's choice of columns for a role, and without the choices that it outdates."""
+    if dict(recipe.columns).get(role) == columns:
+        return recipe
+    recipe = recipe.with_roles({role: columns})
+    if role == "student":
+        return replace(recipe, unique_ids=False)
+    if role in ("pre", "post", "outcome"):
+        # What is to be predicted follows the columns, unless they still suit the user's choice.
+        keeps_kind = columns and role != "outcome" and recipe.outcome != "column"
+        return replace(recipe, outcome=recipe.outcome if keeps_kind else None, score_tests=False)
+    return recipe
 
 
 def _same_names(source: Source, paths: Sequence[Path]) -> bool:
-    """Files that have only moved keep the choices made for them."""
     return sorted(path.replace("\\", "/").rpartition("/")[2] for path in source.paths) == sorted(p.name for p in paths)
 
 
-def _holds_scores(path: Path, beside_log: bool) -> bool:
+def _holds_scores(path: Path, shelf: Shelf, beside_log: bool) -> bool:
     recipe = Recipe.of(path)
     try:
-        table = open_log(recipe)
+        table = shelf.log(recipe)
         as_log = with_log_roles(recipe, table, preset_of(table, None))
     except InputError:
         # Reading it will say what is wrong.
         return any(word in path.stem.lower() for word in ("score", "grade", "result"))
-    as_scores = with_student_roles(as_log, table, table)
+    as_scores = with_student_roles(as_log, table, [table])
     ids = table.sample((as_scores.role("score-student") or table.columns)[0])
     one_row_each = len(set(ids)) > 0.8 * len(ids)
     if as_log.role("action"):
@@ -87,16 +178,14 @@ def fates(reading: Reading) -> list[Fate]:
     """One for each of the log's first rows; none until the whole log has been read."""
     if reading.log is None or reading.check is None or reading.actions is None:
         return []
-    first = reading.log.parts[0].header_row + 1
-    found = [Fate()] * len(reading.log.head)
+    actions, shown = reading.actions, list(reading.log.head)
+    found = dict.fromkeys(shown, Fate())
     for left in reading.check.left_out:
-        for row in left.rows[left.rows < first + len(found)].tolist():
-            found[row - first] = Fate(f"left out: {left.reason}")
-    actions = reading.actions
-    for at in np.flatnonzero(actions.row < first + len(found)).tolist():
+        found |= dict.fromkeys(left.rows[np.isin(left.rows, shown)].tolist(), Fate(f"left out: {left.reason}"))
+    for at in np.flatnonzero(np.isin(actions.row, shown)).tolist():
         seconds = None if actions.duration is None else float(actions.duration[at])
-        found[actions.row[at] - first] = Fate(actions.types[actions.type[at]].name, seconds)
-    return found
+        found[int(actions.row[at])] = Fate(actions.types[actions.type[at]].name, seconds)
+    return list(found.values())
 
 
 def values_of(table: SourceTable, column: str, job: Job) -> list[tuple[str, int]]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 from core.data.actions import ATTEMPT, HINT
 from core.data.recipe import IGNORE
+from core.data.remarks import Remark
 from core.errors import InputError
+from core.tables.file_table import FileTable
 from core.tables.source import Source
 from core.tables.table import SourceTable, plain
 
@@ -25,7 +27,7 @@ class Preset:
     identity: str = ""  # the column in which a repeated value is a repeated row
     newest_first: bool = False
     has_attempts: bool = True
-    note: str = ""
+    notes: tuple[Remark, ...] = ()
 
 
 def _has(*names: str) -> Callable[[SourceTable], bool]:
@@ -146,7 +148,7 @@ MOODLE = Preset(
     _moodle_roles,
     newest_first=True,
     has_attempts=False,
-    note="A Moodle log includes staff. Exclude them, or their actions will help to shape the tactics.",
+    notes=(Remark("staff"),),
 )
 PROGSNAP = Preset(
     "progsnap2", "ProgSnap2 main table", _has("EventType", "EventID", "SubjectID"), _progsnap_roles, _progsnap_label
@@ -180,7 +182,7 @@ def preset_of(table: SourceTable, name: str | None) -> Preset:
     return next(preset for preset in PRESETS.values() if preset.fits(table))
 
 
-def as_exported(table: SourceTable, asked: Source) -> Source:
+def as_exported(table: FileTable, asked: Source) -> Source:
     """DataShop writes UTF-8, though with stray bytes, and never quotes. A copy that R has written quotes its header."""
     if table.source.separator != "\t" or not DATASHOP.fits(table):
         return asked

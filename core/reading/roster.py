@@ -52,16 +52,6 @@ class Roster:
         owner = self._counts(self.columns.folded(column).codes)["owner"]
         return [self.students[at] for at in owner.filter(owner.is_duplicated()).unique().sort()]
 
-    def has_percent(self, column: str) -> bool:
-        return any(name.endswith("%") for name in self.columns.labels(column).names)
-
-    def words(self, column: str) -> list[str]:
-        """The column's values, if they are words and not numbers."""
-        labels = self.labels(column)
-        names = [name for name in labels.names if simplified(pl.Series([name]))[0]] if labels else []
-        has_number = any(re.fullmatch(r"[-+−]?[\d.,% ]+(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
-        return [] if has_number else names
-
     def numbers(self, column: str) -> np.ndarray:
         labels, table = self.columns.labels(column), self.columns.table
         behind = table.numbers(column)
@@ -98,3 +88,61 @@ class Roster:
         commonest = np.full(len(self.students), -1, np.int32)
         commonest[counts["owner"].to_numpy()] = counts["code"].to_numpy()
         return commonest
+
+
+@dataclass(frozen=True, eq=False)
+class StudentColumns:
+    """The students' columns, joined by student: from whichever files of scores have them, or else from the log."""
+
+    sheets: tuple[Roster, ...]
+    log: Roster
+
+    def is_in_log(self, column: str) -> bool:
+        return self._holders(column)[0][0] is self.log
+
+    def numbers(self, column: str) -> np.ndarray:
+        """Per student; NaN where it is missing."""
+        parts = [roster.numbers(name) for roster, name in self._holders(column)]
+        return self._joined(column, parts, [~np.isnan(part) for part in parts])
+
+    def labels(self, column: str) -> Labels | None:
+        """Per student; None if all are blank."""
+        parts = [labels for roster, name in self._holders(column) if (labels := roster.labels(name))]
+        if len(parts) < 2:
+            return next(iter(parts), None)
+        spelling = {fold(name): name for part in reversed(parts) for name in part.names} | {"": ""}
+        texts = [np.array([spelling[fold(text)] for text in part.texts], object) for part in parts]
+        return Labels.of(self._joined(column, texts, [part.codes >= 0 for part in parts]).tolist())
+
+    def words(self, column: str) -> list[str]:
+        """The column's values, if they are words and not numbers."""
+        labels = self.labels(column)
+        names = [name for name in labels.names if simplified(pl.Series([name]))[0]] if labels else []
+        has_number = any(re.fullmatch(r"[-+−]?[\d.,% ]+(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
+        return [] if has_number else names
+
+    def has_percent(self, column: str) -> bool:
+        cells = (cell for roster, name in self._holders(column) for cell in roster.columns.labels(name).names)
+        return any(cell.endswith("%") for cell in cells)
+
+    def value_labels(self, column: str) -> dict[str, str]:
+        """The number that each of an SPSS column's labels stands for."""
+        tables = [(roster.columns.table, name) for roster, name in self._holders(column)]
+        return {label: number for table, name in tables for label, number in table.numbers(name).items()}
+
+    def _holders(self, column: str) -> list[tuple[Roster, str]]:
+        """Each table that has the column, and how it spells the name."""
+        found = [(sheet, name) for sheet in self.sheets if (name := sheet.columns.table.find(column))]
+        return found or [(self.log, self.log.columns.table.find(column) or column)]
+
+    def _joined(self, column: str, parts: Sequence[np.ndarray], known: Sequence[np.ndarray]) -> np.ndarray:
+        joined, taken = parts[0].copy(), known[0].copy()
+        for part, there in zip(parts[1:], known[1:], strict=True):
+            for student in np.flatnonzero(taken & there & (joined != part))[:1]:
+                files = " and ".join(roster.columns.table.name for roster, _ in self._holders(column))
+                raise InputError(
+                    f"Student {self.log.students[student]} has different values of “{column}” in {files}. "
+                    "If these are two measures, give their columns different names."
+                )
+            joined[there], taken = part[there], taken | there
+        return joined

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.data.actions import Labels
 from core.data.recipe import UNITS, ReadingQuestion, Recipe
+from core.data.remarks import Remark
 from core.jobs import Job
 from core.reading.columns import Columns
 from core.reading.presets import DATASHOP, Preset
@@ -64,29 +65,24 @@ class Timer:
             self._check_date_order(line, self._arranged(self.clock.month_first, rows, first))
         return line
 
-    def durations(self, line: EventOrder, hint: np.ndarray, job: Job) -> tuple[np.ndarray | None, str]:
-        """Each event's duration, and where they came from or why there are none."""
-        stated = self._stated(line, job)
+    def durations(self, line: EventOrder, hint: np.ndarray, job: Job) -> tuple[np.ndarray | None, tuple[Remark, ...]]:
+        """Each event's duration, and where they came from or why there are none. `hint` marks the hints."""
+        stated, column = self._stated(line, job), self.recipe.role("duration") or self.recipe.role("end")
         gap = None if line.whole_minutes else line.gap
         if stated is not None and self.preset is not DATASHOP:
-            unmoved = ", hints too, since stated durations are used as they are" * self.recipe.hints_until_next
-            return stated, f"from “{(self.recipe.role('duration') or self.recipe.role('end'))[0]}”{unmoved}"
-        column = f"from “{''.join(self.recipe.role('duration'))}”"
+            return stated, (Remark("stated-hints-too" if self.recipe.hints_until_next else "stated", column),)
         if stated is not None and gap is not None:
-            backward, origin = np.where(stated > 0, stated, gap), f"{column} where it is above 0, else from the clock"
+            backward, origin = np.where(stated > 0, stated, gap), Remark("stated-or-clock", column)
         elif stated is not None and 3 * (stated > 0).sum() > (stated == 0).sum():
-            backward, origin = stated, column
+            backward, origin = stated, Remark("stated", column)
         elif gap is not None:
-            backward, origin = gap, "from the clock, each since the student’s previous event"
-        elif line.whole_minutes:
-            return None, "none: the clock is in whole minutes, which cannot tell short actions from long ones"
+            backward, origin = gap, Remark("since-previous")
         else:
-            return None, "none: the log has no times or durations"
+            return None, (Remark("whole-minutes" if line.whole_minutes else "no-times"),)
         if not self.recipe.hints_until_next:
-            return backward, origin
+            return backward, (origin,)
         forward = np.where(np.append(line.first[1:], True), np.nan, np.roll(backward, -1))
-        price = "a hint and the attempt after it then share one interval, so hA and Ha cannot occur"
-        return np.where(hint, forward, backward), f"{origin}; hints last until the next event ({price})"
+        return np.where(hint, forward, backward), (origin, Remark("hints-until-next"))
 
     def _numbers(self, column: str, expected: str) -> np.ndarray:
         cells = self.columns.text(column, self.logged)
@@ -145,10 +141,9 @@ class Timer:
 
     def _check_unit(self, column: str, lengths: np.ndarray, choice: str) -> None:
         if len(lengths) and np.median(lengths) >= 1000:
-            option = "--" + choice.replace("_", "-")
             raise ReadingQuestion(
                 f"By “{column}”, a typical action takes {np.median(lengths):,.0f}. Is that seconds or milliseconds?",
-                f"{option} s or {option} ms",
+                self.asked,
                 {
                     caption: replace(self.asked, **{choice: unit})  # type: ignore[arg-type]
                     for caption, unit in (("Milliseconds", "ms"), ("Seconds", "s"))
@@ -158,7 +153,7 @@ class Timer:
     def _what_is(self, column: str) -> ReadingQuestion:
         return ReadingQuestion(
             f"“{column}” has no dates, and runs both forward and backward within a student. What does it hold?",
-            f"--column time={column} to sort by it, --column duration={column}, or --column time= to do without",
+            self.asked,
             {
                 "A clock: sort by it": self.asked.with_roles({"time": (column,)}),
                 "How long each action took": self.asked.with_roles({"duration": (column,), "time": ()}),
@@ -177,7 +172,7 @@ class Timer:
             raise ReadingQuestion(
                 f"The dates in “{column}”, such as {example}, could have the day or the month first, and it changes "
                 "the order or the durations of actions. Which comes first?",
-                "--date-order day-first or --date-order month-first",
+                self.asked,
                 {"The day": replace(self.asked, day_first=True), "The month": replace(self.asked, day_first=False)},
             )
 

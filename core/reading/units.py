@@ -7,12 +7,16 @@ import numpy as np
 
 from core.data.check import Unit
 from core.data.recipe import Recipe, UnitUse
-from core.errors import InputError
+from core.errors import InputError, Remedy
 from core.reading.columns import Columns, dense, fold, natural_key
 from core.tables.table import words
 
 MAX_LISTED = 500
 _TEST = r"(tests?|quiz(zes)?|assess(ments?)?|exams?)"
+
+
+class NoTest(InputError):
+    """The tests inside the log are to be scored, but one of them is not there."""
 
 
 def guessed_use(name: str) -> UnitUse:
@@ -64,11 +68,12 @@ def _unit_columns(recipe: Recipe) -> tuple[str, ...]:
 def first_try_scores(test: str, student: np.ndarray, item: np.ndarray, right: np.ndarray, students: int) -> np.ndarray:
     """From one test's attempts and hints in order: each student's share of items right at the first try."""
     if not len(student):
-        raise InputError(f"No unit is marked as the {test}-test, so it cannot be scored (--unit NAME={test}).")
+        raise NoTest(f"No unit is marked as the {test}-test, so it cannot be scored.", Remedy("units", value=test))
     if not (right >= 0).any():
         raise InputError(
             f"Nothing says which answers in the {test}-test were right, so it cannot be scored. "
-            "Point out the column that does (--column correct=NAME)."
+            "Point out the column that does.",
+            Remedy("columns", "correct"),
         )
     _, item = dense(item)
     _, first = np.unique(student.astype(np.int64) * (item.max() + 1) + item, return_index=True)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from core.answers.answer import Answer
 from core.sequences.alphabet import Alphabet
-from core.tactics.tactics import Tactic
+from core.tactics.tactics import Tactic, Tactics
 from core.wording.table import ResultTable
 
 ReportTone = Literal["good", "caution", "bad", "plain"]
@@ -25,7 +26,7 @@ class Heading:
     title: str
     badge: str = ""
     tone: ReportTone = "plain"
-    tactic: int | None = None  # shown as its number in its colour
+    tactic: Tactic | None = None  # shown as its number in its colour
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ class Commonest:
 class Slot:
     """Where a figure goes. Drawing takes Qt, so the application puts a Picture in its place."""
 
-    figure: str
+    subject: Answer | Tactics  # an answer has one figure, and tactics several
+    figure: str = ""
     tactic: int = 0
 
 

@@ -12,11 +12,9 @@ from core.errors import InputError
 from core.jobs import Job
 from core.report import sheets, tables
 from core.search.model import Partition
-from core.search.partition import partition
-from core.search.regression import regression
 from core.sequences.cut import Sequences
+from core.study.masking import Masking
 from core.study.model import Study
-from core.study.tactic_set import tactic_set
 
 TableKind = Literal["students", "sequences", "parameters"]
 
@@ -33,9 +31,9 @@ def export_table(study: Study, kind: TableKind, path: Path, job: Job | None = No
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES[kind]:
         raise InputError(f"The name of this table must end in {' or '.join(SUFFIXES[kind])}.")
-    refuse_to_replace_sources([path], study.analysis.dataset if study.analysis else None)
+    refuse_to_replace_sources([path], study.datasets)
     if suffix == ".sav":
-        variables = _student_variables(study)
+        variables = tables.student_variables(study.analysis.tactics())
         frame = tables.frame_of((name, values) for name, _, values in variables)
         sheets.write_spss(frame, path, {name: label for name, label, _ in variables})
     elif suffix == ".xlsx":
@@ -52,44 +50,30 @@ def write_classified(
     names: Sequence[str],
     predicted: np.ndarray | None,
 ) -> None:
-    """The two CSV files of `analyze` and `apply`."""
-    refuse_to_replace_sources([folder / SEQUENCES_CSV, folder / STUDENTS_CSV], dataset)
+    """The two CSV files of `analyze`, `ask` and `apply`."""
+    refuse_to_replace_sources([folder / SEQUENCES_CSV, folder / STUDENTS_CSV], [dataset])
     sheets.write_csv(tables.classified_sequences(dataset.actions, sequences, taken, names), folder / SEQUENCES_CSV)
     sheets.write_csv(tables.student_shares(dataset, taken, names, predicted), folder / STUDENTS_CSV)
 
 
-def predictions(study: Study) -> np.ndarray | None:
-    analysis, candidate = study.results()
-    outcome = analysis.dataset.outcome
-    return regression(candidate, analysis.sequences, outcome).predicted if outcome else None
-
-
-def refuse_to_replace_sources(paths: Iterable[Path], dataset: Dataset | None) -> None:
+def refuse_to_replace_sources(paths: Iterable[Path], datasets: Iterable[Dataset]) -> None:
     """Scores are often in a file called students.csv."""
-    recipe = dataset.recipe if dataset else None
-    sources = (
-        [Path(path) for source in (recipe.log, recipe.scores) if source for path in source.paths] if recipe else []
-    )
+    sources = [Path(path) for dataset in datasets if dataset.recipe for path in dataset.recipe.paths]
     for path in paths:
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise InputError(f"{path} is one of the files that were read, and would be lost. Save somewhere else.")
 
 
 def _table(study: Study, kind: TableKind) -> pl.DataFrame:
-    tactics = tactic_set(study)
-    if kind == "parameters":
-        frame = tables.parameter_table(tactics)
-    elif kind == "students":
-        return tables.frame_of((label, values) for _, label, values in _student_variables(study))
+    if kind == "parameters":  # the one table that names no student
+        portable = Masking(study).of(study.portable_tactics())
+        frame, simulated = tables.parameter_table(portable), portable.simulated
     else:
-        analysis, candidate = study.results()
-        taken = partition(candidate.collection, analysis.sequences)
-        frame = tables.classified_sequences(analysis.dataset.actions, analysis.sequences, taken, tactics.names)
-    return frame.with_columns(simulated=pl.lit("yes")) if tactics.simulated else frame
-
-
-def _student_variables(study: Study) -> list[tuple[str, str, pl.Series]]:
-    analysis, candidate = study.results()
-    new = analysis.evidence.new_students if analysis.evidence else None
-    taken, names = partition(candidate.collection, analysis.sequences), tactic_set(study).names
-    return tables.student_variables(analysis.dataset, taken, names, predictions(study), new.predicted if new else None)
+        tactics = study.analysis.tactics()
+        if kind == "students":
+            return tables.frame_of((label, values) for _, label, values in tables.student_variables(tactics))
+        frame = tables.classified_sequences(
+            tactics.dataset.actions, tactics.sequences, tactics.partition, tactics.names
+        )
+        simulated = tactics.simulated
+    return frame.with_columns(simulated=pl.lit("yes")) if simulated else frame

@@ -4,37 +4,38 @@ import json
 import math
 from dataclasses import asdict
 
-from core import __version__
-from core.evidence.model import Evidence
-from core.study.model import Study
-from core.tactics.tactics import tactics_of
+from core.answers.checks import verdict_of
+from core.answers.groups import compare_groups
+from core.errors import InputError
+from core.evidence.chance import allowing_for
+from core.tactics.tactics import Tactics
+from core.wording.methods import search_notes
 
 
-def summary_json(study: Study, read_seconds: float) -> str:
-    """What was not computed is null."""
-    analysis, candidate = study.results()
-    dataset, sequences, search = analysis.dataset, analysis.sequences, analysis.settings.search
-    evidence = analysis.evidence or Evidence()
+def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
+    """What was not computed is null, as is the search's time if it was not `searched` just now."""
+    search, dataset, sequences, fit = tactics.search, tactics.dataset, tactics.sequences, tactics.fit
+    evidence, outcomes, verdict = search.evidence, search.findings.outcomes, verdict_of(search)
     chance, new, pre_test = evidence.chance, evidence.new_students, evidence.pre_test
     summary = {
-        "version": __version__,
+        "version": search.findings.version,
         "simulated": dataset.simulated,
-        "method": search.method,
-        "seed": search.seed,
+        "method": search.method.name,
+        "seed": search.settings.search.seed,
         "level": sequences.coding.level,
         "tau": sequences.coding.tau,
         "outcome": dataset.outcome and dataset.outcome.name,
         "students": len(dataset.actions.students),
         "actions": len(dataset.actions),
         "sequences": len(sequences),
-        "candidates": len(analysis.candidates),
+        "candidates": len(search.candidates),
         "selected": {
-            "hmms": len(candidate.collection),
-            "states": candidate.collection.states,
-            "bic": candidate.bic,
-            "adjusted_r2": candidate.adjusted_r2,
-            "test_r": candidate.test_r,
-            "tactics": [{"name": tactic.name, "share": tactic.share} for tactic in tactics_of(analysis, candidate)],
+            "hmms": len(tactics),
+            "states": tactics.candidate.collection.states,
+            "bic": tactics.candidate.bic,
+            "adjusted_r2": fit and fit.adjusted_r2,
+            "test_r": fit and fit.test_r,
+            "tactics": [{"name": tactic.name, "share": tactic.share} for tactic in tactics],
         },
         "evidence": {
             "p": chance and chance.p,
@@ -45,20 +46,39 @@ def summary_json(study: Study, read_seconds: float) -> str:
             "gain_p": pre_test and pre_test.gain_p,
             "post_p": pre_test and pre_test.post_p,
             "rand_index": evidence.stability and evidence.stability.rand_index,
-            "verdict": evidence.verdict and asdict(evidence.verdict),
+            "verdict": verdict and asdict(verdict),
         },
+        "outcomes": [
+            {
+                "name": each.label,
+                "p": each.p and allowing_for(len(outcomes), each.p),
+                "p_alone": each.p,
+                "new_student_r2": each.new_student_r2,
+            }
+            for each in outcomes
+        ],
+        "groups": _groups(tactics),
         "sweep": [
             {"level": row.coding.level, "tau": row.coding.tau, "hmms": row.hmms, "test_r": row.test_r, "p": row.p}
             for row in evidence.sweep
         ],
-        "notes": analysis.notes,
+        "notes": search_notes(search),
         "seconds": {
             "read": read_seconds,
-            "search": analysis.search_seconds,
-            "evidence": analysis.evidence_seconds if analysis.settings.evidence else None,
+            "search": search.seconds if searched else None,
+            "evidence": search.findings.seconds if search.settings.evidence else None,
         },
     }
     return json.dumps(_finite(summary), indent=2, allow_nan=False) + "\n"
+
+
+def _groups(tactics: Tactics) -> object:
+    for grouping in tactics.dataset.students.groupings[:1]:
+        try:
+            return {"column": grouping.name, "p": compare_groups(tactics, grouping).p}
+        except InputError:
+            return {"column": grouping.name, "p": None}
+    return None
 
 
 def _finite(value: object) -> object:

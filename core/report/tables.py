@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from core.analysis.model import TacticSet
-from core.answers.students import mix
 from core.data.actions import Actions, Labels
 from core.data.dataset import Dataset
 from core.search.model import Partition
 from core.sequences.cut import Sequences
+from core.tactics.tactics import Tactics
 
 
 def sequence_table(actions: Actions, sequences: Sequences) -> pl.DataFrame:
@@ -44,44 +44,39 @@ def student_shares(
             ("student", dataset.actions.students),
             ("outcome", dataset.outcome.values if dataset.outcome else missing),
             ("predicted", missing if predicted is None else predicted),
-            *zip(names, mix(partition).T, strict=True),
+            *zip(names, partition.mix.T, strict=True),
         ]
     )
 
 
-def student_variables(
-    dataset: Dataset,
-    partition: Partition,
-    names: Sequence[str],
-    predicted: np.ndarray | None,
-    held_out: np.ndarray | None,
-) -> list[tuple[str, str, pl.Series]]:
+def student_variables(tactics: Tactics) -> list[tuple[str, str, pl.Series]]:
     """Everything known per student, each with a name that SPSS accepts and a label for people."""
+    dataset, partition, new = tactics.dataset, tactics.partition, tactics.search.evidence.new_students
     outcome, everyone = dataset.outcome, np.arange(len(dataset.actions.students))
-    variables: list[tuple[str, str, object]] = [
-        ("student", "student", dataset.actions.students),
-        ("group", "group", dataset.groups and _text(dataset.groups, everyone)),
-    ]
+    variables: list[tuple[str, str, object]] = [("student", "student", dataset.actions.students)]
+    for number, grouping in enumerate(dataset.students.groupings, 1):
+        name, label = ("group", "group") if number == 1 else (f"group{number}", f"group: {grouping.name}")
+        variables.append((name, label, _text(grouping.groups, everyone)))
+    variables.append(("class", "class", dataset.students.classes and _text(dataset.students.classes, everyone)))
     if outcome:
         variables += [
-            ("class", "class", outcome.classes and _text(outcome.classes, everyone)),
             ("pre", "pre-test", outcome.pre),
             ("post", "post-test", outcome.post),
             *((f"covariate{number}", *covariate) for number, covariate in enumerate(outcome.covariates, 1)),
             ("outcome", f"outcome: {outcome.name}", outcome.values),
-            ("predicted", "predicted", predicted),
-            ("held_out", "predicted as a new student", held_out),
+            ("predicted", "predicted", tactics.predicted),
+            ("held_out", "predicted as a new student", new.predicted if new else None),
         ]
     variables.append(("sequences", "sequences", partition.counts.sum(axis=1)))
-    for kind, values in (("share", mix(partition)), ("count", partition.counts)):
-        variables += [(f"{kind}{i + 1}", f"{kind}: {name}", values[:, i]) for i, name in enumerate(names)]
+    for kind, values in (("share", partition.mix), ("count", partition.counts)):
+        variables += [(f"{kind}{i + 1}", f"{kind}: {name}", values[:, i]) for i, name in enumerate(tactics.names)]
     variables.append(("simulated", "simulated", ["yes"] * len(everyone) if dataset.simulated else None))
     return [(name, label, _series(values)) for name, label, values in variables if values is not None]
 
 
 def parameter_table(tactics: TacticSet) -> pl.DataFrame:
     """Every probability of every HMM, one to a row. States are numbered from 1."""
-    collection, rows = tactics.candidate.collection, []
+    collection, rows = tactics.collection, []
     for index, (name, hmm) in enumerate(zip(tactics.names, collection.hmms, strict=True)):
         entries: list[tuple] = []
         if collection.weights is not None:

@@ -6,19 +6,16 @@ from typing import Literal
 import numpy as np
 
 from core.errors import InputError
-from core.hmm.model import MAX_STATES, Collection
+from core.hmm.model import MAX_HMMS, MAX_STATES, Collection
 from core.stats.predictor import Predictor
 
-MAX_HMMS = 8
-
-Method = Literal["recommended", "published"]
 Ranking = Literal["fit", "adjusted_r2", "extended_bic"]
 
 
 @dataclass(frozen=True)
 class SearchSettings:
-    method: Method = "recommended"
-    ranking: Ranking | None = None  # None: fit for the recommended method, adjusted R² for the published one
+    method: str = "recommended"  # a key of METHODS
+    ranking: Ranking | None = None  # None: the method's own
     hmms: tuple[int, int] = (2, 8)  # k, from and to
     states: tuple[int, int] = (2, 8)  # n, from and to
     seed: int = 0
@@ -32,10 +29,15 @@ class SearchSettings:
         if self.seed < 0:
             raise InputError("The seed must be a whole number, 0 or above.")
 
+    @property
+    def searched_hmms(self) -> int:
+        """How many HMMs the whole grid of k × n holds."""
+        return sum(range(self.hmms[0], self.hmms[1] + 1)) * (self.states[1] - self.states[0] + 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """One collection that a search found. What needs an outcome is None without one."""
+    """One collection that a search found, and how well it describes the sequences."""
 
     number: int  # its place in the search, from 1: unlike its rank, this never changes
     k: int  # the cell of the k × n grid that it came from
@@ -43,10 +45,17 @@ class Candidate:
     collection: Collection
     log_likelihood: float
     bic: float  # of the sequences; lower fits better
-    adjusted_r2: float | None = None
-    extended_bic: float | None = None  # of the regression; lower is better
-    test_r: float | None = None  # None too where students have a single sequence
-    predictor: Predictor | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OutcomeFit:
+    """How well one candidate accounts for one outcome, among the students it was fitted to."""
+
+    candidate: int  # its number
+    adjusted_r2: float
+    extended_bic: float  # of the regression; lower is better
+    test_r: float | None  # None where students have a single sequence
+    predictor: Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,27 +69,7 @@ class Partition:
     counts: np.ndarray  # (students, HMMs): sequences taken
     shares: np.ndarray  # (students, HMMs): mean membership; 0 throughout for a student with no sequence
 
-
-@dataclass(frozen=True)
-class Term:
-    name: str
-    tactic: int | None  # set where the term is a tactic's count or share, to be shown under that tactic's name
-    coefficient: float
-    standard_error: float
-    t: float
-    p: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True, eq=False)
-class Regression:
-    """A candidate's least-squares regression, as statsmodels gives it."""
-
-    terms: tuple[Term, ...]
-    students: int
-    r2: float
-    adjusted_r2: float
-    note: str  # what the coefficients mean, and how far their p-values hold
-    predicted: np.ndarray  # per student of the log, by the candidate's predictor
-    test_predicted: np.ndarray | None  # the same from the last 20% of each student's sequences
+    @property
+    def mix(self) -> np.ndarray:
+        """The shares, but missing rather than 0 for a student with no sequence."""
+        return np.where(self.counts.any(axis=1, keepdims=True), self.shares, np.nan)

@@ -1,19 +1,27 @@
 """Which candidate comes first."""
 
-from core.search.model import Candidate, Ranking, SearchSettings
+from collections.abc import Iterable
+
+from core.search.methods import METHODS
+from core.search.model import Candidate, OutcomeFit, Ranking, SearchSettings
 
 
 def ranking_of(settings: SearchSettings, has_outcome: bool) -> Ranking:
-    if not has_outcome:
-        return "fit"
-    return settings.ranking or ("adjusted_r2" if settings.method == "published" else "fit")
+    return (settings.ranking or METHODS[settings.method].usual_ranking) if has_outcome else "fit"
 
 
-def rank_key(candidate: Candidate, ranking: Ranking) -> tuple[float, int]:
-    """Lower is better. Ties go to the earlier, and so simpler, candidate."""
-    merit = {
-        "fit": candidate.bic,
-        "adjusted_r2": -(candidate.adjusted_r2 or 0),
-        "extended_bic": candidate.extended_bic or 0,
-    }
-    return round(merit[ranking], 9), candidate.number
+def merit(candidate: Candidate, fit: OutcomeFit | None, ranking: Ranking) -> float:
+    """The figure that it is ranked by: BIC, adjusted R² or extended BIC."""
+    if ranking == "fit" or fit is None:
+        return candidate.bic
+    return fit.adjusted_r2 if ranking == "adjusted_r2" else fit.extended_bic
+
+
+def ranked(candidates: Iterable[Candidate], fits: Iterable[OutcomeFit], ranking: Ranking) -> list[Candidate]:
+    """Best first. Ties go to the earlier, and so simpler, candidate."""
+    by_number, sign = {fit.candidate: fit for fit in fits}, -1 if ranking == "adjusted_r2" else 1
+
+    def place(candidate: Candidate) -> tuple[float, int]:
+        return round(sign * merit(candidate, by_number.get(candidate.number), ranking), 9), candidate.number
+
+    return sorted(candidates, key=place)

@@ -1,94 +1,75 @@
-"""The Recommended search: weighted mixtures of HMMs with ends, fitted without ever seeing the outcome."""
-
-from collections.abc import Callable, Iterator
+"""The Recommended method: weighted mixtures of HMMs with ends, fitted without ever seeing the outcome."""
 
 import numpy as np
 
-from core.hmm.cluster import mixture_cluster
 from core.hmm.corpus import Corpus
-from core.hmm.model import Collection
 from core.jobs import Job
-from core.search.candidate import Found, judged, measured
-from core.search.starts import deepened, topped_up, without
+from core.search.coded_log import CodedLog, TacticUse, work_measures
+from core.search.method import Coefficients, Deliver, Method
+from core.search.mixtures import mixtures
 from core.search.task import Task
+from core.sequences.alphabet import Coding
+from core.stats.design import Design
+from core.stats.least_squares import independent_columns
+from core.stats.predictor import Predictor, as_shares
+from core.stats.ridge import ridge
+from core.stats.stepwise import forward_selection
 
-STARTS = 6
-HEAT_ROUNDS = 16
-HEAT_SIZE = 4_000  # nodes and tips of the sample on which starts compete
-ROUNDS = 200
-TOLERANCE = 5e-6
-MOST_FITTED = 60_000
-PATIENCE = 2  # how many larger k may fail to improve BIC before the search gives up on more
-WORTHWHILE = 0.02  # the relative gain in BIC for which it goes on to more states
-
-Fit = tuple[Collection, float]
+MOST_FITTED = 60_000  # nodes and tips; a larger corpus is fitted on a sample
+POINTS = 10  # a share's coefficient is reported per ten points
 
 
-def planned(task: Task) -> int:
-    """At most: the search stops where larger collections no longer pay."""
-    return len(task.hmms) * len(task.states)
+class Recommended(Method):
+    name = "recommended"
+    caption = "Recommended"
+    explanation = "Finds the tactics without looking at the scores, so their link can be tested."
+    sees_outcome = False
+    usual_ranking = "fit"
+    prediction = "each student's share of each tactic and amount of work by ridge regression"
+    regression_note = (
+        "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place "
+        "of the largest tactic. The p-values and intervals allow neither for the number of tactics nor for the choice "
+        "among collections. Predictions come from a ridge regression, which shrinks them."
+    )
 
+    def search(self, task: Task, job: Job, deliver: Deliver) -> None:
+        for candidate in mixtures(task, *self.corpora(task), job):
+            deliver(candidate, None)
 
-def progress(task: Task, done: int) -> float:
-    """A guess, as most searches end after two numbers of states."""
-    return done / min(planned(task), max(2 * len(task.hmms), done + len(task.hmms)))
+    def planned(self, task: Task) -> int:
+        return len(task.hmms) * len(task.states)
 
+    def progress(self, task: Task, found: int) -> float:
+        """A guess, as most searches end after two numbers of states."""
+        return found / min(self.planned(task), max(2 * len(task.hmms), found + len(task.hmms)))
 
-def fitted_on(task: Task) -> tuple[Corpus, Corpus]:
-    """The training sequences, and the sample of them that is fitted."""
-    training = task.tally.training(task.students, early_only=False)
-    return training, training.sample(MOST_FITTED, task.rng(0))
+    def corpora(self, task: Task) -> tuple[Corpus, Corpus]:
+        training = task.log.training(task.students, early_only=False)
+        return training, training.sample(MOST_FITTED, task.rng(0))
 
+    def account(self, sizes: str, log: CodedLog) -> str:
+        return (
+            f"Tactics were found by fitting weighted mixtures of {sizes}, with end probabilities and several starts, "
+            "without reference to any outcome: a variant of HMM clustering (Shih et al., 2010)."
+        )
 
-def search(task: Task, job: Job, deliver: Callable[[Found], None]) -> None:
-    for found in mixtures(task, job):
-        deliver(judged(found, task.tally, task.design, task.searched_hmms))
+    def features(self, counts: np.ndarray, log: CodedLog) -> np.ndarray:
+        """Each tactic's share, and then the amount of work."""
+        return np.column_stack([as_shares(counts), *log.work.values()])
 
+    def feature_count(self, hmms: int, coding: Coding) -> int:
+        return hmms + len(work_measures(coding))
 
-def mixtures(task: Task, job: Job) -> Iterator[Found]:
-    training, corpus = fitted_on(task)
-    heat_corpus = corpus.sample(HEAT_SIZE, task.rng(1))
-    simpler: dict[int, Collection] = {}  # by k, the fits with one state fewer
+    def training_counts(self, use: TacticUse) -> np.ndarray:
+        return use.whole
 
-    def winner(starts: list[Collection]) -> tuple[int, Collection]:
-        """Which start comes through heats that a third survive, and what it has become."""
-        field = dict(enumerate(starts))
-        while len(field) > 1:
-            heat = job.map(
-                lambda start: mixture_cluster(start, heat_corpus, HEAT_ROUNDS, TOLERANCE, job), field.values()
-            )
-            ranked = sorted(zip(field, heat, strict=True), key=lambda entry: -entry[1][1])
-            field = {place: fit[0] for place, fit in ranked[: (len(heat) + 1) // 3]}
-        return field.popitem()
+    def regress(self, design: Design, features: np.ndarray, hmms: int) -> Coefficients:
+        # Without shrinkage, a second measure of work would be all but collinear with the shares and the first.
+        unshrunk = forward_selection(design, features[:, : hmms + 1], everything=True)
+        return Coefficients(ridge(design, features[:, :hmms], features[:, hmms:]), tuple(range(hmms)), unshrunk)
 
-    def grown(k: int, n: int, smaller: Collection | None) -> Fit:
-        rng = task.rng(2, n, k)
-        starts = [topped_up(smaller if start % 2 else None, k, n, corpus, rng) for start in range(STARTS)]
-        _, start = winner([*starts, deepened(simpler[k], rng)] if k in simpler else starts)
-        return mixture_cluster(start, corpus, ROUNDS, TOLERANCE, job)
-
-    def challenged(fit: Fit, larger: Collection) -> Fit:
-        """One HMM too many, and then one fewer, escapes optima that growing alone stays in."""
-        place, start = winner([fit[0], *(without(larger, dropped) for dropped in range(len(larger)))])
-        if place == 0:
-            return fit
-        return max(fit, mixture_cluster(start, corpus, ROUNDS, TOLERANCE, job), key=lambda each: each[1])
-
-    number, best = 0, np.inf
-    for n in task.states:
-        bics: list[float] = []
-        larger = grown(task.hmms[0], n, None)
-        for k in task.hmms:
-            fit = larger
-            if k < task.hmms[-1]:
-                larger = grown(k + 1, n, fit[0])
-                fit = challenged(fit, larger[0])
-            number, simpler[k] = number + 1, fit[0]
-            found = measured(number, k, n, simpler[k], task.tally, training)
-            yield found
-            bics.append(found.candidate.bic)
-            if len(bics) - np.argmin(bics) > PATIENCE:
-                break
-        if min(bics) > best * (1 - WORTHWHILE):
-            break
-        best = min(bics)
+    def reported_terms(self, design: Design, features: np.ndarray, predictor: Predictor) -> dict[int, np.ndarray]:
+        """Every share but the largest, which the others fix, and the first measure of work."""
+        hmms = len(predictor.selected)
+        columns = np.column_stack([POINTS * features[:, 1:hmms], features[:, hmms]])
+        return {1 + place: columns[:, place] for place in independent_columns(design, columns)}

@@ -1,39 +1,35 @@
-"""Run a search by either method, and rank what it finds."""
+"""Run one search, by whichever method."""
 
-from bisect import insort
+import threading
 from collections.abc import Callable
-from threading import Lock
+from dataclasses import dataclass
 
 from core.jobs import Job
-from core.search import published, recommended
-from core.search.candidate import Found
-from core.search.ranking import rank_key, ranking_of
+from core.search.methods import METHODS
+from core.search.model import Candidate, OutcomeFit
 from core.search.task import Task
 
-METHODS = {"recommended": recommended, "published": published}
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """What a search has found, in the order of the candidates' numbers."""
+
+    candidates: tuple[Candidate, ...] = ()
+    fits: tuple[OutcomeFit, ...] = ()  # only from a search that saw the outcome
 
 
-def planned(task: Task) -> int:
-    return METHODS[task.settings.method].planned(task)
+def run_search(task: Task, job: Job, so_far: Callable[[Found], None] = lambda found: None) -> Found:
+    """`so_far` hears of each new candidate, from one thread at a time."""
+    method, found, lock = METHODS[task.settings.method], Found(), threading.Lock()
 
-
-def is_sampled(task: Task) -> bool:
-    """Whether its HMMs are fitted on a sample of the sequences."""
-    training, fitted = METHODS[task.settings.method].fitted_on(task)
-    return fitted is not training.occurring
-
-
-def search(task: Task, job: Job, so_far: Callable[[list[Found]], None] = lambda ranked: None) -> list[Found]:
-    """Best first. `so_far` gets the ranking as each candidate arrives."""
-    method, ranking = METHODS[task.settings.method], ranking_of(task.settings, task.design is not None)
-    ranked: list[Found] = []
-    lock = Lock()
-
-    def deliver(found: Found) -> None:
+    def deliver(candidate: Candidate, fit: OutcomeFit | None) -> None:
+        nonlocal found
         with lock:
-            insort(ranked, found, key=lambda each: rank_key(each.candidate, ranking))
-            so_far(list(ranked))
-            job.report(method.progress(task, len(ranked)), "Searching")
+            candidates = sorted((*found.candidates, candidate), key=lambda each: each.number)
+            fits = sorted((*found.fits, fit), key=lambda each: each.candidate) if fit else []
+            found = Found(tuple(candidates), tuple(fits))
+            so_far(found)
+            job.report(method.progress(task, len(candidates)), "Searching")
 
     method.search(task, job, deliver)
-    return ranked
+    return found

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.search.coded_log import CodedLog
 from core.search.model import SearchSettings
-from core.search.tally import Tally
 from core.stats.design import Design
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    tally: Tally
+    log: CodedLog
     students: np.ndarray  # True for each student whose sequences may be fitted
-    design: Design | None  # the only outcomes that it ever sees
+    design: Design | None  # the only outcomes that it ever sees; None for a method that is blind to them
     settings: SearchSettings
     stream: int = 0  # searches of one analysis differ in this, and so draw independent random numbers
 
@@ -24,10 +24,6 @@ class Task:
     @property
     def states(self) -> range:
         return range(self.settings.states[0], self.settings.states[1] + 1)
-
-    @property
-    def searched_hmms(self) -> int:
-        return sum(self.hmms) * len(self.states)
 
     def rng(self, *part: int) -> np.random.Generator:
         """Each part of the work has its own numbers, so the order in which threads reach it changes nothing."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.data.actions import Actions, ActionType, Level
-from core.errors import InputError
+from core.errors import InputError, Remedy
 
 BANDS = {0: ("",), 1: ("short", "long"), 2: ("short", "medium", "long")}
 
@@ -80,7 +80,8 @@ class Alphabet:
             if actions.duration is None:
                 raise InputError(
                     "This log cannot tell short actions from long ones: it has no durations, and no clock finer than "
-                    "whole minutes. To go on without durations, set τ to none (--tau none)."
+                    "whole minutes. To go on without durations, set τ to none.",
+                    Remedy("tau", value="none"),
                 )
             has_cut = np.array([band < len(tau) for tau in taus])
             cut = np.array([tau[band] if band < len(tau) else 0 for tau in taus])

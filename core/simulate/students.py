@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from core.data.actions import ATTEMPT, HINT, Actions, ActionType, Labels, Outcome
+from core.data.actions import ATTEMPT, HINT, Actions, ActionType, Labels
 from core.data.dataset import Dataset
+from core.data.students import Grouping, Outcome, Students
 from core.hmm.model import HMM
 from core.sequences.cut import Ragged
 from core.simulate import tactics as planted
@@ -43,7 +44,10 @@ class SimulatedClass:
     def rescored(self, world: World, seed: int) -> "SimulatedClass":
         """The same log with fresh scores."""
         outcome = _outcome(world, self.dataset.actions, self.shares, np.random.default_rng([seed, 1]))
-        return replace(self, world=world, dataset=replace(self.dataset, outcome=outcome))
+        names = tuple(f"Class {number + 1}" for number in range(world.classes))
+        classes = Labels(_classes(world), names) if world.classes > 1 else None
+        students = replace(self.dataset.students, outcomes=(outcome,), classes=classes)
+        return replace(self, world=world, dataset=replace(self.dataset, students=students))
 
     @property
     def log(self) -> pl.DataFrame:
@@ -62,14 +66,14 @@ class SimulatedClass:
 
     @property
     def scores(self) -> pl.DataFrame:
-        outcome, groups = self.dataset.outcome, self.dataset.groups
+        outcome, students = self.dataset.outcome, self.dataset.students
         assert outcome
         columns: dict[str, object] = {
             "student": self.dataset.actions.students,
             "pre": outcome.pre,
             "post": outcome.post,
         }
-        for name, labels in {"class": outcome.classes, "group": groups}.items():
+        for name, labels in {"class": students.classes, "group": students.groupings[0].groups}.items():
             if labels:
                 columns[name] = pl.Series(labels.names).gather(labels.codes)
         return pl.DataFrame(columns).with_columns(simulated=pl.lit("yes"))
@@ -105,7 +109,7 @@ def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:
     np.add.at(shares, (student, truth), 1 / work[student])
     actions = _actions(world, student, planted.sample(tactics, truth, rng), rng)
     groups = Labels(rng.permutation(world.students).astype(np.int32) % 2, ("A", "B"))
-    dataset = Dataset("Simulated class", actions, groups=groups, simulated=True)
+    dataset = Dataset("Simulated class", actions, Students(groupings=(Grouping("group", groups),)), simulated=True)
     return SimulatedClass(world, dataset, tactics, truth, shares).rescored(world, seed)
 
 
@@ -171,5 +175,4 @@ def _outcome(world: World, actions: Actions, shares: np.ndarray, rng: np.random.
         pre = 40 + 8 * noise()
         post = pre + 20 + 8 * (mixed(signal) + world.class_effect * noise(world.classes)[_classes(world)])
     pre, post = pre.round(1), post.round(1)
-    names = tuple(f"Class {number + 1}" for number in range(world.classes))
-    return Outcome("gain", "gain", post - pre, pre, post, classes=Labels(_classes(world), names) if names[1:] else None)
+    return Outcome("gain", "gain", post - pre, pre, post, tests=("pre", "post"))

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from core.data.actions import Outcome
+from core.data.actions import Labels
+from core.data.students import Outcome
 from core.errors import InputError
 
 FEWEST_STUDENTS = 8
 FEWEST_DEGREES = 5
-PRE_TEST = "pre-test"
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,22 +78,15 @@ class Design:
         return basis[:, sizes > 1e-10]
 
 
-def covariates_of(outcome: Outcome) -> dict[str, np.ndarray]:
-    covariates = dict(outcome.covariates)
-    if outcome.kind == "post" and outcome.pre is not None:
-        covariates[PRE_TEST] = outcome.pre
-    return covariates
-
-
-def design_of(outcome: Outcome, active: np.ndarray) -> Design:
+def design_of(outcome: Outcome, classes: Labels | None, active: np.ndarray) -> Design:
     """For the students marked `active` who have an outcome and every covariate."""
-    covariates = covariates_of(outcome)
+    covariates = outcome.held_equal
     table = np.column_stack([outcome.values, *covariates.values()])
     rows = np.flatnonzero(active & np.isfinite(table).all(axis=1))
-    classes = np.zeros(len(rows), int) if outcome.classes is None else outcome.classes.codes[rows] + 1
+    class_of = np.zeros(len(rows), int) if classes is None else classes.codes[rows] + 1
     # A student alone in a class has no classmate to resemble; such students, and those of no class, form one.
-    classes = np.where(np.bincount(classes)[classes] > 1, classes, 0)
-    return Design(rows, table[rows, 0], classes, table[rows, 1:], tuple(covariates))
+    class_of = np.where(np.bincount(class_of)[class_of] > 1, class_of, 0)
+    return Design(rows, table[rows, 0], class_of, table[rows, 1:], tuple(covariates))
 
 
 def require_usable(design: Design, outcome: Outcome) -> None:

@@ -57,3 +57,20 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float | None:
         return None
     x, y = x - x.mean(), y - y.mean()
     return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
+
+
+def auc(actual: np.ndarray, predicted: np.ndarray, classes: np.ndarray) -> float | None:
+    """How often, of two classmates with different outcomes, the higher is predicted higher. None unless binary."""
+    if len(np.unique(actual)) != 2:
+        return None
+    wins, pairs, passed = 0.0, 0, actual == actual.max()
+    for label in np.unique(classes):
+        lower, higher = np.sort(predicted[(classes == label) & ~passed]), predicted[(classes == label) & passed]
+        wins += (np.searchsorted(lower, higher, "left") + np.searchsorted(lower, higher, "right")).sum() / 2
+        pairs += len(lower) * len(higher)
+    return float(wins / pairs) if pairs else None
+
+
+def as_shares(counts: np.ndarray) -> np.ndarray:
+    """Each row as parts of its sum; a row of zeros stays so."""
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)

@@ -2,44 +2,90 @@
 
 import numpy as np
 
-from core.analysis.model import Analysis
+from core.analysis.model import Search
 from core.data.actions import Actions, Labels
 from core.data.dataset import Dataset
+from core.data.roles import ROLES
 from core.evidence.model import Evidence
-from core.hmm.model import HMM, MAX_STATES
-from core.search.model import Candidate
-from core.search.tally import work_measures
+from core.hmm.model import HMM, MAX_HMMS, MAX_STATES, Collection
+from core.search.method import Method
+from core.search.methods import METHODS
 from core.sequences.alphabet import Alphabet, Coding
-from core.sequences.cut import Ragged, Sequences
+from core.stats.predictor import Predictor
 from core.study.model import Study
+from core.wording.data_check import check_items
 
 
 def check_study(study: Study) -> None:
     """Raises ValueError at the first part that does not fit."""
-    analysis = study.analysis
-    if study.dataset is not None and (analysis is None or analysis.dataset is not study.dataset):
-        _dataset(study.dataset)
-    if analysis is not None:
-        _analysis(analysis)
-        numbers = [candidate.number for candidate in analysis.candidates]
-        _require(len(set(numbers)) == len(numbers), "two collections share a number")
-    _require(all(note.tactic >= 0 for note in study.notes), "a note is about no tactic")
+    numbers = [analysis.number for analysis in study.analyses]
+    _require(len(set(numbers)) == len(numbers) and study.current in numbers, "the analyses are misnumbered")
+    for dataset in study.datasets:
+        _dataset(dataset)
+    for analysis in study.analyses:
+        _require(analysis.settings.search.method in METHODS, "the method is unknown")
+        _require(all(note.tactic >= 0 for note in analysis.notes), "a note is about no tactic")
+        if analysis.search:
+            _search(analysis.search)
     if (tactics := study.tactics) is not None:
         types = dict.fromkeys(symbol.type for symbol in tactics.alphabet.symbols)
         _require(tactics.alphabet == Alphabet.of(types, tactics.coding), "the symbols are not those of τ")
-        _candidate(tactics.candidate, len(tactics.alphabet), tactics.coding)
-        _require(len(tactics.names) == len(tactics.candidate.collection), "tactics and names differ in number")
+        _collection(tactics.collection, len(tactics.alphabet))
+        _require(len(tactics.names) == len(tactics.colours) == len(tactics.collection), "a tactic has no name")
+        if tactics.predictor:
+            _predictor(tactics.predictor, METHODS[tactics.method], len(tactics.collection), tactics.coding)
 
 
 def _dataset(dataset: Dataset) -> None:
     _actions(dataset.actions)
     students = len(dataset.actions.students)
-    _labels(dataset.groups, students)
-    if (outcome := dataset.outcome) is not None:
+    for labels in (dataset.students.classes, *(grouping.groups for grouping in dataset.students.groupings)):
+        _labels(labels, students)
+    for outcome in dataset.students.outcomes:
         for values in (outcome.values, outcome.pre, outcome.post, *dict(outcome.covariates).values()):
             _numbers(values, students)
         _require(outcome.kind != "post" or outcome.pre is not None, "the pre-test is missing")
-        _labels(outcome.classes, students)
+    for recipe in (dataset.recipe, dataset.first_recipe):
+        _require(recipe is None or all(role in ROLES for role, _ in recipe.columns), "a role is unknown")
+    for table in dataset.tables:
+        table.check_size()
+    if dataset.check:
+        check_items(dataset.check)  # which fails on a remark or a format that is unknown
+
+
+def _search(search: Search) -> None:
+    actions, findings = search.dataset.actions, search.findings
+    _require(search.settings.search.method in METHODS, "the method is unknown")
+    for run in search.runs:
+        _require(run.coding.level in actions.levels, "the log lacks the sequences' level")
+        refitted = [refit.candidate for refit in search.refits] if run is search.runs[0] else []
+        for candidate in (*run.candidates, *run.blind, *refitted):
+            _collection(candidate.collection, len(Alphabet.of(actions.types, run.coding)))
+    candidates = {candidate.number: candidate for candidate in search.runs[0].candidates}
+    _require(len(candidates) == len(search.runs[0].candidates) > 0, "two collections share a number")
+    _require(sorted(findings.order) == sorted(candidates), "the ranking is incomplete")
+    _require(len(findings.fits) == (len(candidates) if search.dataset.outcome else 0), "a regression is missing")
+    for fit in findings.fits:
+        _predictor(fit.predictor, search.method, len(candidates[fit.candidate].collection), search.coding)
+    for refit in search.refits:
+        _require(refit.students.dtype == bool and refit.students.shape == (len(actions.students),), "a fold is amiss")
+    _evidence(findings.evidence, len(actions.students), len(search.leader.collection))
+
+
+def _collection(collection: Collection, symbols: int) -> None:
+    _require(1 <= len(collection) <= MAX_HMMS, "a collection is empty, or has too many HMMs")
+    for hmm in collection.hmms:
+        _hmm(hmm, symbols)
+    _require(len({hmm.end is None for hmm in collection.hmms}) == 1, "only some HMMs model the end")
+    if collection.weights is not None:
+        _probabilities(collection.weights, len(collection))
+
+
+def _predictor(predictor: Predictor, method: Method, hmms: int, coding: Coding) -> None:
+    terms = method.feature_count(hmms, coding) + len(predictor.columns)
+    _numbers(predictor.coefficients, terms)
+    _numbers(predictor.means, terms)
+    _require(all(0 <= hmm < hmms for hmm in predictor.selected), "a predictor uses a missing HMM")
 
 
 def _actions(actions: Actions) -> None:
@@ -49,52 +95,13 @@ def _actions(actions: Actions) -> None:
     _require(count > 0 and steps[0] == steps[-1] == steps.max() == 1 and steps.min() >= 0, "students are out of order")
     _indices(actions.type, count, 0, len(actions.types))
     _require(all(kind.letter[:1].islower() for kind in actions.types), "an action type has no letter")
-    for numbers in (actions.row, actions.visit, actions.session):
+    for numbers in (actions.row, actions.visit, actions.session, actions.correct):
         if numbers is not None:
             _indices(numbers, count, -1, 2**31)
     _numbers(actions.duration, count)
+    _numbers(actions.clock, count)
     _labels(actions.problem, count)
     _labels(actions.step, count)
-
-
-def _analysis(analysis: Analysis) -> None:
-    _dataset(analysis.dataset)
-    _sequences(analysis.sequences, analysis.dataset.actions)
-    for candidate in analysis.candidates:
-        _candidate(candidate, len(analysis.sequences.alphabet), analysis.sequences.coding)
-    if analysis.evidence is not None:
-        _evidence(analysis.evidence, len(analysis.sequences.students), len(analysis.candidates[0].collection))
-
-
-def _sequences(sequences: Sequences, actions: Actions) -> None:
-    _require(sequences.students == actions.students, "the sequences are of other students")
-    _require(sequences.coding.level in actions.levels, "the log lacks the sequences' level")
-    _require(sequences.alphabet == Alphabet.of(actions.types, sequences.coding), "the symbols are not the log's")
-    _ragged(sequences.actions, len(actions))
-    _ragged(sequences.patterns, len(sequences.alphabet))
-    count = len(sequences.actions)
-    _indices(sequences.student, count, 0, len(actions.students))
-    _indices(sequences.pattern, count, 0, len(sequences.patterns))
-    first = sequences.actions.values[sequences.actions.offsets[:-1]]
-    _require(np.array_equal(actions.student[first], sequences.student), "a sequence is another student's")
-    lengths = sequences.patterns.lengths[sequences.pattern]
-    _require(np.array_equal(lengths, sequences.actions.lengths), "a sequence is not as long as its pattern")
-
-
-def _candidate(candidate: Candidate, symbols: int, coding: Coding) -> None:
-    collection = candidate.collection
-    _require(len(collection) > 0, "a collection is empty")
-    for hmm in collection.hmms:
-        _hmm(hmm, symbols)
-    _require(len({hmm.end is None for hmm in collection.hmms}) == 1, "only some HMMs model the end")
-    if collection.weights is not None:
-        _probabilities(collection.weights, len(collection))
-    if (predictor := candidate.predictor) is not None:
-        work = () if collection.weights is None else work_measures(coding)
-        terms = len(collection) + len(work) + len(predictor.columns)
-        _numbers(predictor.coefficients, terms)
-        _numbers(predictor.means, terms)
-        _require(all(0 <= hmm < len(collection) for hmm in predictor.selected), "a predictor uses a missing HMM")
 
 
 def _hmm(hmm: HMM, symbols: int) -> None:
@@ -119,12 +126,6 @@ def _evidence(evidence: Evidence, students: int, tactics: int) -> None:
         _numbers(stability.agreement, max(len(stability.agreement), 1), tactics)
     for row in evidence.sweep:
         _numbers(row.recurrence, tactics)
-
-
-def _ragged(rows: Ragged, below: int) -> None:
-    _indices(rows.values, rows.values.size, 0, below)
-    _indices(rows.offsets, rows.offsets.size, 0, rows.values.size + 1)
-    _require(rows.offsets[0] == 0 and rows.offsets[-1] == rows.values.size and rows.lengths.min() > 0, "a row is empty")
 
 
 def _labels(labels: Labels | None, count: int) -> None:

@@ -2,18 +2,19 @@
 
 import json
 import zipfile
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core import __version__
 from core.atomic import replacing
 from core.errors import InputError
-from core.study.codec import NUMBER_TYPES, decode, encode
+from core.study import format_1
+from core.study.codec import NUMBER_TYPES, build, encode, parse
 from core.study.consistency import check_study
 from core.study.model import Study
 
 SUFFIX = ".tacticlens"
-FORMAT = 1
+FORMAT = 2
+MIGRATIONS = {1: format_1.migrated}  # each gives the JSON of the format after it
 MAX_UNPACKED = 8 * 2**30
 MAX_TEXT = 2**29
 HEADER, BODY = "tacticlens.json", "study.json"
@@ -21,18 +22,15 @@ PACKS = {name: f"arrays/{name}.bin" for name in NUMBER_TYPES}
 CHUNK = 2**22
 
 
-@dataclass(frozen=True)
-class Body:
-    study: Study
-    same_dataset: bool  # the study's dataset is its analysis's, and is stored only there
+class _Refused(InputError):
+    """A study that is whole, but cannot be opened. Any other error while opening one means damage."""
 
 
-def save(study: Study, path: Path | str, automatic: bool = False) -> None:
-    """Raises InputError, leaving any file that was there as it was. An `automatic` study holds nobody's own work."""
-    same = study.analysis is not None and study.analysis.dataset is study.dataset
-    text, packs = encode(Body(replace(study, dataset=None) if same else study, same))
+def save(study: Study, path: Path | str) -> None:
+    """Raises InputError, leaving any file that was there as it was."""
+    text, packs = encode(study)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(HEADER, json.dumps({"format": FORMAT, "written_by": __version__, "automatic": automatic}))
+        archive.writestr(HEADER, json.dumps({"format": FORMAT, "written_by": __version__}))
         archive.writestr(BODY, text)
         for name, arrays in packs.items():
             with archive.open(PACKS[name], "w", force_zip64=True) as member:
@@ -49,10 +47,11 @@ def open_study(path: Path | str) -> Study:
     name = Path(path).name
     try:
         with file, zipfile.ZipFile(file) as archive:
-            _admit(archive, name)
-            study = _read(archive)
+            study = _read(archive, _admit(archive, name))
         check_study(study)
-    except InputError:
+        for search in (analysis.search for analysis in study.analyses if analysis.search):
+            search.log_of(search.coding)  # cut now, and not on the window's thread
+    except _Refused:
         raise
     except MemoryError as error:
         raise InputError(f"There is not enough memory to open {name}. Close other programs and try again.") from error
@@ -64,34 +63,29 @@ def open_study(path: Path | str) -> Study:
     return study
 
 
-def is_automatic(path: Path) -> bool:
-    """Whether a command wrote this study and nobody has saved it since, so that replacing it loses no work."""
-    try:
-        with zipfile.ZipFile(path) as archive, archive.open(HEADER) as header:
-            return json.loads(header.read(CHUNK))["automatic"] is True
-    except Exception:  # What cannot be read may be anything.
-        return False
-
-
-def _admit(archive: zipfile.ZipFile, name: str) -> None:
+def _admit(archive: zipfile.ZipFile, name: str) -> int:
+    """The study's format, unless it is too new or too large."""
     sizes = {member.filename: member.file_size for member in archive.infolist()}
-    if HEADER in sizes and sizes[HEADER] <= CHUNK and json.loads(_unpack(archive, HEADER))["format"] > FORMAT:
-        raise InputError(
+    version = json.loads(_unpack(archive, HEADER))["format"] if sizes[HEADER] <= CHUNK else 0
+    if version > FORMAT:
+        raise _Refused(
             f"{name} was saved by a newer version of TacticLens than this one. Update TacticLens to open it."
         )
     if sum(sizes.values()) > MAX_UNPACKED or max(sizes[HEADER], sizes[BODY]) > MAX_TEXT:
-        raise InputError(
+        raise _Refused(
             f"{name} is too large to open: a study may unpack to {MAX_UNPACKED // 2**30} GB, "
             f"of which {MAX_TEXT // 2**20} MB is text."
         )
+    return version
 
 
-def _read(archive: zipfile.ZipFile) -> Study:
+def _read(archive: zipfile.ZipFile, version: int) -> Study:
     present = [name for name, member in PACKS.items() if member in archive.namelist()]
     text, *packs = (_unpack(archive, member) for member in [BODY, *(PACKS[name] for name in present)])
-    body = decode(text, dict(zip(present, packs, strict=True)), Body)
-    study = body.study
-    return replace(study, dataset=study.analysis.dataset) if body.same_dataset and study.analysis else study
+    body = parse(text, dict(zip(present, packs, strict=True)))
+    for older in range(version, FORMAT):
+        body = MIGRATIONS[older](body)
+    return build(body)
 
 
 def _unpack(archive: zipfile.ZipFile, name: str) -> bytearray:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -139,9 +139,7 @@ def _unzipped(path: Path, source: Source) -> list[Grid]:
     ]
 
 
-@lru_cache(maxsize=2)
 def _sheets(name: str, content: bytes) -> list[Grid]:
-    """Workbooks are slow to parse, and are read again after each choice that the user makes."""
     workbook = fastexcel.read_excel(content)
     sheets = [workbook.load_sheet(at, header_row=None, skip_rows=0, dtypes="string") for at in workbook.sheet_names]
     sheets.sort(key=lambda sheet: sheet.visible != "visible")

@@ -16,3 +16,8 @@ class Source:
     separator: str | None = None
     encoding: str | None = None
     quoted: bool | None = None  # whether quotation marks enclose cells, or are data like any other
+    stand_in: bool = False  # no such file exists: the table was made from a study's own data
+
+    def admits(self, found: "Source") -> bool:
+        """Whether a table that was opened as `found` is the one that this asks for."""
+        return all(wanted in (None, getattr(found, name)) for name, wanted in vars(self).items())

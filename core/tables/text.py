@@ -13,7 +13,7 @@ from typing import IO
 import charset_normalizer
 import polars as pl
 
-from core.errors import InputError
+from core.errors import InputError, Remedy
 from core.tables.grid import TOP_ROWS, File, Grid
 from core.tables.limits import MAX_BYTES, MAX_ROW_BYTES, check_columns, check_size
 from core.tables.source import SEPARATORS, Source
@@ -147,5 +147,6 @@ def _rest_of_row(file: File, text: IO, quotes: int | None) -> Iterator[bytes]:
 def _stray_quote(file: File) -> InputError:
     return InputError(
         f"{file.name} has a quotation mark that does not enclose a whole cell, or was cut short. If its cells are "
-        "not quoted, turn quotes off (--quoted no); otherwise save it again from a spreadsheet."
+        "not quoted, turn quotes off; otherwise save it again from a spreadsheet.",
+        Remedy("quoted", value="no"),
     )

@@ -1,34 +1,34 @@
-"""A collection's tactics, as they are shown everywhere."""
+"""One collection on one log: its tactics as they are shown everywhere, and where every question starts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Protocol
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import overload
 
 import numpy as np
 
-from core.analysis.model import Analysis
+from core.analysis.model import Search, TacticSet
+from core.data.students import Outcome
+from core.evidence.stability import tactic_of_action
+from core.explore.motifs import MotifIndex
 from core.explore.pattern_counts import PatternCounts
-from core.hmm.model import HMM, Collection
-from core.search.model import Candidate
-from core.search.partition import partition
-from core.sequences.cut import Sequences
+from core.hmm.model import HMM
+from core.search.model import Candidate, OutcomeFit
+from core.stats.predictor import predict
 from core.wording.naming import automatic_names, describe_sequences
 
 COMMONEST = 6
 
 
-class Note(Protocol):
-    """What the user wrote about one tactic, as a study keeps it."""
+@dataclass(frozen=True)
+class TacticNote:
+    """What is the user's own about one tactic."""
 
-    @property
-    def candidate(self) -> int: ...
-    @property
-    def tactic(self) -> int: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def notes(self) -> str: ...
+    candidate: int  # its number
+    tactic: int
+    name: str = ""  # blank keeps the automatic name
+    notes: str = ""
+    colour: int | None = None  # its place in the palette; None goes by the tactic's own place
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,62 +44,148 @@ class Tactic:
     index: int  # its place in the collection, from 0
     name: str  # the user's, or else the automatic one
     automatic_name: str
-    description: str
     notes: str
+    colour: int  # its place in the palette
     hmm: HMM
-    tally: PatternCounts  # the sequences it holds
+    held: PatternCounts  # its sequences
     share: float  # of all sequences
     students: int  # who used it at least once
-    commonest: tuple[CommonSequence, ...]
 
     @property
     def count(self) -> int:
-        return self.tally.total
-
-    @property
-    def covered(self) -> float:
-        """The share of its sequences that the commonest make up."""
-        return sum(sequence.share for sequence in self.commonest)
+        return self.held.total
 
     @property
     def label(self) -> str:
         """Its name after its number, which stands for it where there is no room and backs up its colour."""
         return f"{self.index + 1}. {self.name}"
 
+    @cached_property
+    def description(self) -> str:
+        return describe_sequences(self.held)
 
-def tactics_of(analysis: Analysis, candidate: Candidate, notes: Iterable[Note] = ()) -> tuple[Tactic, ...]:
-    """Pass the study's `notes`. The statistics are cached, so this is cheap to call again."""
-    written = {note.tactic: note for note in notes if note.candidate == candidate.number}
-    return tuple(
-        replace(tactic, name=note.name or tactic.name, notes=note.notes)
-        if (note := written.get(tactic.index))
-        else tactic
-        for tactic in _tactics(candidate.collection, analysis.sequences)
-    )
-
-
-@lru_cache(maxsize=8)
-def _tactics(collection: Collection, sequences: Sequences) -> tuple[Tactic, ...]:
-    taken = partition(collection, sequences)
-    tallies = [
-        PatternCounts.of(sequences, sequences.counts * (taken.of_pattern == index)) for index in range(len(collection))
-    ]
-    return tuple(
-        Tactic(
-            index=index,
-            name=name,
-            automatic_name=name,
-            description=describe_sequences(tally),
-            notes="",
-            hmm=hmm,
-            tally=tally,
-            share=tally.total / len(sequences),
-            students=int(np.count_nonzero(taken.counts[:, index])),
-            commonest=tuple(
-                CommonSequence(int(tally.patterns[row]), tally.rows[row], int(count), count / tally.total)
-                for row in tally.commonest[:COMMONEST]
-                for count in [tally.counts[row]]
-            ),
+    @cached_property
+    def commonest(self) -> tuple[CommonSequence, ...]:
+        held = self.held
+        return tuple(
+            CommonSequence(
+                int(held.patterns[row]), held.rows[row], int(held.counts[row]), held.counts[row] / held.total
+            )
+            for row in held.commonest[:COMMONEST]
         )
-        for index, (hmm, tally, name) in enumerate(zip(collection.hmms, tallies, automatic_names(tallies), strict=True))
-    )
+
+    @property
+    def covered(self) -> float:
+        """The share of its sequences that the commonest make up."""
+        return sum(sequence.share for sequence in self.commonest)
+
+
+class Tactics(Sequence[Tactic]):
+    """Making one sorts and describes every sequence, so do that off the window's thread."""
+
+    def __init__(self, search: Search, candidate: Candidate, notes: Iterable[TacticNote] = ()) -> None:
+        self.search, self.candidate = search, candidate
+        self.dataset, self.log, self.sequences = search.dataset, search.log, search.sequences
+        self.partition = self.log.partition(candidate.collection)
+        self.motifs = MotifIndex(self.sequences)
+        own = {note.tactic: note for note in notes if note.candidate == candidate.number}
+        held = [
+            PatternCounts.of(self.sequences, self.sequences.counts * (self.partition.of_pattern == index))
+            for index in range(len(candidate.collection))
+        ]
+        self._each = tuple(
+            self._tactic(own.get(index, TacticNote(candidate.number, index)), name, held[index])
+            for index, name in enumerate(automatic_names(held))
+        )
+
+    def __len__(self) -> int:
+        return len(self._each)
+
+    @overload
+    def __getitem__(self, index: int) -> Tactic: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Tactic]: ...
+
+    def __getitem__(self, index: int | slice) -> Tactic | Sequence[Tactic]:
+        return self._each[index]
+
+    @property
+    def names(self) -> list[str]:
+        return [tactic.name for tactic in self]
+
+    @property
+    def labels(self) -> list[str]:
+        return [tactic.label for tactic in self]
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return tuple(tactic.colour for tactic in self)
+
+    @property
+    def mix(self) -> np.ndarray:
+        return self.partition.mix
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.dataset.outcome
+
+    @property
+    def simulated(self) -> bool:
+        return self.dataset.simulated
+
+    @property
+    def rank(self) -> int:
+        """From 1, for the search's leader."""
+        return self.search.findings.order.index(self.candidate.number) + 1
+
+    @property
+    def fit(self) -> OutcomeFit | None:
+        return self.search.fit_of(self.candidate)
+
+    @property
+    def agreement(self) -> np.ndarray | None:
+        """Each tactic's with independent searches. It is known only for the leader, once that has been checked."""
+        stability = self.search.evidence.stability
+        return stability.per_tactic if stability and self.rank == 1 else None
+
+    @property
+    def predicted(self) -> np.ndarray | None:
+        """Per student, by a model that was fitted to these same students; None without an outcome."""
+        if self.fit is None or self.outcome is None:
+            return None
+        features = self.search.method.training_features(self.candidate.collection, self.log)
+        return np.where(self.log.active, predict(self.fit.predictor, features, self.outcome.held_equal), np.nan)
+
+    @property
+    def of_action(self) -> np.ndarray:
+        """Each action's tactic; -1 for one that is in no sequence."""
+        return tactic_of_action(self.candidate.collection, self.log, len(self.dataset.actions))
+
+    def portable(self) -> TacticSet:
+        """What another class can be sorted and predicted by."""
+        return TacticSet(
+            method=self.search.method.name,
+            coding=self.sequences.coding,
+            alphabet=self.sequences.alphabet,
+            collection=self.candidate.collection,
+            names=tuple(self.names),
+            colours=self.colours,
+            simulated=self.simulated,
+            predictor=self.fit.predictor if self.fit else None,
+            outcome_name=self.outcome.name if self.outcome else None,
+            recipe=self.dataset.recipe_for_other_logs,
+        )
+
+    def _tactic(self, note: TacticNote, automatic_name: str, held: PatternCounts) -> Tactic:
+        return Tactic(
+            index=note.tactic,
+            name=note.name or automatic_name,
+            automatic_name=automatic_name,
+            notes=note.notes,
+            colour=note.tactic if note.colour is None else note.colour,
+            hmm=self.candidate.collection.hmms[note.tactic],
+            held=held,
+            share=held.total / len(self.sequences),
+            students=int(np.count_nonzero(self.partition.counts[:, note.tactic])),
+        )

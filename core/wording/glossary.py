@@ -102,7 +102,7 @@ LINK_STRENGTH = Statistic(
 WORK_R = Statistic("r", "How closely the outcome follows the amount of work done, from -1 to 1.", apa.bounded)
 NEW_STUDENT_R2 = Statistic(
     "New-student R²",
-    "How much better than a guess without the log the tactics predict students the search never saw: 1 is "
+    "How much better than a guess without the log the tactics predict students whose scores were hidden: 1 is "
     "perfect, 0 no better, and below 0 worse.",
     apa.bounded,
 )

@@ -1,8 +1,8 @@
 """The Methods paragraph, written from an analysis's own settings."""
 
-from core import __version__, apa
-from core.analysis.model import Analysis
-from core.search.ranking import ranking_of
+from core import apa
+from core.analysis.model import Search
+from core.stats.design import design_of
 
 CITATION = (
     "Shih, B., Koedinger, K. R., & Scheines, R. (2010). Unsupervised discovery of student learning tactics. "
@@ -21,13 +21,34 @@ RANKINGS = {
 }
 
 
-def methods_paragraph(analysis: Analysis) -> str:
-    parts = (_coding(analysis), _search(analysis), _outcome(analysis), _checks(analysis), list(analysis.notes))
+def methods_paragraph(search: Search) -> str:
+    parts = (_coding(search), _search(search), _outcome(search), _checks(search), search_notes(search))
     return " ".join(sentence for part in parts for sentence in part)
 
 
-def _coding(analysis: Analysis) -> list[str]:
-    sequences, coding = analysis.sequences, analysis.sequences.coding
+def search_notes(search: Search) -> list[str]:
+    """What the user should be told about how it ran."""
+    sequences, outcome, notes = search.sequences, search.dataset.outcome, []
+    if sequences.left_out:
+        level = sequences.coding.level
+        notes.append(f"Left out of the sequences for having no {level}: {apa.counted(sequences.left_out, 'action')}.")
+    if outcome and (without := len(sequences.students) - len(design_of(outcome, None, search.log.active))):
+        notes.append(
+            "Left out of the regression and the checks for lack of an outcome, a covariate or a sequence: "
+            f"{apa.counted(without, 'student')}. Their sequences still shape the tactics."
+        )
+    if outcome and sequences.per_student.max() == 1:
+        notes.append("Each student has a single sequence, so all were used for training and there is no test r.")
+    if search.sampled:
+        notes.append(
+            "The log is large, so the HMMs were fitted on a seeded sample of its sequences (of very long ones, on "
+            "their beginnings). Every sequence was then classified and counted."
+        )
+    return notes
+
+
+def _coding(search: Search) -> list[str]:
+    sequences, coding = search.sequences, search.sequences.coding
     timed = (
         f"its type and duration (τ = {coding.tau_text}; a duration of exactly τ, or an unknown one, counted as longer)"
         if any(symbol.band for symbol in sequences.alphabet.symbols)
@@ -36,28 +57,20 @@ def _coding(analysis: Analysis) -> list[str]:
     actions, students = len(sequences.actions.values), len(sequences.students)
     return [
         f"We analysed {apa.counted(actions, 'action')} by "
-        f"{apa.counted(students, 'simulated student' if analysis.dataset.simulated else 'student')} with TacticLens "
-        f"{__version__} (seed {analysis.settings.search.seed}).",
+        f"{apa.counted(students, 'simulated student' if search.dataset.simulated else 'student')} with TacticLens "
+        f"{search.version} (seed {search.settings.search.seed}).",
         f"Each action was coded by {timed}, giving {apa.counted(len(sequences.alphabet), 'symbol')}.",
         f"A student's actions in {UNITS[coding.level or 'student']} formed a sequence "
         f"({apa.counted(len(sequences), 'sequence')}, {apa.count(len(sequences.patterns))} distinct).",
     ]
 
 
-def _search(analysis: Analysis) -> list[str]:
-    search, candidates = analysis.settings.search, analysis.candidates
+def _search(search: Search) -> list[str]:
+    candidates = search.candidates
     ks, ns = [each.k for each in candidates], [each.n for each in candidates]
-    sizes = f"{_span(ks)} hidden Markov models (HMMs) of {_span(ns)} states"
-    if search.method == "published":
-        split = ", on each student's first 80% of sequences" if analysis.sequences.per_student.max() > 1 else ""
-        how = f"Tactics were found by Stepwise-HMM-Cluster (Shih et al., 2010), with {sizes}{split}."
-    else:
-        how = (
-            f"Tactics were found by fitting weighted mixtures of {sizes}, with end probabilities and several starts, "
-            "without reference to any outcome: a variant of HMM clustering (Shih et al., 2010)."
-        )
-    ranking = RANKINGS[ranking_of(search, analysis.dataset.outcome is not None)]
-    early = "" if analysis.search_done else ", found before the search was stopped,"
+    how = search.method.account(f"{_span(ks)} hidden Markov models (HMMs) of {_span(ns)} states", search.log)
+    early = "" if search.finished else ", found before the search was stopped,"
+    ranking = RANKINGS[search.findings.ranking]
     return [how, f"The {apa.counted(len(candidates), 'candidate collection')}{early} were ranked by {ranking}."]
 
 
@@ -65,25 +78,24 @@ def _span(values: list[int]) -> str:
     return f"{min(values)} to {max(values)}" if min(values) < max(values) else str(values[0])
 
 
-def _outcome(analysis: Analysis) -> list[str]:
-    outcome, predictor = analysis.dataset.outcome, analysis.candidates[0].predictor
-    if outcome is None or predictor is None:
+def _outcome(search: Search) -> list[str]:
+    outcome, later = search.dataset.outcome, search.findings.version
+    if outcome is None:
         return []
     meaning = {"gain": " (post-test minus pre-test)", "normalized": " ((post − pre) / (maximum − pre))"}
-    how = (
-        "each student's count of sequences per HMM by forward stepwise regression"
-        if analysis.settings.search.method == "published"
-        else "each student's share of each tactic and amount of work by ridge regression"
-    )
-    controls = [*predictor.columns, *(["class"] if outcome.classes is not None else [])]
+    # A covariate in words is a column per value, and a value may be one student's.
+    covariates = dict.fromkeys(name.partition(": ")[0] for name in outcome.held_equal)
+    controls = [*covariates, *(["class"] if search.dataset.students.classes is not None else [])]
     held = f", controlling for {', '.join(controls)}" if controls else ""
-    return [f"The outcome, {outcome.name}{meaning.get(outcome.kind, '')}, was predicted from {how}{held}."]
+    what = outcome.name + meaning.get(outcome.kind, "")
+    sentences = [f"The outcome, {what}, was predicted from {search.method.prediction}{held}."]
+    if later != search.version:
+        sentences.append(f"That regression and the checks were run with TacticLens {later}.")
+    return sentences
 
 
-def _checks(analysis: Analysis) -> list[str]:
-    evidence, sentences = analysis.evidence, []
-    if evidence is None:
-        return []
+def _checks(search: Search) -> list[str]:
+    evidence, sentences = search.evidence, []
     if chance := evidence.chance:
         sentences.append(
             f"The link between the mix of tactics and the outcome was tested with {apa.count(len(chance.shuffles))} "
@@ -93,12 +105,16 @@ def _checks(analysis: Analysis) -> list[str]:
     if evidence.sweep:
         allowed = ", and p-values allow for all of them (Westfall–Young)" if chance else ""
         sentences.append(f"{len(evidence.sweep)} settings of τ and level were compared{allowed}.")
+    if (outcomes := len(search.findings.outcomes)) > 1:
+        sentences.append(f"{outcomes} outcomes were tested, and p-values allow for all of them (Bonferroni).")
     if evidence.pre_test:
         sentences.append("The test was run both on gain and on the post-test with the pre-test as covariate.")
     if evidence.new_students:
+        reran = search.method.sees_outcome or search.findings.version == "1.0.0"
         sentences.append(
-            "Prediction for new students was estimated by five-fold cross-validation by student, with the whole search "
-            "rerun in each fold, and compared with a ridge regression on each symbol's share and the amount of work."
+            "Prediction for new students was estimated by five-fold cross-validation by student, with "
+            f"{'the whole search' if reran else 'all that involves the outcome'} rerun in each fold, and compared "
+            "with a ridge regression on each symbol's share and the amount of work."
         )
     if evidence.stability:
         sentences.append("Stability was each tactic's Jaccard overlap with its match in five independent searches.")

@@ -37,18 +37,18 @@ class ActionWords:
         return words if many else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 
-def automatic_names(tallies: Sequence[PatternCounts]) -> list[str]:
+def automatic_names(partitions: Sequence[PatternCounts]) -> list[str]:
     """A name for each partition of one collection, no two alike."""
-    if not any(len(tally) for tally in tallies):
-        return [f"Unused {number}" for number in range(1, len(tallies) + 1)]
-    overall = np.average([tally.symbol_shares for tally in tallies], 0, [tally.total for tally in tallies])
-    names = [_name(tally, overall) for tally in tallies]
+    if not any(len(held) for held in partitions):
+        return [f"Unused {number}" for number in range(1, len(partitions) + 1)]
+    overall = np.average([held.symbol_shares for held in partitions], 0, [held.total for held in partitions])
+    names = [_name(held, overall) for held in partitions]
     for qualify in (_by_length, _by_content, _by_number):
         gists = list(names) if qualify is _by_number else [_gist(name) for name in names]
         for gist in dict.fromkeys(gists):
             alike = [index for index, other in enumerate(gists) if other == gist]
-            if len(alike) > 1 and (qualify is _by_number or all(len(tallies[index]) for index in alike)):
-                for index, words in zip(alike, qualify([tallies[index] for index in alike]), strict=True):
+            if len(alike) > 1 and (qualify is _by_number or all(len(partitions[index]) for index in alike)):
+                for index, words in zip(alike, qualify([partitions[index] for index in alike]), strict=True):
                     names[index] += words
     return [name[0].upper() + name[1:] for name in names]
 
@@ -58,37 +58,37 @@ def _gist(name: str) -> str:
     return " ".join(sorted(set(name.split()))) if " and " in name else name
 
 
-def describe_sequences(tally: PatternCounts) -> str:
+def describe_sequences(held: PatternCounts) -> str:
     """One line of facts, in the symbols' own names."""
-    if not len(tally):
+    if not len(held):
         return "No sequence in this log belongs to it."
 
     def top(shares: np.ndarray) -> tuple[str, str]:
-        symbol = tally.alphabet.symbols[shares.argmax()]
+        symbol = held.alphabet.symbols[shares.argmax()]
         return apa.share(shares.max()), f"“{symbol.name}” ({symbol.letter})"
 
-    low, high = tally.length_at(0.25), tally.length_at(0.75)
+    low, high = held.length_at(0.25), held.length_at(0.75)
     length = apa.counted(low, "action") if low == high else f"{low:,} to {high:,} actions"
     if high == 1:
-        share, symbol = top(tally.symbol_shares)
+        share, symbol = top(held.symbol_shares)
         return f"Usually a single action; {share} of its actions are {symbol}."
     if low > 8:  # in a long sequence the two ends say little
-        share, symbol = top(tally.symbol_shares)
+        share, symbol = top(held.symbol_shares)
         return f"Usually {length}, of which {share} are {symbol}."
-    (starts, first), (ends, last) = top(tally.first_shares), top(tally.last_shares)
+    (starts, first), (ends, last) = top(held.first_shares), top(held.last_shares)
     return f"Usually {length}; {starts} start with {first} and {ends} end with {last}."
 
 
-def _name(tally: PatternCounts, overall: np.ndarray) -> str:
-    if not len(tally):
+def _name(held: PatternCounts, overall: np.ndarray) -> str:
+    if not len(held):
         return "unused"
-    single = tally.rows.lengths == 1
-    if tally.counts[single].sum() >= MOST * tally.total:
-        shares = tally.shares(tally.rows.values[tally.rows.offsets[:-1][single]], tally.counts[single])
-        term = _dominant(tally.alphabet, shares)
+    single = held.rows.lengths == 1
+    if held.counts[single].sum() >= MOST * held.total:
+        shares = held.shares(held.rows.values[held.rows.offsets[:-1][single]], held.counts[single])
+        term = _dominant(held.alphabet, shares)
         return f"one {term.bare()}" if term else "one action of any kind"
-    types = _types(tally.alphabet)
-    return _by_runs(tally, np.arange(len(types))) or _by_runs(tally, types) or _by_mix(tally, overall)
+    types = _types(held.alphabet)
+    return _by_runs(held, np.arange(len(types))) or _by_runs(held, types) or _by_mix(held, overall)
 
 
 def _types(alphabet: Alphabet) -> np.ndarray:
@@ -107,25 +107,25 @@ def _dominant(alphabet: Alphabet, shares: np.ndarray) -> ActionWords | None:
     return ActionWords(symbol.type.name, symbol.band if within.max() >= MOST * within.sum() else "")
 
 
-def _by_runs(tally: PatternCounts, kinds: np.ndarray) -> str | None:
+def _by_runs(held: PatternCounts, kinds: np.ndarray) -> str | None:
     """One thing and then another, if most sequences are the same few runs of the same kinds of symbol."""
-    kind = kinds[tally.rows.values]
-    begins = (np.diff(kind, prepend=-1) != 0) | (tally.position_of == 0)
+    kind = kinds[held.rows.values]
+    begins = (np.diff(kind, prepend=-1) != 0) | (held.position_of == 0)
     run = np.cumsum(begins)
-    run -= run[tally.rows.offsets[:-1]][tally.row_of]
-    runs = run[tally.rows.offsets[1:] - 1] + 1
+    run -= run[held.rows.offsets[:-1]][held.row_of]
+    runs = run[held.rows.offsets[1:] - 1] + 1
     counted = begins & (run < MAX_RUNS)
     digits = (kind[counted] + 1) * (len(kinds) + 1.0) ** run[counted]
-    shapes, shape = np.unique(np.bincount(tally.row_of[counted], digits), return_inverse=True)
-    weights = np.bincount(shape, tally.counts * (runs <= MAX_RUNS), len(shapes))
-    if weights.max() <= tally.total / 2:
+    shapes, shape = np.unique(np.bincount(held.row_of[counted], digits), return_inverse=True)
+    weights = np.bincount(shape, held.counts * (runs <= MAX_RUNS), len(shapes))
+    if weights.max() <= held.total / 2:
         return None
     chosen = (shape == weights.argmax()) & (runs <= MAX_RUNS)
     parts = []
     for number in range(runs[chosen][0]):
-        inside = chosen[tally.row_of] & (run == number)
-        counts = tally.counts[tally.row_of[inside]]
-        term = _dominant(tally.alphabet, tally.shares(tally.rows.values[inside], counts))
+        inside = chosen[held.row_of] & (run == number)
+        counts = held.counts[held.row_of[inside]]
+        term = _dominant(held.alphabet, held.shares(held.rows.values[inside], counts))
         assert term is not None  # a run has one action type
         parts.append((term, bool(counts.sum() >= 1.5 * weights.max())))
     *earlier, last = (term.counted(many) for term, many in parts)
@@ -135,8 +135,8 @@ def _by_runs(tally: PatternCounts, kinds: np.ndarray) -> str | None:
     return last if many else f"one {term.bare()}"
 
 
-def _by_mix(tally: PatternCounts, overall: np.ndarray) -> str:
-    alphabet, shares = tally.alphabet, tally.symbol_shares
+def _by_mix(held: PatternCounts, overall: np.ndarray) -> str:
+    alphabet, shares = held.alphabet, held.symbol_shares
     if term := _dominant(alphabet, shares):
         return f"mostly {term.bare(many=True)}"
     types = _types(alphabet)
@@ -149,13 +149,13 @@ def _by_mix(tally: PatternCounts, overall: np.ndarray) -> str:
     if of_type[pair].sum() < MOST:
         return f"{', '.join(named)} and more"
     both = " and ".join(named)
-    follows = tally.position_of > 0
-    switches = np.diff(types[tally.rows.values], prepend=-1)[follows] != 0
-    return f"{both} in turn" if np.average(switches, weights=tally.counts[tally.row_of[follows]]) >= MOST else both
+    follows = held.position_of > 0
+    switches = np.diff(types[held.rows.values], prepend=-1)[follows] != 0
+    return f"{both} in turn" if np.average(switches, weights=held.counts[held.row_of[follows]]) >= MOST else both
 
 
 def _by_length(alike: list[PatternCounts]) -> list[str]:
-    lengths = np.array([tally.length_at(0.5) for tally in alike])
+    lengths = np.array([held.length_at(0.5) for held in alike])
     if lengths.max() < 1.5 * lengths.min():
         return [""] * len(alike)
     middle = np.sqrt(lengths.min() * lengths.max())
@@ -165,11 +165,11 @@ def _by_length(alike: list[PatternCounts]) -> list[str]:
 def _by_content(alike: list[PatternCounts]) -> list[str]:
     """For each but the first and largest, what it has most in excess of the others."""
     views: list[tuple[Callable[[PatternCounts], np.ndarray], Callable[[ActionWords], str]]] = [
-        (lambda tally: tally.symbol_shares, lambda term: f", with more {term.bare(many=True)}"),
-        (lambda tally: tally.first_shares / 2, lambda term: f", more often starting with {term.counted(False)}"),
-        (lambda tally: tally.last_shares / 2, lambda term: f", more often ending with {term.counted(False)}"),
+        (lambda held: held.symbol_shares, lambda term: f", with more {term.bare(many=True)}"),
+        (lambda held: held.first_shares / 2, lambda term: f", more often starting with {term.counted(False)}"),
+        (lambda held: held.last_shares / 2, lambda term: f", more often ending with {term.counted(False)}"),
     ]
-    table = np.array([[shares(tally) for shares, _ in views] for tally in alike])
+    table = np.array([[shares(held) for shares, _ in views] for held in alike])
     words = [""]
     for index in range(1, len(alike)):
         excess = table[index] - np.delete(table, index, 0).mean(0)

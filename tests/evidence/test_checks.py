@@ -16,7 +16,7 @@ from core.evidence import chance as chance_module
 from core.evidence.chance import Pool, chance, shuffle_test
 from core.evidence.new_students import auc, folds
 from core.evidence.stability import cross_table, overlap, rand_index
-from core.evidence.verdict import VERDICTS, Conditions, rule_for
+from core.wording.verdict import VERDICTS, Conditions, rule_for
 from core.jobs import Job
 from core.search.model import SearchSettings
 from core.search.partition import partition

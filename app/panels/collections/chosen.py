@@ -8,14 +8,12 @@ from app.panels.panel import Panel
 from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
 from app.widgets.layout import STRETCH, column, row, scrolling
-from app.widgets.results import BY_TACTIC, ResultCard
+from app.widgets.results import ResultCard, by_tactic
 from app.widgets.text import ElidedLabel, label
-from core.answers.overview import Overview, overview
-from core.answers.ranking import collection_name, regression_table
-from core.data.dataset import Dataset
+from core.answers.links import LinkAnswer, links_of
+from core.answers.ranking import collection_name
+from core.answers.regression import RegressionAnswer, regression_of
 from core.explore.selection import Selection
-from core.search.model import Regression
-from core.search.regression import regression
 
 IN_SAMPLE = "It was fitted to these same students. Findings tells how well new ones are predicted."
 
@@ -38,43 +36,39 @@ class ChosenView(QWidget):
         page = scrolling(column(self.plot, self.regression, self.tactics, STRETCH, spacing=12))
         self.setLayout(column(row((self.heading, 1), self.see_tactics), (page, 1)))
         self._asked: object = None
-        self._found: tuple[Dataset, Regression] | None = None
+        self._fit: RegressionAnswer | None = None
 
     def refresh(self) -> None:
-        study = self._panel.session.study
-        analysis, candidate = study.results()
-        dataset, outcome = analysis.dataset, analysis.dataset.outcome
-        self.heading.setText(collection_name(analysis, candidate))
+        analysis = self._panel.session.analysis
+        search, candidate = analysis.search, analysis.candidate
+        assert search
+        assert candidate
+        self.heading.setText(collection_name(search, candidate))
         for card in (self.plot, self.regression):
-            card.setVisible(outcome is not None)
-        if self._asked == (candidate, study.notes, analysis.evidence):
-            return
-        self._asked = candidate, study.notes, analysis.evidence
+            card.setVisible(search.dataset.outcome is not None)
+        asked = candidate, analysis.notes, search.dataset, search.evidence.stability
+        if asked != self._asked:
+            self._asked = asked
+            self._panel.compute(
+                lambda: (links_of(analysis.tactics()), regression_of(analysis.tactics())), self._show, "chosen"
+            )
 
-        def work() -> tuple[Overview, Regression | None]:
-            fit = regression(candidate, analysis.sequences, outcome) if outcome else None
-            return overview(analysis, candidate, study.notes), fit
-
-        def show(found: tuple[Overview, Regression | None]) -> None:
-            about, fit = found
-            self.tactics.show_table(about.table, BY_TACTIC)
-            if fit and outcome:
-                self._found = dataset, fit
-                self.part.setVisible(fit.test_predicted is not None)
-                labels = [tactic.label for tactic in about.tactics]
-                self.regression.show_table(regression_table(fit, labels, outcome.name), {0: {"stretch": True}})
-                self._draw()
-
-        self._panel.compute(work, show, "chosen")
+    def _show(self, found: tuple[LinkAnswer, RegressionAnswer | None]) -> None:
+        links, self._fit = found
+        self.tactics.show_table(links.overview, by_tactic(links.tactics.colours))
+        if self._fit:
+            self.part.setVisible(self._fit.test_predicted is not None)
+            self.regression.show_table(self._fit.table, {0: {"stretch": True}})
+            self._draw()
 
     def _draw(self) -> None:
-        if self._found is None:
+        fit = self._fit
+        if fit is None or (predicted := fit.tactics.predicted) is None:
             return
-        dataset, fit = self._found
-        assert dataset.outcome
-        predicted, whose = fit.predicted, "for the students it was fitted to"
+        whose = "for the students it was fitted to"
         if self.part.value() and fit.test_predicted is not None:
             predicted, whose = fit.test_predicted, "from the last 20% of each student’s work"
+        students = fit.tactics.sequences.students
         self.picture.show_figure(
-            PredictedActual(dataset.actions.students, dataset.outcome, predicted, whose, simulated=dataset.simulated)
+            PredictedActual(students, fit.outcome, predicted, whose, simulated=fit.tactics.simulated)
         )

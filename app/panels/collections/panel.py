@@ -3,12 +3,13 @@
 from PySide6.QtWidgets import QTabWidget
 
 from app.panels.collections.chosen import ChosenView
-from app.panels.collections.comparison import ComparisonView
+from app.panels.collections.comparison import ComparisonView, Side
 from app.panels.panel import Panel
+from app.state.stages import SideBySideWith
 from app.widgets.layout import holder, row
 from app.widgets.results import ResultCard
 from core.answers.ranking import ranking_table
-from core.search.model import Candidate
+from core.search.model import Candidate, OutcomeFit
 
 
 class CollectionsPanel(Panel):
@@ -26,17 +27,26 @@ class CollectionsPanel(Panel):
         self.tabs.currentChanged.connect(self._show_chosen)
         self.body.addWidget(self.tabs)
         self._listed: tuple[Candidate, ...] = ()
+        self._fits: tuple[OutcomeFit, ...] = ()
 
     def inputs(self) -> tuple[object, ...]:
-        analysis = self.session.study.results()[0]
-        return *super().inputs(), analysis.candidates, analysis.evidence
+        session = self.session
+        others = [(analysis.title, analysis.candidate, analysis.notes) for analysis in session.analyses]
+        return *super().inputs(), session.search and session.search.findings, others
+
+    def reveal(self, request: object) -> None:
+        if isinstance(request, SideBySideWith):
+            self.comparison.compare_with(Side(request.analysis))
+            self.tabs.setCurrentWidget(self.comparison)
 
     def refresh(self) -> None:
-        analysis, candidate = self.session.study.results()
+        search, candidate = self.session.search, self.session.candidate
+        assert search
+        assert candidate
         table, header = self.ranking.table, self.ranking.table.horizontalHeader()
-        if analysis.candidates is not self._listed:
-            self._listed = analysis.candidates
-            self.ranking.show_table(ranking_table(analysis))
+        if (search.candidates, search.findings.fits) != (self._listed, self._fits):
+            self._listed, self._fits = search.candidates, search.findings.fits
+            self.ranking.show_table(ranking_table(search))
             # As wide as its columns need, with room for a scroll bar.
             header.setStretchLastSection(False)
             self.ranking.setFixedWidth(max(300, header.length() + 46))

@@ -15,7 +15,8 @@ from app.widgets.list_dialogs import show_rows
 from app.widgets.text import badge, label
 from app.widgets.waiting import wait_for
 from core import apa
-from core.data.check import NEAR, UNSCORED, DataCheck, LeftOut, StudentList
+from core.data.check import DataCheck, LeftOut, StudentList
+from core.data.remarks import clauses
 
 ROWS_SHOWN = 2_000
 
@@ -51,25 +52,27 @@ class CheckPage(Page):
         for left in check.left_out:
             self._count(f"Left out: {left.reason}", len(left.rows), partial(self._show_rows, check, left))
         self._heading("Durations")
-        self._text(_sentence(check.timing))
+        self._text(_sentence(clauses(check.timing)))
         if check.unknown_durations:
             self._count("Unknown, counted as long", check.unknown_durations)
         if self.state.reading.dataset or check.lists:
             self._heading("Students")
         if self.state.reading.dataset:
             self._text(
-                f"The outcome is {check.outcome}."
+                f"The outcome is {clauses(check.outcome)}."
                 if check.outcome
                 else "There is no outcome yet. Add one under Scores."
             )
         for listed in check.lists:
             self._count(
-                _sentence(listed.reason.removeprefix("Students "))[:-1], listed.count, partial(self._show_ids, listed)
+                _sentence(str(listed.reason).removeprefix("Students "))[:-1],
+                listed.count,
+                partial(self._show_ids, listed),
             )
         if check.notes:
             self._heading("Notes")
         for note in check.notes:
-            self._text(note)
+            self._text(str(note))
 
     def _figures(self, figures: dict[str, int]) -> None:
         shown = (
@@ -116,14 +119,16 @@ class CheckPage(Page):
         show_rows(self, f"Left out: {left.reason}", note, [places, *cells])
 
     def _show_ids(self, listed: StudentList) -> None:
-        verbs = {NEAR: "Match them", UNSCORED: "Exclude them"} if self.state.reading.log else {}
+        verbs = {"near": "Match them", "unscored": "Exclude them"} if self.state.reading.log else {}
         note = {
-            NEAR: "These ids differ only in case, spaces or zeros. Match them if they are the same students.",
-            UNSCORED: "Their actions help to shape the tactics. Exclude them if they are not students of the study.",
-        }.get(listed.reason, apa.counted(listed.count, "student") + ".")
-        if not show_rows(self, listed.reason, note, [ViewColumn("Student", listed.ids)], verbs.get(listed.reason, "")):
+            "near": "These ids differ only in case, spaces or zeros. Match them if they are the same students.",
+            "unscored": "Their actions help to shape the tactics. Exclude them if they are not students of the study.",
+        }.get(listed.reason.kind, apa.counted(listed.count, "student") + ".")
+        if not show_rows(
+            self, str(listed.reason), note, [ViewColumn("Student", listed.ids)], verbs.get(listed.reason.kind, "")
+        ):
             return
-        if listed.reason == NEAR:
+        if listed.reason.kind == "near":
             self.set_field("match_near", True)
         else:
             self.edit(lambda recipe: replace(recipe, excluded=recipe.excluded + listed.ids))

@@ -9,8 +9,11 @@ from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, Fold
 from app.widgets.layout import column, row
 from app.widgets.text import tooltip
+from core.data.recipe import Recipe
 from core.data.roles import roles_in
 from core.reading.presets import PRESETS
+from core.tables.source import Source
+from core.tables.table import SourceTable
 
 UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
 
@@ -49,6 +52,16 @@ class LogPage(TablePage):
         else:
             self.nothing.set("Choose a log, or drop it here", "A tutor’s export, or any table with one row per action.")
 
+    @property
+    def table(self) -> SourceTable | None:
+        return self.state.reading.log
+
+    def source_in(self, recipe: Recipe) -> Source:
+        return recipe.log
+
+    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
+        return replace(recipe, log=source)
+
     def _read_as(self) -> list[ViewColumn]:
         fates = self.state.fates
         if not fates:
@@ -62,5 +75,7 @@ class LogPage(TablePage):
         return columns
 
     def _set_format(self, preset: str) -> None:
+        if preset == self.state.reading.recipe.preset:
+            return
         names = [role.name for role in roles_in("log")]
         self.edit(lambda recipe: replace(recipe.without_roles(names), preset=preset, meanings=()))

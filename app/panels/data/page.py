@@ -13,6 +13,7 @@ from app.widgets.text import label, tooltip
 from core.data.recipe import Recipe
 from core.reading.load import Reading
 from core.reading.pointing import Fate
+from core.reading.shelf import Shelf
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +21,13 @@ class DataState:
     asked: Recipe  # the user's own choices; the reading's recipe has the guesses too
     reading: Reading
     fates: list[Fate] = field(default_factory=list)
+    shelf: Shelf = field(default_factory=Shelf)  # the tables that the next reading starts from
 
 
 class Page(QWidget):
-    """It shows a State, and asks for changes to the recipe without making them."""
+    """It shows a DataState, and asks for changes to the recipe without making them."""
 
-    edited = Signal(object)  # a function from the recipe as it is to the recipe wanted
+    edited = Signal(object)  # a function from the recipe as it is, and the shelf, to the recipe wanted
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +45,7 @@ class Page(QWidget):
             choice.setEnabled(state.reading.log is not None)
 
     def edit(self, change: Callable[[Recipe], Recipe]) -> None:
-        self.edited.emit(change)
+        self.edited.emit(lambda recipe, shelf: change(recipe))
 
     def set_field(self, name: str, value: Any) -> None:
         self.edit(lambda recipe: replace(recipe, **{name: value}))

@@ -1,62 +1,92 @@
 """Check how the log and the scores are read, and change whatever was guessed."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget
 
 from app.panels.data.check import CheckPage
+from app.panels.data.filters import FiltersPage
 from app.panels.data.log import LogPage
-from app.panels.data.meanings import FiltersPage, LabelsPage
+from app.panels.data.meanings import LabelsPage
 from app.panels.data.page import DataState
 from app.panels.data.scores import ScoresPage
 from app.panels.panel import Panel
 from app.state.stages import Files
+from app.support.errors import explain
 from app.widgets.cards import Banner, ProgressStrip
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, holder, row
 from core.data.dataset import Dataset
 from core.data.recipe import ReadingQuestion, Recipe
+from core.data.remarks import first_few
 from core.data.roles import ROLES
 from core.errors import InputError
 from core.jobs import Job
+from core.reading.again import in_place_of, own_tables
 from core.reading.assign import Unassigned
 from core.reading.load import Reading, examine
 from core.reading.pointing import fates, with_files
+from core.reading.shelf import Shelf
+from core.tables.held import HeldTable
 
-Change = Callable[[Recipe], Recipe]
+Change = Callable[[Recipe, Shelf], Recipe]
 
 
-def _read(asked: Recipe, changes: tuple[Change, ...], job: Job) -> DataState:
+def _read(state: DataState, before: Dataset | None, changes: tuple[Change, ...], job: Job) -> DataState:
+    asked, shelf = state.asked, state.shelf
     for change in changes:
-        asked = change(asked)
+        asked = change(asked, shelf)
     if not asked.log.paths:
-        return DataState(asked, Reading(asked))
-    reading = examine(asked, job, lambda part: job.publish(DataState(asked, part)))
-    return DataState(asked, reading, fates(reading))
+        return DataState(asked, Reading(asked), shelf=shelf)
+    reading = examine(asked, job, shelf, lambda part: job.publish(DataState(asked, part, shelf=shelf)))
+    if reading.dataset:
+        reading = replace(reading, dataset=in_place_of(before, reading.dataset))
+    return DataState(asked, reading, fates(reading), shelf)
+
+
+def _from_files(recipe: Recipe, shelf: Shelf) -> Recipe:
+    """Raises InputError if a file is not where it was."""
+    recipe = shelf.real if recipe.log.stand_in and shelf.real else recipe
+    if missing := [Path(path).name for path in recipe.paths if not Path(path).is_file()]:
+        raise InputError(f"{first_few(missing)} was not found. It may have been moved or renamed: choose it again.")
+    shelf.forget(recipe.paths)
+    return recipe
 
 
 def _stored(dataset: Dataset | None) -> DataState:
-    """What a study holds, without going to its files."""
+    """What a study's data set says of itself, before any of its tables is open."""
     recipe = (dataset and dataset.recipe) or Recipe()
     if dataset is None:
         return DataState(recipe, Reading(recipe))
     return DataState(recipe, Reading(recipe, check=dataset.check, actions=dataset.actions, dataset=dataset))
 
 
+def _with_tables(dataset: Dataset, job: Job) -> DataState:
+    """The same with its tables, so that it can be changed."""
+    recipe, shelf = own_tables(dataset)
+    if recipe is dataset.recipe:
+        reading = replace(_stored(dataset).reading, log=shelf.log(recipe), scores=shelf.scores(recipe))
+    else:
+        reading = replace(examine(recipe, job, shelf), dataset=dataset)
+    return DataState(recipe, reading, fates(reading), shelf)
+
+
 class DataPanel(Panel):
     needs = "nothing"
 
     def build(self) -> None:
-        self.state = _stored(self.session.dataset)
+        self.state = _stored(None)
+        self._number: int | None = None  # of the analysis whose data these are
         self._changes: tuple[Change, ...] = ()  # asked for since that state, and being read
         # A study's own data may be the only copy, so they stay until the files have been read in full.
-        self._kept = self.session.dataset
+        self._kept: Dataset | None = None
         self.worker = self.new_worker()
         self.worker.busy_changed.connect(self._show_busy)
 
-        self.again = button("Read the files again", partial(self._edit, lambda recipe: recipe))
+        self.again = button("Read the files again", partial(self._edit, _from_files))
         self.next = button("Go on to Set-up", partial(self.session.go, "setup"), "primary")
         self.tools.addWidget(self.again)
         self.tools.addWidget(self.next)
@@ -78,11 +108,17 @@ class DataPanel(Panel):
         self.body.addLayout(row((self.tabs, 1), self.check, spacing=14), 1)
         self._settle(self.state)
 
+    def inputs(self) -> tuple[object, ...]:
+        return self.session.dataset, self.session.study.current
+
     def refresh(self) -> None:
-        dataset = self.session.dataset
-        if dataset is not self.state.reading.dataset and dataset is not self._kept:
-            self._kept = dataset
+        dataset, number = self.session.dataset, self.session.study.current
+        if number != self._number or (dataset is not self.state.reading.dataset and dataset is not self._kept):
+            self.worker.cancel()
+            self._kept, self._number = dataset, number
             self._settle(_stored(dataset))
+            if dataset:
+                self.worker.start(partial(_with_tables, dataset), self._settle)
 
     def reveal(self, request: object) -> None:
         if isinstance(request, Files):
@@ -91,7 +127,13 @@ class DataPanel(Panel):
     def _edit(self, change: Change) -> None:
         """The change is made in the worker, since telling logs from scores opens the files."""
         self._changes += (change,)
-        self.worker.start(partial(_read, self.state.asked, self._changes), self._done, self._opened)
+        state, changes, dataset = self.state, self._changes, self.session.dataset
+
+        def work(job: Job) -> DataState:
+            is_closed = dataset is not None and state.reading.dataset is dataset and state.reading.log is None
+            return _read(_with_tables(dataset, job) if dataset and is_closed else state, dataset, changes, job)
+
+        self.worker.start(work, self._done, self._opened)
 
     def _opened(self, state: DataState) -> None:
         """A new log can be looked at, and pointed at, while its rows are still being read."""
@@ -102,7 +144,7 @@ class DataPanel(Panel):
         if state.reading.dataset is not None:
             self._kept = None
         self._settle(state)
-        self.session.set_dataset(state.reading.dataset or self._kept)
+        self.session.set_dataset(state.reading.dataset or self._kept, self._number)
         if isinstance(state.reading.error, Unassigned):
             self.tabs.setCurrentWidget(self.log if ROLES[state.reading.error.role].file == "log" else self.scores)
 
@@ -117,7 +159,7 @@ class DataPanel(Panel):
     def _settle(self, state: DataState) -> None:
         self.state, self._changes = state, ()
         self._show(state)
-        self.again.setVisible(bool(state.asked.log.paths))
+        self.again.setVisible(bool(state.asked.paths or (state.shelf.real and state.shelf.real.paths)))
         self.next.setEnabled(self.session.dataset is not None and not self.worker.busy)
 
     def _show(self, state: DataState) -> None:
@@ -126,7 +168,7 @@ class DataPanel(Panel):
             page.show_state(state)
         if shown.dataset is None and self._kept is not None:
             self.check.show_state(_stored(self._kept))
-        self._show_message(shown.error, stored=shown.dataset is not None and shown.log is None)
+        self._show_message(shown.error, stored=isinstance(shown.log, HeldTable))
 
     def _show_message(self, error: InputError | None, stored: bool) -> None:
         question, problem = "", ""
@@ -134,7 +176,7 @@ class DataPanel(Panel):
         assert answers is not None
         clear(answers)
         if isinstance(error, ReadingQuestion):
-            question = error.text
+            question = str(error)
             buttons = (button(text, partial(self._answer, recipe)) for text, recipe in error.answers.items())
             answers.addWidget(holder(row(*buttons, STRETCH)))
         elif isinstance(error, Unassigned):
@@ -142,13 +184,15 @@ class DataPanel(Panel):
             if error.role.endswith("student"):
                 question += " If it takes several to tell students apart, such as school and number, choose them all."
         elif error is not None:
-            problem = re.sub(r" \(--[^)]*\)", "", str(error))  # the command line's way to mend it
+            problem = explain(error)
             problem += " The study’s own data are still in use." if self._kept else ""
-        elif stored and self.state.asked.log.paths:
-            question = "The study holds these data itself. To change how they are read, read the files again."
+        elif stored:
+            question = (
+                "The study holds the columns in use itself, so you can change how they are read without the files."
+            )
         self.question.set_text(question)
         self.answers.setVisible(isinstance(error, ReadingQuestion))
         self.show_error(problem)
 
     def _answer(self, recipe: Recipe) -> None:
-        self._edit(lambda _: recipe)
+        self._edit(lambda *_: recipe)

@@ -19,8 +19,10 @@ from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel, tooltip
 from core.data.recipe import Recipe
 from core.data.roles import ROLES, Role, roles_in
-from core.reading.pointing import with_log, with_scores
+from core.reading.pointing import with_log, with_role, with_scores
+from core.tables.file_table import FileTable
 from core.tables.grid import TOP_ROWS
+from core.tables.held import HeldTable
 from core.tables.source import SEPARATORS, SUFFIXES, Source
 from core.tables.table import SourceTable
 
@@ -78,21 +80,29 @@ class TablePage(Page):
 
     @property
     def table(self) -> SourceTable | None:
-        return getattr(self.state.reading, self.file)
+        """The one on show, once it is open."""
+        raise NotImplementedError
+
+    def source_in(self, recipe: Recipe) -> Source:
+        """Where the table on show comes from."""
+        raise NotImplementedError
+
+    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
+        raise NotImplementedError
 
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
-        source = getattr(state.reading.recipe, self.file)
-        names = [Path(path).name for path in source.paths] if source else []
+        source = self.source_in(state.reading.recipe)
+        names = ["Held in the study"] if source.stand_in else [Path(path).name for path in source.paths]
         self.name.setText(", ".join(names) or f"No {self.file} yet")
         for name, picker in self.pickers.items():
             self._show_picker(ROLES[name], picker)
-        self._show_layout(source or Source())
+        self._show_layout(source)
         self._show_preview()
 
     def _offered(self, role: Role) -> list[str]:
         log, scores = self.state.reading.log, self.state.reading.scores
-        sources = {"log": [log], "scores": [scores or log], "either": [scores, log]}[role.file]
+        sources = {"log": (log,), "scores": scores or (log,), "either": (*scores, log)}[role.file]
         return list(dict.fromkeys(name for table in sources if table for name in table.columns))
 
     def _show_picker(self, role: Role, picker: Choice) -> None:
@@ -112,6 +122,9 @@ class TablePage(Page):
     def _show_layout(self, source: Source) -> None:
         """A file that could not be opened may need its layout changed, so that stays on offer."""
         table, failed = self.table, self.state.reading.error is not None
+        if not isinstance(table, FileTable | None):  # the study holds it, already laid out
+            self.layout_row.hide()
+            return
         self.layout_row.setVisible(table is not None or (failed and bool(source.paths)))
         sheets: dict[object, str] = {(name,): name for name in table.sheets} if table else {None: "Automatic"}
         show_captioned(self.sheet, len(sheets) > 1 or (table is None and bool(source.sheets)))
@@ -132,14 +145,17 @@ class TablePage(Page):
         if table is None:
             self.preview.set_columns([])
             return
-        first = table.parts[0].header_row + 1
-        columns = [ViewColumn("Row", range(first, first + len(table.head)), "d"), *self._read_as()]
+        columns = [ViewColumn("Row", list(table.head), "d"), *self._read_as()]
         self._previewed = [""] * len(columns) + list(table.columns[:MAX_PREVIEW_COLUMNS])
         for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
             roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
+            if isinstance(table, HeldTable) and name not in table.held_columns:
+                roles = "not held"
             tip = f"{name}\nClick to say what this column holds."
             columns.append(
-                ViewColumn(f"{name}  ▸ {roles}" if roles else name, [cells[at] for cells in table.head], tip=tip)
+                ViewColumn(
+                    f"{name}  ▸ {roles}" if roles else name, [cells[at] for cells in table.head.values()], tip=tip
+                )
             )
         self.preview.set_columns(columns)
 
@@ -175,22 +191,17 @@ class TablePage(Page):
             self._assign(role, columns)
 
     def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
+        before = self.state.reading.recipe.role(role.name)
+
         def change(recipe: Recipe) -> Recipe:
-            recipe = recipe.with_roles({role.name: columns})
-            if role.name == "student":
-                return replace(recipe, unique_ids=False)
-            if role.name == "action":
-                return replace(recipe, meanings=())
-            if role.name in ("pre", "post", "outcome"):
-                # What is to be predicted follows the columns, unless they still suit the user's choice.
-                keeps = columns and role.name != "outcome" and recipe.outcome != "column"
-                return replace(recipe, outcome=recipe.outcome if keeps else None, score_tests=False)
-            return recipe
+            recipe = with_role(recipe, role.name, columns)
+            # Another column has other labels.
+            return replace(recipe, meanings=()) if role.name == "action" and columns != before else recipe
 
         self.edit(change)
 
     def _pick_sheet(self, sheets: Any) -> None:
-        if sheets == SEVERAL and self.table:
+        if sheets == SEVERAL and isinstance(self.table, FileTable):
             note, chosen = "Sheets with the same columns are read as one table.", self.table.source.sheets or ()
             sheets = tick(self, "Sheets", note, {name: name for name in self.table.sheets}, chosen)
             self.sheet.set_value(chosen)
@@ -200,15 +211,14 @@ class TablePage(Page):
 
     def _lay_out(self, name: str, value: Any) -> None:
         def change(recipe: Recipe) -> Recipe:
-            source = replace(getattr(recipe, self.file), **{name: value})
+            source = replace(self.source_in(recipe), **{name: value})
             if name != "quoted":
                 # The columns may now go by other names.
                 recipe = recipe.without_roles(role.name for role in self._roles())
-            return replace(recipe, **{self.file: source})
+            return self.with_source(recipe, source)
 
         self.edit(change)
 
     def _choose(self) -> None:
-        is_log = self.file == "log"
-        if paths := files_to_open(self, f"Choose the {self.file}", "Tables", SUFFIXES, many=is_log):
-            self.edit(lambda recipe: (with_log if is_log else with_scores)(recipe, paths))
+        if paths := files_to_open(self, f"Choose the {self.file}", "Tables", SUFFIXES, many=True):
+            self.edited.emit(partial(with_log if self.file == "log" else with_scores, paths=paths))

@@ -12,12 +12,12 @@ from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, row
 from app.widgets.results import ResultCard, tile
 from app.widgets.text import Tone, badge, label, set_tone
-from core.analysis.model import Analysis
 from core.answers.checks import NO_VERDICT, CheckResult, Status
 from core.answers.ranking import sweep_table
-from core.evidence.model import SweepRow, Verdict
+from core.evidence.model import SweepRow
 from core.sequences.alphabet import Coding
-from core.tactics.tactics import Tactic
+from core.tactics.tactics import Tactics
+from core.wording.verdict import Verdict
 
 LOOKS: dict[Status, tuple[str, Tone]] = {
     "passed": ("✓ ", "good"),
@@ -93,8 +93,8 @@ class SweepCard(ResultCard):
 
     def __init__(self) -> None:
         super().__init__("Settings compared", most_rows=12)
-        tip = "Search again with the chosen row’s level and τ. The verdict still allows for every setting tried."
-        self.adopt = button("Use this setting", lambda: self._adopt(self.table.current_row()), tip=tip)
+        tip = "Make an analysis with the chosen row’s level and τ. Its verdict still allows for every setting tried."
+        self.adopt = button("Open as an analysis", lambda: self._adopt(self.table.current_row()), tip=tip)
         self.picture = FigureView(Recurrence.title)
         self.tools.insertWidget(0, self.adopt)
         self.body.addWidget(self.picture)
@@ -103,12 +103,13 @@ class SweepCard(ResultCard):
         self._sweep: Sequence[SweepRow] = ()
         self._in_use: Coding | None = None
 
-    def show_sweep(self, analysis: Analysis, sweep: Sequence[SweepRow], tactics: Sequence[Tactic]) -> None:
-        figure = Recurrence(sweep, tactics, simulated=analysis.dataset.simulated)
+    def show_sweep(self, tactics: Tactics) -> None:
+        sweep = tactics.search.evidence.sweep
+        figure = Recurrence(sweep, tactics, simulated=tactics.simulated)
         self.picture.show_figure(figure)
         self.picture.sheet.setMinimumHeight(figure.size[1])
         if sweep is not self._sweep:
-            self._sweep, self._in_use = sweep, analysis.sequences.coding
+            self._sweep, self._in_use = sweep, tactics.search.coding
             self.show_table(sweep_table(sweep, self._in_use), {1: {"stretch": True}})
             self.adopt.setEnabled(False)
 

@@ -12,9 +12,9 @@ from core.search.model import Candidate, Ranking, SearchSettings
 from core.wording import glossary
 
 MERITS = {
-    "fit": (glossary.BIC, "bic", "lower"),
-    "adjusted_r2": (glossary.ADJUSTED_R2, "adjusted_r2", "higher"),
-    "extended_bic": (glossary.EXTENDED_BIC, "extended_bic", "lower"),
+    "fit": (glossary.BIC, "lower"),
+    "adjusted_r2": (glossary.ADJUSTED_R2, "higher"),
+    "extended_bic": (glossary.EXTENDED_BIC, "lower"),
 }
 _LEFT, _TOP = 48, 40
 
@@ -24,6 +24,7 @@ class SearchGrid(Figure):
     settings: SearchSettings
     ranking: Ranking
     candidates: tuple[Candidate, ...]  # best first
+    merits: tuple[float, ...]  # the figure that each was ranked by
     blank: str  # what an empty cell means
 
     @property
@@ -32,7 +33,7 @@ class SearchGrid(Figure):
 
     @property
     def description(self) -> str:
-        statistic, _, better = MERITS[self.ranking]
+        statistic, better = MERITS[self.ranking]
         return f"Each cell gives the {statistic.label} of its best collection; {better} is better."
 
     def draw(self, canvas: Canvas) -> None:
@@ -64,7 +65,7 @@ class SearchGrid(Figure):
         cells: dict[tuple[int, int], QRectF],
         best: dict[tuple[int, int], tuple[int, Candidate]],
     ) -> None:
-        statistic, field, _ = MERITS[self.ranking]
+        statistic, _ = MERITS[self.ranking]
         whole = cells[min(cells)] | cells[max(cells)]
         paint.text(painter, QPointF(whole.center().x(), 9), "Tactics (k)", theme.text, size=12)
         painter.save()
@@ -83,7 +84,7 @@ class SearchGrid(Figure):
             painter.setBrush(QColor(fill))
             painter.drawRoundedRect(cell, 6, 6)
             if found:
-                words, top = statistic.text(getattr(found, field)), rank == 0
+                words, top = statistic.text(self.merits[rank]), rank == 0
                 size = max(7, min(12, int(12 * (cell.width() - 6) / paint.width(words, 12, top))))
                 paint.text(painter, cell.center() + QPointF(0, 7 * top), words, ink(fill), size=size, bold=top)
                 if top:

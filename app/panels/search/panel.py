@@ -1,5 +1,6 @@
 """Watch the search fill its grid, and the checks that follow it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Slot
@@ -14,10 +15,12 @@ from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.text import label
 from core import apa
-from core.analysis.model import Analysis
-from core.search.ranking import ranking_of
-from core.tactics.tactics import Tactic, tactics_of
+from core.analysis.model import Search
+from core.search.ranking import merit, ranking_of
+from core.study.model import Analysis
+from core.tactics.tactics import Tactic
 from core.wording import glossary
+from core.wording.methods import search_notes
 
 
 class SearchPanel(Panel):
@@ -41,44 +44,32 @@ class SearchPanel(Panel):
         self.body.addLayout(row((Card("", self.grid), 1), self.best, spacing=12), 1)
 
     def empty(self) -> Empty | None:
-        return None if self.session.analyst.busy else super().empty()
+        return None if self.session.running else super().empty()
 
     def inputs(self) -> tuple[object, ...]:
-        return self._analysis(), self.session.analyst.busy, self.session.study.notes
+        return self.session.search, self.session.running, self.session.analysis.notes
 
     def refresh(self) -> None:
-        session, analysis, busy = self.session, self._analysis(), self.session.analyst.busy
+        session, search, busy = self.session, self.session.search, self.session.running
         self.again.setVisible(not busy)
-        self.onward.setVisible(analysis is not None)
-        self.onward.setText(f"Go to {STAGES[landing(session.study)].title}" if analysis else "")
-        self.status.setText(_status(analysis, busy))
-        self.notes.set_text(" ".join(analysis.notes) if analysis else "")
-        dataset = analysis.dataset if analysis else session.dataset
-        settings = (analysis.settings if analysis else session.study.settings).search
-        done = analysis is not None and analysis.search_done
-        blank = "not needed" if done else "to come" if busy else "not reached"
-        ranking = ranking_of(settings, bool(dataset and dataset.outcome))
-        found = analysis.candidates if analysis else ()
-        self.grid.show_figure(
-            SearchGrid(settings, ranking, found, blank, simulated=bool(dataset and dataset.simulated))
-        )
-        self.best.set_title("The best collection" if done else "The best so far")
-        if analysis is None:
+        self.onward.setVisible(search is not None)
+        self.onward.setText(f"Go to {STAGES[landing(session.study)].title}" if search else "")
+        self.status.setText(_status(search, busy))
+        self.notes.set_text(" ".join(search_notes(search)) if search else "")
+        self.best.set_title("The best collection" if search and search.finished else "The best so far")
+        self.grid.show_figure(_grid(session.analysis, busy))
+        if search is None:
             self._named = ()
             self._show_tactics(())
-        elif self._named != (found[0], session.study.notes):
-            self._named = found[0], session.study.notes
-            self.compute(partial(tactics_of, analysis, found[0], session.study.notes), self._show_tactics)
+        elif self._named != (search.leader, session.analysis.notes):
+            self._named = search.leader, session.analysis.notes
+            self.compute(partial(session.analysis.tactics, search.leader), self._show_tactics)
 
-    def _analysis(self) -> Analysis | None:
-        """Not the last search's, while a new one has yet to find anything."""
-        return None if self.session.awaiting_results else self.session.analysis
-
-    def _show_tactics(self, tactics: tuple[Tactic, ...]) -> None:
+    def _show_tactics(self, tactics: Sequence[Tactic]) -> None:
         clear(self.tactics)
         for tactic in tactics:
             share = label(apa.share(tactic.share), "muted", tip=glossary.SHARE.meaning)
-            name = row(number_chip(tactic.index), (label(tactic.name, "strong", wrap=True), 1), share)
+            name = row(number_chip(tactic), (label(tactic.name, "strong", wrap=True), 1), share)
             about = label(tactic.description, "caption", wrap=True)
             about.setIndent(CHIP + 8)
             self.tactics.addLayout(column(name, about, spacing=3))
@@ -89,17 +80,24 @@ class SearchPanel(Panel):
         self.session.go("collections")
 
 
-def _status(analysis: Analysis | None, busy: bool) -> str:
-    if analysis is None:
+def _grid(analysis: Analysis, busy: bool) -> SearchGrid:
+    search = analysis.search
+    dataset, settings = (search.dataset, search.settings) if search else (analysis.dataset, analysis.settings)
+    ranking, found = ranking_of(settings.search, bool(dataset and dataset.outcome)), search.candidates if search else ()
+    merits = tuple(merit(each, search.fit_of(each), ranking) for each in found if search)
+    blank = "not needed" if search and search.finished else "to come" if busy else "not reached"
+    return SearchGrid(settings.search, ranking, found, merits, blank, simulated=bool(dataset and dataset.simulated))
+
+
+def _status(search: Search | None, busy: bool) -> str:
+    if search is None:
         return "Looking for the first collection of tactics."
-    found = apa.counted(len(analysis.candidates), "collection")
-    if not analysis.search_done:
-        return (
-            f"{found} so far, of at most {analysis.planned}." if busy else f"Stopped early, keeping the {found} found."
-        )
-    text = f"The search found {found} in {analysis.search_seconds or 0:,.1f} seconds."
-    if not analysis.settings.evidence:
+    found = apa.counted(len(search.candidates), "collection")
+    if not search.finished:
+        return f"{found} so far, of at most {search.planned}." if busy else f"Stopped early, keeping the {found} found."
+    text = f"The search found {found} in {search.seconds:,.1f} seconds."
+    if not search.settings.evidence:
         return text
-    if analysis.evidence and analysis.evidence.verdict:
+    if search.findings.finished:
         return f"{text} The checks are done."
     return text + (" You can explore while the checks run." if busy else " The checks were stopped before the end.")

@@ -1,5 +1,6 @@
 """The row of filters above the browser."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
@@ -34,7 +35,7 @@ class Filters(QWidget):
         self.pattern.textEdited.connect(self.changed)
         self.setLayout(row((self.tactic, 5), (self.student, 2), self.where, (self.pattern, 3), self.extra))
 
-    def set_tactics(self, tactics: tuple[Tactic, ...], chosen: int | None) -> None:
+    def set_tactics(self, tactics: Sequence[Tactic], chosen: int | None) -> None:
         self.tactic.set_options([("All tactics", None), *((tactic.label, tactic.index) for tactic in tactics)])
         self.tactic.set_value(chosen)
 

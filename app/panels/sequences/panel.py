@@ -1,7 +1,7 @@
 """The Sequences stage: tactic, distinct sequence, occurrence, action. Every mark in a plot leads here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,26 +17,13 @@ from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
 from app.widgets.table import TableView
 from core import apa
-from core.data.dataset import Dataset
 from core.errors import InputError
 from core.explore.browse import Listing, browse
 from core.explore.selection import Selection
 from core.hmm.states import decode
 from core.search.model import Candidate
-from core.search.partition import partition
 from core.sequences.cut import Sequences
-from core.tactics.tactics import Tactic, tactics_of
-
-
-@dataclass(frozen=True, eq=False)
-class _OnShow:
-    """What the tables hold. The session may have moved on while the next listing is being worked out."""
-
-    dataset: Dataset
-    sequences: Sequences
-    mixture: bool
-    tactics: tuple[Tactic, ...]
-    listing: Listing
+from core.tactics.tactics import Tactics
 
 
 class SequencesPanel(Panel):
@@ -71,15 +58,15 @@ class SequencesPanel(Panel):
         self.body.addWidget(_split(Qt.Orientation.Vertical, [above, below], [520, 480]), 1)
 
     def refresh(self) -> None:
-        analysis, candidate = self.session.analysis, self.session.candidate
-        assert analysis
-        if analysis.sequences is not self._sequences:
-            self.filters.set_log(analysis.sequences.students, analysis.sequences.alphabet)
+        search, candidate = self.session.search, self.session.candidate
+        assert search
+        if search.sequences is not self._sequences:
+            self.filters.set_log(search.sequences.students, search.sequences.alphabet)
             self.filters.show_selection(Selection())
             self._branch, self._pattern = (), None
         if candidate is not self._candidate:  # a tactic's number means another tactic there
             self._tactic = None
-        self._sequences, self._candidate = analysis.sequences, candidate
+        self._sequences, self._candidate = search.sequences, candidate
         self._browse()
 
     def reveal(self, request: object) -> None:
@@ -98,11 +85,10 @@ class SequencesPanel(Panel):
         self._browse()
 
     def _browse(self) -> None:
-        analysis, candidate, notes = self.session.analysis, self.session.candidate, self.session.study.notes
-        assert analysis
-        assert candidate
+        analysis = self.session.analysis
+        assert analysis.search
         try:
-            motif = self.filters.motif(analysis.sequences.alphabet)
+            motif = self.filters.motif(analysis.search.sequences.alphabet)
         except InputError as error:
             self.show_error(str(error))
             return
@@ -110,28 +96,26 @@ class SequencesPanel(Panel):
         selection = replace(self.filters.selection(), tactic=self._tactic)
         branch, from_end = self._branch, bool(self.direction.value())
 
-        def work() -> _OnShow:
-            taken = partition(candidate.collection, analysis.sequences)
-            listing = browse(analysis.sequences, taken, selection, motif, branch, from_end)
-            mixture = candidate.collection.weights is not None
-            return _OnShow(
-                analysis.dataset, analysis.sequences, mixture, tactics_of(analysis, candidate, notes), listing
-            )
+        def work() -> tuple[Tactics, Listing]:
+            tactics = analysis.tactics()
+            patterns = tactics.motifs.patterns_with(motif) if motif.symbols else None
+            return tactics, browse(tactics.sequences, tactics.partition, selection, patterns, branch, from_end)
 
         self.compute(work, self._show)
 
-    def _show(self, shown: _OnShow) -> None:
-        self._on_show, tactics, listing = shown, shown.tactics, shown.listing
+    def _show(self, found: tuple[Tactics, Listing]) -> None:
+        # The tables are read from these, since the session may move on while the next listing is worked out.
+        tactics, listing = self._tactics, self._listing = found
         self.filters.set_tactics(tactics, self._tactic)
         self.subtitle.setText(
-            f"{apa.count(listing.total)} of {apa.counted(len(shown.sequences), 'sequence')}, "
+            f"{apa.count(listing.total)} of {apa.counted(len(tactics.sequences), 'sequence')}, "
             f"by {apa.counted(listing.students, 'student')}"
         )
         name = "all tactics" if self._tactic is None else tactics[self._tactic].name
-        simulated, from_end = shown.dataset.simulated, bool(self.direction.value())
-        self.tree.show_figure(Icicle(listing.tally, name, self._branch, from_end, simulated=simulated))
+        simulated, from_end = tactics.dataset.simulated, bool(self.direction.value())
+        self.tree.show_figure(Icicle(listing.held, name, self._branch, from_end, simulated=simulated))
         self.zoom_out.setEnabled(bool(self._branch))
-        self.distinct.set_columns(tables.distinct_columns(listing, shown.sequences))
+        self.distinct.set_columns(tables.distinct_columns(listing, tactics))
         self._cards[self.distinct].set_title(apa.counted(len(listing.patterns), "distinct sequence"))
         if len(listing.patterns):
             same = np.flatnonzero(listing.patterns == self._pattern)
@@ -144,25 +128,23 @@ class SequencesPanel(Panel):
                 self._cards[table].set_title(table.accessibleName())
 
     def _show_pattern(self, line: int) -> None:
-        shown, listing = self._on_show, self._on_show.listing
+        tactics, listing = self._tactics, self._listing
         self._pattern = pattern = int(listing.patterns[line])
-        self.likelihoods.set_columns(
-            tables.likelihood_columns(listing.partition, pattern, shown.tactics, shown.mixture)
-        )
+        self.likelihoods.set_columns(tables.likelihood_columns(tactics, pattern))
         self.likelihoods.select_row(int(listing.partition.of_pattern[pattern]))
-        self._occurrences = listing.occurrences(shown.sequences, pattern)
-        self.occurrences.set_columns(tables.occurrence_columns(shown.dataset, shown.sequences, self._occurrences))
+        self._occurrences = listing.occurrences(tactics.sequences, pattern)
+        self.occurrences.set_columns(tables.occurrence_columns(tactics.dataset, tactics.sequences, self._occurrences))
         self._cards[self.occurrences].set_title(apa.counted(len(self._occurrences), "occurrence"))
         self.occurrences.select_row(first := int(self.occurrences.rows()[0]))
         self._show_occurrence(first)
 
     def _show_occurrence(self, line: int) -> None:
-        shown, sequences, sequence = self._on_show, self._on_show.sequences, int(self._occurrences[line])
-        hmm = shown.tactics[shown.listing.partition.of_sequence[sequence]].hmm
+        tactics, sequences, sequence = self._tactics, self._tactics.sequences, int(self._occurrences[line])
+        hmm = tactics[tactics.partition.of_sequence[sequence]].hmm
 
         def show(states: np.ndarray) -> None:
-            if shown is self._on_show:
-                self.steps.set_columns(tables.action_columns(shown.dataset, sequences, sequence, states))
+            if tactics is self._tactics:
+                self.steps.set_columns(tables.action_columns(tactics.dataset, sequences, sequence, states))
                 student = sequences.students[sequences.student[sequence]]
                 self._cards[self.steps].set_title(f"{apa.counted(len(states), 'action')} by {student}")
 

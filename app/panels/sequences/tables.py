@@ -1,7 +1,5 @@
 """The columns of the browser's tables."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from app.support.theme import symbol_colours, tactic_colour
@@ -12,12 +10,12 @@ from core.data.actions import Labels
 from core.data.dataset import Dataset
 from core.explore.browse import Listing
 from core.explore.places import locations
-from core.search.model import Partition
 from core.sequences.cut import Sequences
-from core.tactics.tactics import Tactic
+from core.tactics.tactics import Tactics
 
 
-def distinct_columns(listing: Listing, sequences: Sequences) -> list[ViewColumn]:
+def distinct_columns(listing: Listing, tactics: Tactics) -> list[ViewColumn]:
+    sequences = tactics.sequences
     patterns, tactic = listing.patterns, listing.partition.of_pattern[listing.patterns]
     chips = sequences.alphabet, lambda line: sequences.patterns[patterns[line]]
     return [
@@ -28,15 +26,14 @@ def distinct_columns(listing: Listing, sequences: Sequences) -> list[ViewColumn]
             "Tactic",
             tactic,
             text=lambda line: str(tactic[line] + 1),
-            colour=lambda line: tactic_colour(tactic[line]),
+            colour=lambda line: tactic_colour(tactics[tactic[line]].colour),
             tip="The number of the tactic that it belongs to.",
         ),
     ]
 
 
-def likelihood_columns(
-    partition: Partition, pattern: int, tactics: Sequence[Tactic], mixture: bool
-) -> list[ViewColumn]:
+def likelihood_columns(tactics: Tactics, pattern: int) -> list[ViewColumn]:
+    partition = tactics.partition
     likelihoods, chances = partition.log_likelihoods[pattern], partition.membership[pattern]
     labels = [("✓ " if tactic.index == partition.of_pattern[pattern] else "") + tactic.label for tactic in tactics]
     columns = [
@@ -44,7 +41,7 @@ def likelihood_columns(
             "Tactic",
             range(len(tactics)),
             text=labels.__getitem__,
-            colour=tactic_colour,
+            colour=lambda line: tactic_colour(tactics[line].colour),
             stretch=True,
             tip="The tick marks the tactic that took this sequence.",
         ),
@@ -62,7 +59,7 @@ def likelihood_columns(
             tip="How probably the sequence came from this tactic, given its likelihood and how common the tactic is.",
         ),
     ]
-    return columns if mixture else columns[:2]
+    return columns if tactics.candidate.collection.is_mixture else columns[:2]
 
 
 def occurrence_columns(dataset: Dataset, sequences: Sequences, chosen: np.ndarray) -> list[ViewColumn]:

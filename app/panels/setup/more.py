@@ -12,8 +12,7 @@ from app.widgets.controls import Choice, button, steady
 from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.text import label, tooltip
 from core import apa
-from core.analysis.plan import default_sweep
-from core.analysis.settings import Settings
+from core.analysis.settings import Settings, default_sweep
 from core.answers.ranking import RANKED_BY
 from core.data.dataset import Dataset
 from core.errors import InputError

@@ -19,7 +19,8 @@ from core.analysis.settings import Settings, allowed_settings
 from core.data.actions import Level
 from core.data.dataset import Dataset
 from core.explore.preview import Durations, Sample, durations_of, sample_of
-from core.search.model import Method, SearchSettings
+from core.search.methods import METHODS
+from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.sequences.cut import Ragged
 
@@ -29,10 +30,6 @@ LEVELS = {
     "session": "all that a student does in one sitting",
     "student": "all of a student's work",
 }
-METHODS = (
-    ("Recommended", "Finds the tactics without looking at the scores, so their link can be tested.", "recommended"),
-    ("As published", "The 2010 paper's search, steered by the scores. It can look strong by chance.", "published"),
-)
 _SECONDS_SHOWN = 12
 
 
@@ -56,14 +53,14 @@ class SetupPanel(Panel):
         self.level = Segmented("Level", [(level.title(), level) for level in LEVELS])
         self.level.chosen.connect(self._set_level)
         self.level_note = label(role="caption", wrap=True)
-        self.method = Options("Method", METHODS)
+        self.method = Options("Method", [(each.caption, each.explanation, each.name) for each in METHODS.values()])
         self.method.chosen.connect(self._set_method)
         self.method_card = Card("Method", self.method)
         self.more = More()
         self.more.edited.connect(self._set)
         self.more.refused.connect(self.show_error)
         self.fold = Fold("More options", column(self.more))
-        settings = self.session.study.settings
+        settings = self.session.analysis.settings
         usual = Settings(settings.coding, SearchSettings(settings.search.method))
         self.fold.set_open(settings != usual)
         cards = Card("One sequence is a…", self.level, self.level_note), self.method_card, Card("", self.fold)
@@ -88,7 +85,8 @@ class SetupPanel(Panel):
             option.setToolTip(tooltip(meaning if option.isEnabled() else f"This log has no {each} column."))
         self.level.set_value(level or actions.levels[0])
         self.method.set_value(settings.search.method)
-        self.method.buttons["published"].setEnabled(dataset.outcome is not None)
+        for name, method in METHODS.items():
+            self.method.buttons[name].setEnabled(dataset.outcome is not None or not method.sees_outcome)
         unscored = "There are no scores, so tactics are found and described, but not linked to learning."
         self.method_card.set_note("" if dataset.outcome else unscored)
         self.more.show_settings(settings, dataset)
@@ -100,7 +98,7 @@ class SetupPanel(Panel):
     def _now(self) -> tuple[Dataset, Settings]:
         dataset = self.session.dataset
         assert dataset is not None
-        return dataset, allowed_settings(self.session.study.settings, dataset)
+        return dataset, allowed_settings(self.session.analysis.settings, dataset)
 
     def _got_durations(self, durations: Durations | None) -> None:
         self._durations = durations
@@ -138,7 +136,7 @@ class SetupPanel(Panel):
 
     def _set(self, settings: Settings) -> None:
         """Only what was edited changes, so that choices these data do not allow are kept for other data."""
-        shown, kept = self._now()[1], self.session.study.settings
+        shown, kept = self._now()[1], self.session.analysis.settings
         edits = {name: value for name, value in vars(settings).items() if value != getattr(shown, name)}
         self.session.set_settings(replace(kept, **edits))
 
@@ -149,7 +147,7 @@ class SetupPanel(Panel):
         dataset, settings = self._now()
         self._set_coding(replace(settings.coding, level=None if level == dataset.actions.levels[0] else level))
 
-    def _set_method(self, method: Method) -> None:
+    def _set_method(self, method: str) -> None:
         settings = self._now()[1]
         self._set(replace(settings, search=replace(settings.search, method=method)))
 

@@ -85,10 +85,10 @@ class StartPanel(Panel):
             banner.add_button("Recover", partial(self.session.command, "recover", leftover))
             banner.add_button("Discard", partial(self._discard, leftover))
             self.offers.addWidget(banner)
-        if self.session.tactics and not self.session.dataset:
+        if self.session.shared_tactics and not self.session.dataset:
             from app.panels.start.shared import SharedTactics
 
-            self.offers.addWidget(SharedTactics(self.session.tactics, partial(self.session.command, "apply")))
+            self.offers.addWidget(SharedTactics(self.session.shared_tactics, partial(self.session.command, "apply")))
         self._list_recent()
 
     def _list_recent(self) -> None:

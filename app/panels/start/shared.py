@@ -29,5 +29,5 @@ class SharedTactics(Card):
 
     def _show(self, index: int) -> None:
         tactics = self._tactics
-        hmm = tactics.candidate.collection.hmms[index]
+        hmm = tactics.collection.hmms[index]
         self.graph.show_figure(HMMGraph(hmm, tactics.alphabet, tactics.names[index], simulated=tactics.simulated))

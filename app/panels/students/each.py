@@ -9,9 +9,10 @@ from app.widgets.controls import Choice, button
 from app.widgets.layout import column, row
 from app.widgets.results import StudentCard
 from app.widgets.text import label
-from core.answers.students import timeline
+from core.answers.students import student_table, timeline
 from core.explore.selection import Selection
-from core.wording.table import ResultColumn
+from core.tactics.tactics import Tactics
+from core.wording.table import ResultColumn, ResultTable
 
 
 class MixView(View):
@@ -24,7 +25,7 @@ class MixView(View):
         self.setLayout(column(self.plot))
 
     def refresh(self) -> None:
-        numbers = [each for each in self.shown.table.columns if each.statistic.numeric]
+        numbers = [each for each in _table_of(self.tactics).columns if each.statistic.numeric]
         varied = [each for each in numbers if len(np.unique(each.values)) > 1] or numbers
         before = self.order.currentIndex()
         self.order.set_options((each.statistic.label, each) for each in varied)
@@ -32,9 +33,9 @@ class MixView(View):
         self._draw()
 
     def _draw(self) -> None:
-        shown, by = self.shown, self.order.value()
+        tactics, by = self.tactics, self.order.value()
         assert isinstance(by, ResultColumn)
-        self.draw(Mixes(shown.students, shown.tactics, shown.mix, by, simulated=shown.simulated))
+        self.draw(Mixes(tactics.sequences.students, tactics, tactics.mix, by, simulated=tactics.simulated))
 
 
 class EachStudentView(View):
@@ -49,19 +50,23 @@ class EachStudentView(View):
         self._student = 0
 
     def refresh(self) -> None:
-        table, tactics = self.shown.table, self.shown.tactics
-        self.students.show_students(table, len(tactics))
+        table, tactics = _table_of(self.tactics), self.tactics
+        self.students.show_students(table, tactics.colours)
         self.picture.sheet.setMinimumHeight(max(150, 56 + 19 * len(tactics)))
         self.choose(self._student if self._student < len(table) else 0)
 
     def choose(self, student: int) -> None:
-        self._student, shown = student, self.shown
+        self._student, tactics = student, self.tactics
         if self.students.table.current_row() != student:
             self.students.table.select_row(student)
-        name, sequences = shown.students[student], timeline(shown.analysis.sequences, student)
-        taken_by = shown.partition.of_sequence[sequences]
-        figure = Timeline(name, student, shown.tactics, sequences, taken_by, simulated=shown.simulated)
+        name, sequences = tactics.sequences.students[student], timeline(tactics.sequences, student)
+        taken_by = tactics.partition.of_sequence[sequences]
+        figure = Timeline(name, student, tactics, sequences, taken_by, simulated=tactics.simulated)
         self.draw(figure)
 
     def _open(self) -> None:
         self.follow(Selection(students=(self._student,)))
+
+
+def _table_of(tactics: Tactics) -> ResultTable:
+    return student_table(tactics.dataset, tactics.partition, tactics.labels)

@@ -4,15 +4,16 @@ from PySide6.QtWidgets import QTabWidget
 
 from app.panels.panel import Panel
 from app.panels.students.each import EachStudentView, MixView
-from app.panels.students.together import GroupsView, OutcomeView, ShiftView
-from app.panels.students.view import Shown, View
+from app.panels.students.together import OutcomeView, ShiftView
+from app.panels.students.view import View
 from core.explore.selection import Selection
+from core.tactics.tactics import Tactics
 
 
 class StudentsPanel(Panel):
     def build(self) -> None:
         self.mixes, self.each = MixView(self), EachStudentView(self)
-        self.shift, self.outcome, self.groups = ShiftView(self), OutcomeView(self), GroupsView(self)
+        self.shift, self.outcome = ShiftView(self), OutcomeView(self)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the students")
         for view, title in (
@@ -20,19 +21,19 @@ class StudentsPanel(Panel):
             (self.each, "Each student"),
             (self.shift, "Early to late"),
             (self.outcome, "Against the outcome"),
-            (self.groups, "Groups"),
         ):
             self.tabs.addTab(view, title)
-        self._found: Shown | None = None
+        self._found: Tactics | None = None
         self._wanted: int | None = None  # a student to show as soon as there is something to show
         self.tabs.currentChanged.connect(self._present)
         self.body.addWidget(self.tabs)
 
     def refresh(self) -> None:
-        study = self.session.study
+        analysis = self.session.analysis
+        assert analysis.search
         self._found = None
-        self.tabs.setTabVisible(self.tabs.indexOf(self.outcome), study.results()[0].dataset.outcome is not None)
-        self.compute(lambda: Shown.of(study), self._arrived)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.outcome), analysis.search.dataset.outcome is not None)
+        self.compute(analysis.tactics, self._arrived)
 
     def reveal(self, request: object) -> None:
         if isinstance(request, Selection) and request.students:
@@ -40,8 +41,8 @@ class StudentsPanel(Panel):
             self.tabs.setCurrentWidget(self.each)
             self._present()
 
-    def _arrived(self, shown: Shown) -> None:
-        self._found = shown
+    def _arrived(self, tactics: Tactics) -> None:
+        self._found = tactics
         self._present()
 
     def _present(self) -> None:

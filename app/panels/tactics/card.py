@@ -17,18 +17,19 @@ from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.table import TableView
 from app.widgets.text import Tone, badge, label, set_tone, tooltip
 from core import apa
-from core.answers.overview import Overview
-from core.evidence.model import ALPHA, STABLE, Link
+from core.answers.links import LinkAnswer
+from core.evidence.model import ALPHA, STABLE
 from core.explore.selection import Selection
+from core.tactics.tactics import Tactics
 from core.wording import glossary
 
 
 class TacticCard(Card):
     followed = Signal(Selection)
 
-    def __init__(self, index: int, rename: Callable[[], object], open_detail: Callable[[], object]) -> None:
+    def __init__(self, rename: Callable[[], object], open_detail: Callable[[], object]) -> None:
         super().__init__()
-        self._colour = QColor(tactic_colour(index))
+        self._colour = QColor()
         self.rename = button("Rename or add notes…", rename, "link")
         self.browse = button("Sequences", self._browse, tip="Browse this tactic's sequences, down to the log's rows")
         self.details = button("Details", open_detail, tip="Its shape, what sets it apart, and where it is commonest")
@@ -48,9 +49,11 @@ class TacticCard(Card):
         self.body.addWidget(self.notes)
         self.body.addLayout(row((self.graph, 11), (holder(facts), 9), spacing=16))
 
-    def show_tactic(self, shown: Overview, index: int) -> None:
-        self.tactic = tactic = shown.tactics[index]
-        alphabet = shown.analysis.sequences.alphabet
+    def show_tactic(self, links: LinkAnswer, index: int) -> None:
+        tactics = links.tactics
+        self.tactic = tactic = tactics[index]
+        alphabet, self._colour = tactics.sequences.alphabet, QColor(tactic_colour(tactic.colour))
+        self.update()
         self.set_title(tactic.label)
         self.set_note(f"{apa.share(tactic.share)} of all sequences. {tactic.description}")
         self.notes.setText(f"Your notes: {tactic.notes}")
@@ -58,16 +61,16 @@ class TacticCard(Card):
         for control in (self.rename, self.details, self.browse):
             control.setAccessibleName(f"{control.text()} {tactic.label}")
 
-        graph = HMMGraph(tactic.hmm, alphabet, tactic.name, index, simulated=shown.analysis.dataset.simulated)
+        graph = HMMGraph(tactic.hmm, alphabet, tactic.name, index, simulated=tactics.simulated)
         self.graph.sheet.setMinimumHeight(graph.size[1])
         self.graph.show_figure(graph)
         self.commonest.set_columns(commonest_columns(tactic))
         fit_height(self.commonest)
         self.covered.setText(f"{apa.share(tactic.covered)} of its {apa.count(tactic.count)}")
         self.link.widget.hide()
-        if outcome := shown.analysis.dataset.outcome:
-            self.link.show(*_link(shown.links[index], outcome.name))
-        self.stability.show(*_stability(shown, index))
+        if links.links:
+            self.link.show(*_link(links, index))
+        self.stability.show(*_stability(tactics, index))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -100,24 +103,28 @@ class _Fact:
         self.widget.show()
 
 
-def _link(link: Link, outcome: str) -> tuple[str, Tone, str]:
+def _link(links: LinkAnswer, index: int) -> tuple[str, Tone, str]:
+    link, outcome, text = links.links[index], links.outcome_name, links.sentence(index)
     if math.isnan(link.effect):
-        return "Link unknown", "info", link.sentence
+        return "Link unknown", "info", text
     if link.p is None:
-        return "Link not tested", "info", link.sentence
-    numbers = f"95% CI {glossary.LINK_INTERVAL.text((link.low, link.high))}, {glossary.LINK_P.phrase(link.p)}"
-    sentence = f"{link.sentence.removesuffix('.')} ({numbers})."
+        return "Link not tested", "info", text
+    numbers = f"95% CI {glossary.LINK_INTERVAL.text(link.interval)}, {glossary.LINK_P.phrase(link.p)}"
+    sentence = f"{text.removesuffix('.')} ({numbers})."
     if link.p > ALPHA:
         return "No clear link", "info", sentence
     # Higher is not always better, so neither direction is coloured as good.
     return f"↑ Goes with higher {outcome}" if link.effect > 0 else f"↓ Goes with lower {outcome}", "info", sentence
 
 
-def _stability(shown: Overview, index: int) -> tuple[str, Tone, str]:
-    if shown.agreement is None:
-        top = shown.candidate is shown.analysis.candidates[0]
-        return "Stability not checked", "info", "" if top else "Only the top-ranked collection is checked."
-    agreement = shown.agreement[index]
+def _stability(tactics: Tactics, index: int) -> tuple[str, Tone, str]:
+    if tactics.agreement is None:
+        return (
+            "Stability not checked",
+            "info",
+            "" if tactics.rank == 1 else "Only the top-ranked collection is checked.",
+        )
+    agreement = tactics.agreement[index]
     sentence = f"Its agreement with independent searches is {apa.bounded(agreement)}, of a possible 1."
     if agreement >= STABLE:
         return "Found again", "good", sentence

@@ -17,13 +17,11 @@ from app.widgets.controls import Choice, button
 from app.widgets.layout import STRETCH, Item, column, holder, row
 from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel
-from core.answers.overview import Overview
 from core.answers.parameters import probability_table
-from core.explore.motifs import MotifContrast, distinctive
+from core.explore.motifs import MotifContrast
 from core.explore.places import Places, commonest_places
 from core.explore.selection import Selection
-from core.search.partition import partition
-from core.tactics.tactics import Tactic
+from core.tactics.tactics import Tactic, Tactics
 
 PLACES_TAB = 2
 OPEN = "Double-click a row, or press Enter, for its sequences."
@@ -77,13 +75,13 @@ class Detail(QWidget):
 
     @property
     def tactic(self) -> Tactic:
-        return self._shown.tactics[self._index]
+        return self._tactics[self._index]
 
-    def show_tactics(self, shown: Overview, index: int) -> None:
-        self._shown, self._index = shown, min(index, len(shown.tactics) - 1)
+    def show_tactics(self, tactics: Tactics, index: int) -> None:
+        self._tactics, self._index = tactics, min(index, len(tactics) - 1)
         # A session's or a student's sequence belongs to no one problem.
-        self.tabs.setTabVisible(PLACES_TAB, shown.analysis.sequences.coding.level in ("step", "problem"))
-        self.chooser.set_options((tactic.label, tactic.index) for tactic in shown.tactics)
+        self.tabs.setTabVisible(PLACES_TAB, tactics.sequences.coding.level in ("step", "problem"))
+        self.chooser.set_options((tactic.label, tactic.index) for tactic in tactics)
         self.choose(self._index)
 
     def choose(self, index: int) -> None:
@@ -101,47 +99,46 @@ class Detail(QWidget):
             (self.by_position, SymbolsByPosition),
             (self.lengths, Lengths),
         ):
-            view.show_figure(figure(self.tactic, simulated=self._shown.analysis.dataset.simulated))
+            view.show_figure(figure(self.tactic, simulated=self._tactics.dataset.simulated))
 
     def _fill_model(self) -> None:
-        tactic, analysis = self.tactic, self._shown.analysis
-        alphabet, simulated = analysis.sequences.alphabet, analysis.dataset.simulated
+        tactic, alphabet, simulated = self.tactic, self._tactics.sequences.alphabet, self._tactics.simulated
         self.graph.show_figure(HMMGraph(tactic.hmm, alphabet, tactic.name, tactic.index, simulated=simulated))
         first, *states = probability_table(tactic.hmm, alphabet).columns
         self.probabilities.set_columns([ViewColumn.of(first, stretch=True), *map(ViewColumn.of, states)])
 
     def _fill_patterns(self) -> None:
-        tactic, sequences = self.tactic, self._shown.analysis.sequences
+        tactic, sequences = self.tactic, self._tactics.sequences
 
         def show(contrasts: list[MotifContrast]) -> None:
             self._contrasts = contrasts
-            self.patterns.set_columns(contrast_columns(contrasts, sequences.alphabet, tactic.index))
+            self.patterns.set_columns(contrast_columns(contrasts, sequences.alphabet, tactic.colour))
             found = f"Runs of up to four actions that are much commoner, or rarer, here than in other tactics. {OPEN}"
             self._patterns_card.set_note(found if contrasts else "No short run of actions sets this tactic apart.")
 
         self.patterns.set_columns([])
-        self._compute(partial(distinctive, tactic.tally, sequences), show, "detail")
+        self._compute(partial(self._tactics.motifs.distinctive, tactic.held), show, "detail")
 
     def _open_pattern(self, line: int) -> None:
-        motif, sequences = self._contrasts[line].motif, self._shown.analysis.sequences
+        motif, sequences = self._contrasts[line].motif, self._tactics.sequences
         label = f"{motif.where} {sequences.alphabet.spell(np.array(motif.symbols))}"
         # One that never occurs in this tactic is shown where it does.
         tactic = self._index if self._contrasts[line].here else None
-        self.followed.emit(Selection(tactic=tactic, patterns=motif.patterns(sequences), label=label))
+        self.followed.emit(Selection(tactic=tactic, patterns=self._tactics.motifs.patterns_with(motif), label=label))
 
     def _fill_places(self) -> None:
-        index, analysis, collection = self._index, self._shown.analysis, self._shown.candidate.collection
+        index, tactics = self._index, self._tactics
 
         def work() -> list[Places]:
-            held = partition(collection, analysis.sequences).of_sequence == index
-            return commonest_places(analysis.dataset.actions, analysis.sequences, held)
+            held = tactics.partition.of_sequence == index
+            return commonest_places(tactics.dataset.actions, tactics.sequences, held)
 
         def show(found: list[Places]) -> None:
             self._places = found
             for card, table, places in zip(self._place_cards, self.places, found, strict=False):
                 card.set_title(f"{places.names[-1][0]}s")
                 card.set_note(f"Highest share first, allowing for how few sequences it rests on. {OPEN}")
-                table.set_columns(commonest_place_columns(places, index))
+                table.set_columns(commonest_place_columns(places, tactics[index].colour))
             self._place_cards[1].setVisible(len(found) > 1)
 
         for table in self.places:

@@ -9,17 +9,19 @@ from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
 from app.panels.tactics.rename import RenameDialog
 from app.panels.tactics.tables import fit_height, summary_columns
+from app.state.edits import TacticPlace, write_note
 from app.support.later import later
 from app.widgets.layout import STRETCH, column, scrolling
 from app.widgets.table import TableView
-from core.answers.overview import Overview, overview
+from core import apa
+from core.answers.links import LinkAnswer, links_of
 from core.explore.selection import Selection
-from core.study.model import TacticNote
 
 
 class TacticsPanel(Panel):
     def build(self) -> None:
-        self.overview: Overview | None = None
+        self.links: LinkAnswer | None = None
+        self._analysis = 0  # the number of the one that those are from
         self._wanted: int | None = None
         self.summary = TableView("All tactics")
         self.summary.clicked.connect(self._scroll_to)
@@ -40,14 +42,12 @@ class TacticsPanel(Panel):
         return detail
 
     def inputs(self) -> tuple[object, ...]:
-        analysis = self.session.analysis
-        return (*super().inputs(), analysis and (analysis.evidence, analysis.candidates[:1]))
+        search = self.session.search
+        return *super().inputs(), search and (search.evidence.stability, search.leader, search.findings.outcomes)
 
     def refresh(self) -> None:
-        session = self.session
-        assert session.analysis
-        assert session.candidate
-        self.compute(partial(overview, session.analysis, session.candidate, session.study.notes), self._show)
+        analysis = self.session.analysis
+        self.compute(lambda: links_of(analysis.tactics()), partial(self._show, analysis.number))
 
     def reveal(self, request: object) -> None:
         if isinstance(request, Selection) and request.tactic is not None:
@@ -55,37 +55,39 @@ class TacticsPanel(Panel):
             self.refresh()
 
     def open_detail(self, index: int) -> None:
-        assert self.overview
-        self.detail.show_tactics(self.overview, index)
+        assert self.links
+        self.detail.show_tactics(self.links.tactics, index)
         self.pages.setCurrentWidget(self.detail)
         self.detail.tabs.setFocus()
 
-    def _show(self, shown: Overview) -> None:
-        self.overview = shown
-        self.subtitle.setText(shown.headline)
-        self.summary.set_columns(summary_columns(shown))
+    def _show(self, analysis: int, links: LinkAnswer) -> None:
+        self._analysis, self.links, tactics = analysis, links, links.tactics
+        which = "the top-ranked collection" if tactics.rank == 1 else f"the collection ranked {tactics.rank}"
+        sequences = f"{apa.counted(len(tactics.sequences), 'sequence')} at {tactics.search.coding.level} level"
+        self.subtitle.setText(f"{apa.counted(len(tactics), 'tactic')} of {which}, in {sequences}")
+        self.summary.set_columns(summary_columns(links))
         fit_height(self.summary)
         for index, card in enumerate(self.cards):
-            card.setVisible(index < len(shown.tactics))
-            if index < len(shown.tactics):
-                card.show_tactic(shown, index)
+            card.setVisible(index < len(tactics))
+            if index < len(tactics):
+                card.show_tactic(links, index)
         self._add_cards()
         if self.pages.currentWidget() is not self.scroller:
-            self.detail.show_tactics(shown, self.detail.tactic.index)
+            self.detail.show_tactics(tactics, self.detail.tactic.index)
         if self._wanted is not None:
             self.open_detail(self._wanted)
             self._wanted = None
 
     def _add_cards(self) -> None:
         """A screenful at a time, so that the window never stalls."""
-        assert self.overview
-        missing = range(len(self.cards), len(self.overview.tactics))
+        assert self.links
+        missing = range(len(self.cards), len(self.links.tactics))
         for index in missing[:2]:
-            card = TacticCard(index, partial(self._rename, index), partial(self.open_detail, index))
+            card = TacticCard(partial(self._rename, index), partial(self.open_detail, index))
             card.followed.connect(self._follow)
             self.cards.append(card)
             self._cards.addWidget(card)
-            card.show_tactic(self.overview, index)
+            card.show_tactic(self.links, index)
         if missing[2:]:
             later(0, self, self._add_cards)
 
@@ -103,8 +105,9 @@ class TacticsPanel(Panel):
         self.session.go("sequences", selection)
 
     def _rename(self, index: int) -> None:
-        assert self.overview
-        number, dialog = self.overview.candidate.number, RenameDialog(self.overview.tactics, index, self)
-        dialog.accepted.connect(lambda: self.session.set_note(TacticNote(number, index, *dialog.written())))
+        assert self.links
+        place = TacticPlace(self._analysis, self.links.tactics.candidate.number, index)
+        dialog = RenameDialog(self.links.tactics, index, self)
+        dialog.accepted.connect(lambda: write_note(self.session, place, *dialog.written()))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

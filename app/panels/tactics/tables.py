@@ -9,7 +9,7 @@ from app.widgets.columns import ViewColumn
 from app.widgets.labels import labels_column
 from app.widgets.table import TableView
 from core import apa
-from core.answers.overview import Overview
+from core.answers.links import LinkAnswer
 from core.explore.motifs import MotifContrast
 from core.explore.places import Places
 from core.sequences.alphabet import Alphabet
@@ -21,18 +21,19 @@ def fit_height(table: TableView) -> None:
     table.setFixedHeight(table.verticalHeader().length() + table.horizontalHeader().sizeHint().height() + 4)
 
 
-def summary_columns(shown: Overview) -> list[ViewColumn]:
-    name, share, *rest = shown.table.columns
-    first = [
-        ViewColumn.of(name, colour=tactic_colour, stretch=True),
-        ViewColumn.of(share, colour=tactic_colour, bar=True),
-    ]
+def summary_columns(links: LinkAnswer) -> list[ViewColumn]:
+    name, share, *rest = links.overview.columns
+
+    def colour(line: int) -> str:
+        return tactic_colour(links.tactics[line].colour)
+
+    first = [ViewColumn.of(name, colour=colour, stretch=True), ViewColumn.of(share, colour=colour, bar=True)]
     return [*first, *map(ViewColumn.of, rest)]
 
 
 def commonest_columns(tactic: Tactic) -> list[ViewColumn]:
-    common, colour = tactic.commonest, tactic_colour(tactic.index)
-    chips = tactic.tally.alphabet, lambda line: common[line].symbols
+    common, colour = tactic.commonest, tactic_colour(tactic.colour)
+    chips = tactic.held.alphabet, lambda line: common[line].symbols
     return [
         ViewColumn(
             "Sequence", [each.pattern for each in common], chips=chips, tip="Double-click one to see where it occurs."
@@ -44,7 +45,7 @@ def commonest_columns(tactic: Tactic) -> list[ViewColumn]:
     ]
 
 
-def contrast_columns(contrasts: Sequence[MotifContrast], alphabet: Alphabet, tactic: int) -> list[ViewColumn]:
+def contrast_columns(contrasts: Sequence[MotifContrast], alphabet: Alphabet, colour: int) -> list[ViewColumn]:
     runs = [np.array(each.motif.symbols) for each in contrasts]
     gaps = [each.here - each.elsewhere for each in contrasts]
     here, elsewhere = [each.here for each in contrasts], [each.elsewhere for each in contrasts]
@@ -55,7 +56,7 @@ def contrast_columns(contrasts: Sequence[MotifContrast], alphabet: Alphabet, tac
         ViewColumn(
             "These actions", list(map(alphabet.spell, runs)), chips=(alphabet, runs.__getitem__), tip="In order."
         ),
-        _share("In this tactic", here, tactic_colour(tactic), "The part of this tactic's sequences that match."),
+        _share("In this tactic", here, tactic_colour(colour), "The part of this tactic's sequences that match."),
         _share("In the others", elsewhere, current().faint, "The part of all other sequences that match."),
         ViewColumn(
             "Difference",
@@ -67,13 +68,13 @@ def contrast_columns(contrasts: Sequence[MotifContrast], alphabet: Alphabet, tac
     ]
 
 
-def commonest_place_columns(places: Places, tactic: int) -> list[ViewColumn]:
+def commonest_place_columns(places: Places, colour: int) -> list[ViewColumn]:
     return [
         *(labels_column(title, labels) for title, labels in places.names),
         ViewColumn("Times", places.count, tip="How many sequences there follow this tactic."),
         ViewColumn("Of", places.total, tip="How many sequences there are there in all."),
         _share(
-            "Share", places.share, tactic_colour(tactic), "The part of the sequences there that follow this tactic."
+            "Share", places.share, tactic_colour(colour), "The part of the sequences there that follow this tactic."
         ),
     ]
 

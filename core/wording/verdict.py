@@ -1,13 +1,22 @@
 """The verdict: what the checks, taken together, allow one to say."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from core import apa
-from core.evidence.model import ALPHA, STABLE, Evidence, Verdict
+from core.evidence.model import ALPHA, STABLE, Evidence
 
 ANY = "any"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    key: str
+    tone: Literal["finding", "caution", "none"]
+    headline: str
+    text: str
 
 
 class Conditions(NamedTuple):
@@ -69,7 +78,7 @@ VERDICTS = (
         "no prediction",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not predict new students.",
-        "The link is unlikely to be chance, yet for students the search had not seen, the average was a better guess.",
+        "The link is unlikely to be chance, yet for students with hidden scores, the average was a better guess.",
     ),
     Rule(
         Conditions("yes", ANY, ANY, "yes", "worse", ANY),
@@ -117,18 +126,18 @@ def conditions_of(evidence: Evidence) -> Conditions:
     )
 
 
-def rule_for(answers: Conditions) -> Rule:
-    return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, answers, strict=True)))
+def rule_for(conditions: Conditions) -> Rule:
+    return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, conditions, strict=True)))
 
 
 def verdict(evidence: Evidence, outcome_name: str, has_hints: bool) -> Verdict:
-    answers, chance, new = conditions_of(evidence), evidence.chance, evidence.new_students
-    rule = rule_for(answers)
+    conditions, chance, new = conditions_of(evidence), evidence.chance, evidence.new_students
+    rule = rule_for(conditions)
     words = {"outcome": outcome_name, "counted": "hints and attempts" if has_hints else "actions"}
     if chance and new:
         words |= {"work": "higher" if (chance.work_r or 0) > 0 else "lower"}
         words |= {"r2": _percent(new.r2), "counting_r2": _percent(new.counting_r2)}
-    closing = _missed(evidence) if answers.link == "no" else _caveat(evidence, answers)
+    closing = _missed(evidence) if conditions.link == "no" else _caveat(evidence, conditions)
     return Verdict(rule.key, rule.tone, rule.headline.format_map(words), f"{rule.detail.format_map(words)} {closing}")
 
 
@@ -145,10 +154,10 @@ def _found_again(evidence: Evidence) -> np.ndarray:
     return evidence.stability.per_tactic >= STABLE
 
 
-def _caveat(evidence: Evidence, answers: Conditions) -> str:
+def _caveat(evidence: Evidence, conditions: Conditions) -> str:
     stable = _found_again(evidence)
     some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
-    untested = answers.link == "yes" and answers.pre_test == "none"
+    untested = conditions.link == "yes" and conditions.pre_test == "none"
     prior = "; with no pre-test, the link may reflect what students already knew" if untested else ""
     return f"Independent searches found {'every tactic' if stable.all() else some} again{prior}."
 

@@ -1,0 +1,1 @@
+"""Whether groups of students work differently."""

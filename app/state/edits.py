@@ -1,0 +1,83 @@
+"""The changes to a study that can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QUndoCommand
+
+from app.state.session import Session
+
+if TYPE_CHECKING:
+    from core.study.model import Analysis
+
+
+@dataclass(frozen=True)
+class TacticPlace:
+    """Which tactic is meant, whatever is on show by the time the user has finished writing about it."""
+
+    analysis: int
+    candidate: int
+    tactic: int
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, text: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+        super().__init__(text)
+        self._do, self._undo = do, undo
+
+    def redo(self) -> None:
+        self._do()
+
+    def undo(self) -> None:
+        self._undo()
+
+
+def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> None:
+    """Name a tactic, or write about it."""
+    analysis = session.study.numbered(place.analysis)
+    if analysis is None or analysis.search is None:
+        return
+    old = analysis.note_on(place.candidate, place.tactic)
+    if not analysis.search.finished:  # or a better collection would take the named one off the screen
+        session.update(place.analysis, lambda now: replace(now, chosen=place.candidate))
+
+    def written(name: str, notes: str, now: Analysis) -> Analysis:
+        return now.with_note(replace(now.note_on(place.candidate, place.tactic), name=name, notes=notes))
+
+    if (name, notes) != (old.name, old.notes):
+        do, undo = (
+            partial(session.update, place.analysis, partial(written, *texts))
+            for texts in ((name, notes), (old.name, old.notes))
+        )
+        session.undo_stack.push(_Edit("edit of a tactic", do, undo))
+
+
+def rename_analysis(session: Session, name: str) -> None:
+    old = session.analysis
+
+    def call_it(name: str) -> None:
+        session.update(old.number, lambda now: replace(now, name=name))
+
+    if name != old.name:
+        session.undo_stack.push(_Edit("renaming of the analysis", partial(call_it, name), partial(call_it, old.name)))
+
+
+def delete_analysis(session: Session) -> None:
+    """The one on show, which must not be the only one."""
+    deleted = session.analysis
+
+    def delete() -> None:
+        nonlocal deleted
+        deleted = session.study.numbered(deleted.number) or deleted
+        if session.searched_number == deleted.number:
+            session.analyst.cancel()
+        session.set_study(session.study.without(deleted.number))
+
+    def bring_back() -> None:
+        session.set_study(replace(session.study.with_analysis(deleted), current=deleted.number))
+
+    session.undo_stack.push(_Edit(f"deletion of {deleted.title.replace('&', '&&')}", delete, bring_back))

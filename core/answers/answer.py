@@ -1,0 +1,20 @@
+"""What every answer has, and shows alike in the window and in the report."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from core.tactics.tactics import Tactics
+from core.wording.table import ResultTable
+
+FEWEST_SHOWN = 5  # the figures of fewer students could point to one of them
+
+
+@dataclass(frozen=True, eq=False)
+class Answer(ABC):
+    """Its figure is named in app/figures/of_answers.py."""
+
+    tactics: Tactics  # that the question was put to
+
+    @property
+    @abstractmethod
+    def table(self) -> ResultTable: ...

@@ -1,0 +1,90 @@
+"""What the data check has to say, as values. A study stores these, and never the sentences."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from core.apa import counted
+
+# {0}, {1}… are single names, {names} lists them all, {count:noun} is a number of things, and {number} a bare one.
+SENTENCES = {
+    # Why rows were left out
+    "empty-row": "empty",
+    "header-row": "the header again",
+    "no-student": "no student",
+    "repeated-row": "repeats an earlier transaction",
+    "excluded-row": "student excluded",
+    "filtered-student": "student filtered by “{0}”",
+    "filtered-row": "filtered by “{0}”",
+    "no-label": "no action label",
+    "ignored-label": "label is ignored",
+    "test-row": "part of a test",
+    # Where durations came from
+    "stated-or-clock": "from “{0}” where it is above 0, else from the clock",
+    "stated-hints-too": "from “{0}”, hints too, since stated durations are used as they are",
+    "stated": "from “{0}”",
+    "since-previous": "from the clock, each since the student’s previous event",
+    "whole-minutes": "none: the clock is in whole minutes, which cannot tell short actions from long ones",
+    "no-times": "none: the log has no times or durations",
+    "hints-until-next": "hints last until the next event "
+    "(a hint and the attempt after it then share one interval, so hA and Ha cannot occur)",
+    # How the outcome was worked out
+    "gain": "gain: “{1}” − “{0}”",
+    "post": "“{1}”, with “{0}” as a covariate",
+    "normalized": "normalized gain: (“{1}” − “{0}”) / ({number} − “{0}”)",
+    "two-values": "“{0}”, with {2} as 1 and {1} as 0",
+    "column": "“{0}”",
+    "first-try": "each test is the share of its steps right at the first try",
+    "covariates": "allowing for {names}",
+    # Lists of students
+    "excluded": "Students excluded",
+    "excluded-absent": "Students to exclude who are not in the log",
+    "no-action": "Students with no action left",
+    "ids-alike": "Ids in the log that differ only in case, read as different students",
+    "unscored": "Students in the log but not in the scores",
+    "unlogged": "Students in the scores but not in the log",
+    "near": "Near matches, not assumed (scores ≈ log)",
+    "near-accepted": "Near matches, accepted (scores ≈ log)",
+    "ceiling": "Students at the ceiling on the pre-test, where normalized gain is undefined",
+    "no-covariate": "Students with a missing covariate",
+    "no-score": "Students with a missing score",
+    "several-values": "Students in more than one {0}, given their commonest",
+    # Notes
+    "staff": "A Moodle log includes staff. Exclude them, or their actions will help to shape the tactics.",
+    "no-level": "Left out at {0} level, for having no {0}: {count:action}.",
+    "steps-alike": "Steps that differ only in case, such as side a and angle A, are kept apart: {count:name}.",
+    "tests": "Left out as tests, since answers to a test would “predict” its score: {names}.",
+    "unused-meanings": "Given a meaning, but not among this log’s actions or units: {names}.",
+    "unused-filter": "The filter on “{0}” names {count:value} that no row has.",
+    "unread-log": "Not read: {count:other table} in the log’s workbook or zip.",
+    "unread-scores": "Not read: {count:other table} in the scores’ workbook or zip.",
+    "nameless-scores": "Left out of the scores, for having no student: {count:row}.",
+    "nested-classes": "Classes are told apart by {names} together, since one name stands for several classes.",
+    # What format 1 stored as a sentence that none of the above gives
+    "verbatim": "{0}",
+}
+
+
+@dataclass(frozen=True)
+class Remark:
+    kind: str  # a key of SENTENCES
+    names: tuple[str, ...] = ()  # the user's text that it quotes
+    count: float = 0
+
+    def __str__(self) -> str:
+        return SENTENCES[self.kind].format(
+            *self.names, names=first_few(self.names), count=_Counted(self.count), number=f"{self.count:g}"
+        )
+
+
+class _Counted(int):
+    def __format__(self, noun: str) -> str:
+        return counted(int(self), noun)
+
+
+def clauses(remarks: Iterable[Remark]) -> str:
+    return "; ".join(map(str, remarks))
+
+
+def first_few(names: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(name if len(name) <= 60 else name[:59] + "…" for name in names[:most]) + more

@@ -1,0 +1,69 @@
+"""Who is whose classmate."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.data.actions import Labels
+from core.data.recipe import Recipe
+from core.reading.columns import JOIN
+from core.reading.roster import StudentColumns
+from core.tables.table import Headings, SideBySide, find_column, plain
+
+# From the largest place to the smallest. Numbers often start again within each.
+_PLACES = ("country|cnt", "region|district|site|campus", "school")
+COUNTRY = 0
+
+
+def enclosing_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
+    """The columns, such as country and school, within which the names of classes may start again."""
+    if len(recipe.role("class")) != 1 or recipe.unique_classes:
+        return []
+    (column,), key = recipe.role("class"), recipe.role("student")
+    ranks = {name: rank for name in SideBySide(tables).columns if (rank := _rank(name)) < _rank(column)}
+    if set(ranks.values()) == {COUNTRY} and _rank(column) == len(_PLACES):
+        # With no school between them, this is likelier where the students of an online class live.
+        ranks = {name: rank for name, rank in ranks.items() if find_column(key, name)}
+    in_key = find_column(key, column)
+    before = key[: key.index(in_key)] if in_key and _rank(column) > COUNTRY else ()
+    unnamed = [name for name in before if _rank(name) == len(_PLACES)]
+    return [*sorted(ranks, key=ranks.__getitem__), *unnamed]
+
+
+def classes_of(columns: StudentColumns, recipe: Recipe, enclosing: Sequence[str]) -> tuple[Labels | None, list[str]]:
+    """Each student's class, and the columns that it took to tell classes apart."""
+    names = list(recipe.role("class"))
+    classes = _combined(columns, names)
+    for place in enclosing:
+        finer = _combined(columns, [*names[:-1], place, names[-1]])
+        if classes and finer and _splits(classes, columns.labels(place)):
+            names.insert(-1, place)
+            classes = finer
+    return classes, names
+
+
+def _rank(column: str) -> int:
+    found = (
+        rank for rank, place in enumerate(_PLACES) if re.fullmatch(f"({place})(id|name|code|no|nr)?", plain(column))
+    )
+    return next(found, len(_PLACES))
+
+
+def _splits(classes: Labels, places: Labels | None) -> bool:
+    """Whether some class lies in two places."""
+    if places is None:
+        return False
+    pairs = np.unique(np.column_stack([classes.codes, places.codes]), axis=0)
+    known = pairs[(pairs >= 0).all(axis=1), 0]
+    return len(np.unique(known)) < len(known)
+
+
+def _combined(columns: StudentColumns, names: Sequence[str]) -> Labels | None:
+    """Blank where the last column is."""
+    parts = [labels for labels in map(columns.labels, names) if labels]
+    if len(parts) < 2:
+        return next(iter(parts), None)
+    return Labels.of(
+        [JOIN.join(cells) if cells[-1] else "" for cells in zip(*(part.texts for part in parts), strict=True)]
+    )

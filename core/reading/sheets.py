@@ -1,0 +1,102 @@
+"""A file of scores, and how its students match the log's."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.data.names import digest, telling_words
+from core.data.recipe import Filter, ReadingQuestion, Recipe
+from core.data.remarks import Remark, first_few
+from core.errors import InputError
+from core.jobs import Job
+from core.reading.assign import Unassigned, key_of
+from core.reading.columns import JOIN, Columns
+from core.reading.log import Log
+from core.reading.roster import near_matches, owners
+from core.tables.held import HeldTable
+from core.tables.table import SourceTable, plain
+
+_NAMES = re.compile(
+    r"(first|last|given|family|middle|sur|fore|nick|full|student|pupil|user|userfull)?name|emailaddress|email"
+)
+
+
+class ScoreSheet:
+    def __init__(self, table: SourceTable, wanted: Iterable[str], recipe: Recipe, job: Job) -> None:
+        """Reads its key, and those of the `wanted` columns that it has."""
+        key = key_of(recipe, table)
+        if not key:
+            raise Unassigned(f"Which column of {table.name} holds the student?", "score-student", table)
+        self.table, self._accepts_near = table, recipe.match_near
+        self.columns = Columns(table, job, [*key, *filter(None, map(table.find, wanted))])
+        self.ids = self.columns.students(key, JOIN if len(recipe.role("student")) > 1 else " ")
+
+    def owners(self, students: Sequence[str], everyone: Sequence[str]) -> np.ndarray:
+        """Per row, its place among `students`, or -1. Near matches are sought among `everyone` in the log."""
+        return owners(self.ids, students, near_matches(everyone, self.ids.names) if self._accepts_near else {})
+
+    def notes(self) -> Iterator[Remark]:
+        if nameless := int(((self.ids.codes < 0) & ~self.columns.empty()).sum()):
+            yield Remark("nameless-scores", count=nameless)
+        if self.table.unread_sheets:
+            yield Remark("unread-scores", count=self.table.unread_sheets)
+
+    def name_digests(self, job: Job) -> set[int]:
+        """Of every word in its columns of names, so that these can be kept out of whatever leaves the study."""
+        names = [column for column in self.table.columns if _NAMES.fullmatch(plain(column))]
+        if not names or isinstance(self.table, HeldTable):
+            return set()
+        columns = Columns(self.table, job, names)
+        cells = ([cell.partition("@")[0] for cell in columns.labels(name).names] for name in names)
+        return {digest(word) for column in cells for word in telling_words(column)}
+
+
+def filtered_students(
+    sheets: Sequence[ScoreSheet], rules: Iterable[Filter], students: tuple[str, ...]
+) -> Iterator[tuple[Remark, np.ndarray]]:
+    """For each filter on a column of the scores, which of the log's `students` fail it."""
+    for rule in rules:
+        holders = [(sheet, column) for sheet in sheets if (column := sheet.table.find(rule.column))]
+        holding = [sheet.columns.holds(column, rule.values) for sheet, column in holders]
+        if not any(rows.any() for rows in holding):
+            holders[0][0].columns.fails(holders[0][1], rule)  # which refuses a filter that would keep nothing
+        # A student with no row has a blank. The last place is for rows that belong to no student of the log.
+        holds = np.full(len(students) + 1, "" in rule.values)
+        for (sheet, _), rows in zip(holders, holding, strict=True):
+            holds[sheet.owners(students, students)] = rows
+        yield Remark("filtered-student", (holders[0][1],)), holds[:-1] != rule.keep
+
+
+def unmatched_students(sheets: Sequence[ScoreSheet], log: Log, asked: Recipe) -> dict[Remark, list[str]]:
+    """Who is on one side only, and the near matches. Raises InputError if a file has no student of the log."""
+    students, logged = log.actions.students, set(log.everyone)
+    scored, unlogged, pairs = set(), [], []
+    for sheet in sheets:
+        near = near_matches(log.everyone, sheet.ids.names)
+        pairs += [f"{ours} ≈ {theirs}" for ours, theirs in near.items()]
+        matched = {name: near.get(name, name) if asked.match_near else name for name in sheet.ids.names}
+        scored |= set(matched.values())
+        unlogged += [name for name, match in matched.items() if match not in logged]
+        if logged.isdisjoint(matched.values()) or (sheet is sheets[-1] and scored.isdisjoint(students)):
+            raise _nobody_matches(sheet, students, pairs if near and not asked.match_near else [], asked)
+    return {
+        Remark("unscored"): [name for name in students if name not in scored],
+        Remark("unlogged"): list(dict.fromkeys(unlogged)),
+        Remark("near-accepted" if asked.match_near else "near"): list(dict.fromkeys(pairs)),
+    }
+
+
+def _nobody_matches(sheet: ScoreSheet, students: Sequence[str], near: Sequence[str], asked: Recipe) -> InputError:
+    text = f"No student in {sheet.table.name} is in the log."
+    if near:
+        return ReadingQuestion(
+            f"{text} Some ids differ only in case or leading zeros: {first_few(near, 3)}. Are they the same?",
+            asked,
+            {"Yes, match them": replace(asked, match_near=True)},
+        )
+    return InputError(
+        f"{text} Its ids look like {first_few(sheet.ids.names[:3]) or 'blanks'}, and the log’s like "
+        f"{first_few(students[:3])}. Check the student columns of both files."
+    )

@@ -1,0 +1,115 @@
+"""Tables made from a data set's own values, for one whose files were never held: a coded copy, or an old study."""
+
+import numpy as np
+import polars as pl
+
+from core.data.actions import Labels
+from core.data.dataset import Dataset
+from core.data.recipe import Recipe
+from core.data.roles import ROLES
+from core.data.students import Outcome
+from core.reading.columns import JOIN
+from core.reading.presets import PLAIN
+from core.reading.units import guessed_use
+from core.tables.held import HeldTable, packed
+from core.tables.source import Source
+from core.tables.table import ROW, FileStarts
+
+
+def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
+    """A log and scores, and the recipe that reads them back as these actions and students."""
+    actions = dataset.actions
+    key = _key_columns(dataset)
+    log = {
+        "action": {"action": pl.Series([kind.name for kind in actions.types]).gather(actions.type)},
+        "student": {name: cells.gather(actions.student) for name, cells in key.items()},
+        "duration": _column("seconds", actions.duration),
+        "problem": _column("problem", actions.problem),
+        "view": _column("visit", actions.visit),
+        "step": _column("step", actions.step),
+        "session": _column("session", actions.session),
+        "correct": _column("correct", actions.correct),
+        "extra": {"simulated": pl.repeat("yes", len(actions), eager=True)} if dataset.simulated else {},
+    }
+    scores = _student_roles(dataset)
+    has_scores = any(scores.values())
+    scores["score-student"] = key if has_scores else {}
+    tables = [_table(f"{dataset.name}.log", log, actions.row, dataset.check.files if dataset.check else ())]
+    if has_scores:
+        tables.append(_table(f"{dataset.name}.scores", scores, np.arange(len(actions.students)) + 2, ()))
+    roles = {name: tuple((log | scores).get(name, ())) for name in ROLES}
+    problems = actions.problem.names if actions.problem else ()
+    recipe = Recipe(
+        log=tables[0].source,
+        scores=tuple(table.source for table in tables[1:]),
+        preset=PLAIN.name,
+        columns=tuple((roles | {"extra": ()}).items()),
+        meanings=tuple((kind.name, kind.name) for kind in actions.types),
+        duration_unit="s",
+        units=tuple((name, "keep") for name in problems if guessed_use(name) != "keep"),
+        outcome=dataset.outcome.kind if dataset.outcome else None,
+        maximum=_maximum(dataset.outcome),
+        match_near=bool(dataset.recipe and dataset.recipe.match_near),
+        unique_ids=True,
+        unique_classes=True,
+    )
+    return recipe, tuple(tables)
+
+
+ByRole = dict[str, dict[str, pl.Series]]  # each role's columns, by name
+
+
+def _key_columns(dataset: Dataset) -> dict[str, pl.Series]:
+    """Ids of several parts stay in as many columns, so that another file of scores can be joined by them."""
+    first = dataset.recipe_for_other_logs
+    names = first.role("student") if first else ()
+    parts = [student.split(JOIN) for student in dataset.actions.students]
+    if len(names) > 1 and all(len(part) == len(names) for part in parts):
+        return {name: pl.Series(cells) for name, cells in zip(names, zip(*parts, strict=True), strict=True)}
+    return {"student": pl.Series(dataset.actions.students)}
+
+
+def _student_roles(dataset: Dataset) -> ByRole:
+    students = dataset.students
+    roles: ByRole = {
+        "class": _column("class", students.classes),
+        "group": {each.name: _cells(each.groups) for each in students.groupings},
+    }
+    if outcome := dataset.outcome:
+        roles |= {
+            "pre": _column(outcome.tests[0], outcome.pre),
+            "post": _column(outcome.tests[1], outcome.post),
+            "covariate": {name: _cells(values) for name, values in outcome.covariates},
+        }
+        columns = {each.name: _cells(each.values) for each in students.outcomes if each.kind == "column"}
+        roles["outcome"] = {name: cells for name, cells in columns.items() if name not in roles["post"]}
+    return roles
+
+
+def _maximum(outcome: Outcome | None) -> float | None:
+    """The highest score possible, worked back from normalized gains."""
+    if outcome is None or outcome.kind != "normalized" or outcome.pre is None or outcome.post is None:
+        return None
+    gained = np.abs(outcome.values) > 0
+    tops = outcome.pre[gained] + (outcome.post - outcome.pre)[gained] / outcome.values[gained]
+    return float(np.median(tops).round(6)) if gained.any() else None
+
+
+def _column(name: str, values: Labels | np.ndarray | None) -> dict[str, pl.Series]:
+    return {} if values is None else {name: _cells(values)}
+
+
+def _cells(values: Labels | np.ndarray) -> pl.Series:
+    """With null for a blank label, a NaN and a negative code."""
+    if isinstance(values, Labels):
+        return pl.Series([*values.names, None], dtype=pl.String).gather(values.codes)
+    cells = pl.Series(values, nan_to_null=True)
+    return cells if cells.dtype.is_float() else cells.set(cells < 0, None)
+
+
+def _table(name: str, roles: ByRole, rows: np.ndarray, files: FileStarts) -> HeldTable:
+    columns = {name: cells for role in roles.values() for name, cells in role.items()}
+    cells = pl.DataFrame({ROW: rows, **{str(position): cells for position, cells in enumerate(columns.values())}})
+    # With commas between cells, the decimal mark is beyond doubt.
+    source = Source((name,), separator=",", stand_in=True)
+    return HeldTable(source, name, tuple(columns), files or ((name, 0),), packed(cells))

@@ -1,0 +1,83 @@
+"""From the scores, and the log's own columns about students, to what is known of each student."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from core.data.check import DataCheck
+from core.data.recipe import Recipe
+from core.data.remarks import Remark, clauses
+from core.data.roles import roles_in
+from core.data.students import Grouping, Students
+from core.errors import InputError
+from core.reading.assign import Unassigned, require, spare_columns
+from core.reading.classes import classes_of
+from core.reading.columns import is_among
+from core.reading.log import Log, student_lists
+from core.reading.outcomes import Scored, kind_of, outcomes_of
+from core.reading.roster import Roster, StudentColumns
+from core.reading.sheets import ScoreSheet, unmatched_students
+from core.tables.table import SideBySide
+
+
+def student_columns(recipe: Recipe) -> list[str]:
+    return [column for role in roles_in("scores", "either") for column in recipe.role(role.name)]
+
+
+def read_students(
+    log: Log, sheets: Sequence[ScoreSheet], enclosing: Sequence[str], recipe: Recipe, asked: Recipe
+) -> tuple[Students, DataCheck]:
+    """The students' variables, and the log's data check with what was found about them.
+
+    `recipe` is `asked` with its guesses filled in, and `enclosing` the columns that may tell classes apart.
+    """
+    ids = log.actions.students
+    lists = unmatched_students(sheets, log, asked) if sheets else {}
+    columns = StudentColumns(
+        tuple(Roster(sheet.columns, sheet.owners(ids, log.everyone), ids, asked) for sheet in sheets),
+        Roster(log.columns, log.owner, ids, asked, is_log=True),
+    )
+    check, notes = log.check, [note for sheet in sheets for note in sheet.notes()]
+    scored = _outcomes(columns, log, recipe, asked)
+    if scored:
+        lacking = np.isnan(scored[0].outcome.values)
+        explained = is_among(ids, lists.get(Remark("unscored"), []))
+        for reason, whom in {**scored[0].missing, Remark("no-score"): lacking}.items():
+            lists[reason] = list(compress(ids, whom & ~explained))
+            explained |= whom
+        check = replace(check, outcome=scored[0].how, scored=int((~lacking).sum()))
+
+    classes, class_columns = classes_of(columns, recipe, enclosing)
+    if len(class_columns) > len(recipe.role("class")):
+        notes.append(Remark("nested-classes", tuple(class_columns)))
+    for role in ("class", "group"):
+        in_log = [column for column in recipe.role(role) if columns.is_in_log(column)]
+        mixed = (student for column in in_log for student in columns.log.with_several(column))
+        lists[Remark("several-values", (role,))] = list(dict.fromkeys(mixed))
+    groupings = (Grouping(name, groups) for name in recipe.role("group") if (groups := columns.labels(name)))
+    students = Students(tuple(each.outcome for each in scored), classes, tuple(groupings))
+    return students, replace(check, lists=check.lists + student_lists(lists), notes=(*check.notes, *notes))
+
+
+def _outcomes(columns: StudentColumns, log: Log, recipe: Recipe, asked: Recipe) -> list[Scored]:
+    kind = kind_of(recipe)
+    table = SideBySide([roster.columns.table for roster in columns.sheets or [columns.log]])
+    if kind is None:
+        unclear = columns.sheets and (recipe.role("pre") or spare_columns(recipe, table))
+        if unclear and "outcome" not in dict(asked.columns):
+            question = f"Which column of {table.name} holds the outcome, or which two the pre- and post-test?"
+            raise Unassigned(question, "outcome", table)
+        return []
+    if kind == "column" and not recipe.role("post"):
+        require(recipe, table, "outcome")
+    elif kind != "column" and not log.tests:
+        require(recipe, table, "pre", "post")
+    found = outcomes_of(columns, kind, recipe, log.tests)
+    for scored in found:
+        if np.isnan(scored.outcome.values).all():
+            raise InputError(
+                f"No student of the log has a value for the outcome ({clauses(scored.how)}). Check those columns."
+            )
+    return found
