@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QHeaderView,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.support import theme
+from app.support.clipboard import copy_formatted
 from app.widgets.chips import paint_chips, spell_out
 from app.widgets.columns import ViewColumn, clipboard_text
 from app.widgets.text import literal, tooltip
@@ -181,10 +182,7 @@ class TableView(QTableView):
         else:
             texts = wait_for(self, "Copying the table", "The table was not copied", write, stoppable=True)
         if texts:
-            content = QMimeData()
-            content.setText(texts[0])
-            content.setHtml(texts[1])
-            QGuiApplication.clipboard().setMimeData(content)
+            copy_formatted(*texts)
         return texts is not None
 
     def currentChanged(self, current: Index, previous: Index) -> None:

@@ -1,0 +1,52 @@
+"""Crashes, and values that outlive their study. What concerns a whole process is tried in one of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def printed_by(script, *arguments):
+    """It must end cleanly. Python's debugging allocator overwrites what is freed, so that a use of it crashes."""
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "PYTHONMALLOC": "debug"}
+    command = [sys.executable, "-X", "faulthandler", "-c", script, *arguments]
+    done = subprocess.run(command, env=environment, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout.split()
+
+
+PLOT = """
+from app.figures import base, export
+
+class Plot(base.Figure):
+    title = "Plot"
+    def draw(self, canvas):
+        canvas.text(canvas.plot("x", "y"), 0, 0, "words")
+"""
+
+COPY = """
+import sys
+from app.figures.view import FigureView
+from app.shell.launch import Application
+from app.widgets.columns import ViewColumn
+from app.widgets.table import TableView
+
+application = Application()
+table, view = TableView("Table"), FigureView()
+table.set_columns([ViewColumn("Number", [1, 2])])
+view.show_figure(Plot())
+view.grab()
+{"table": table.copy, "picture": view.copy, "text": lambda: application.clipboard().setText("words")}[sys.argv[1]]()
+print(*application.clipboard().mimeData().formats())
+application.window.close()
+"""
+
+
+@pytest.mark.parametrize(
+    ("what", "kind"), [("table", "text/html"), ("picture", "application/x-qt-image"), ("text", "text/plain")]
+)
+def test_quitting_after_copying_is_clean(what, kind):
+    assert kind in printed_by(PLOT + COPY, what)
