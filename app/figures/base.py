@@ -11,6 +11,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
+from shiboken6 import Shiboken
 
 from app.figures import paint
 from app.figures.marks import Marks, to_pixels
@@ -217,11 +218,11 @@ class Canvas:
         self._root.scene().prepareForPaint()
 
     def close(self) -> None:
-        """Free its items now and in this thread, which the garbage collector would not."""
+        """Free its items now. Garbage is freed at any moment, and `deleteLater` needs an event loop."""
         for plot in self._plots:
-            plot.ctrlMenu.deleteLater()
+            Shiboken.delete(plot.ctrlMenu)
         self._root.scene().removeItem(self._root)
-        self._root.deleteLater()
+        Shiboken.delete(self._root)
 
 
 def _boxes(*parts: ArrayLike) -> np.ndarray:

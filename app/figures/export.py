@@ -1,6 +1,5 @@
 """A figure as PNG, PDF or SVG, on white whatever the theme. Call these in the main thread, which owns all widgets."""
 
-import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,9 +9,11 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSize, QS
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPainterPath, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
+from shiboken6 import Shiboken
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
+from app.support.collector import no_collection
 from app.support.theme import PAPER
 
 DPI = 300
@@ -25,7 +26,6 @@ def ensure_application() -> None:
     if QApplication.instance() is None:
         if os.name == "nt":  # without a display, Qt finds no fonts there by itself
             os.environ.setdefault("QT_QPA_FONTDIR", os.environ["SYSTEMROOT"] + r"\Fonts")
-        gc.disable()  # as in the window: collecting in the middle of drawing crashes the process
         QApplication(["tacticlens", "-platform", "offscreen"])
 
 
@@ -113,7 +113,7 @@ class _PagePainter(QPainter):
 
 
 def paint_on(figure: Figure, device: QPaintDevice) -> None:
-    with _drawn(figure) as view, _PagePainter(device) as painter:
+    with no_collection(), _drawn(figure) as view, _PagePainter(device) as painter:
         page = QRectF(0, 0, *figure.size)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.fillRect(page, PAPER.surface)
@@ -137,5 +137,4 @@ def _drawn(figure: Figure) -> Iterator[pg.GraphicsView]:
         yield view
     finally:
         canvas.close()
-        view.hide()
-        view.deleteLater()
+        Shiboken.delete(view)

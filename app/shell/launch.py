@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.shell.window import Window
 from app.support import warm_up
-from app.support.collector import collect_between_events
+from app.support.collector import collect_between_events, no_collection
 from app.support.diagnostics import start_log
 from app.support.errors import explain
 from app.support.later import later
@@ -65,7 +65,8 @@ class Application(QApplication):
 
 
 def open_window() -> Window:
-    window = Window()
+    with no_collection():
+        window = Window()
     collect_between_events(window)
     window.show()
     return window
