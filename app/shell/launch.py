@@ -15,6 +15,7 @@ from app.support import warm_up
 from app.support.collector import collect_between_events, no_collection
 from app.support.diagnostics import start_log
 from app.support.errors import explain
+from app.support.imports import import_in_turn
 from app.support.later import later
 from app.support.paths import RESOURCES, use_numba_cache
 from app.support.worker import STACK_BYTES
@@ -65,6 +66,7 @@ class Application(QApplication):
 
 
 def open_window() -> Window:
+    import_in_turn()
     with no_collection():
         window = Window()
     collect_between_events(window)

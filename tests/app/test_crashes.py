@@ -100,3 +100,48 @@ print(gc.isenabled(), sum(isinstance(each, QGraphicsItem | QWidget) for each in 
 
 def test_an_export_leaves_nothing_for_the_collector_or_the_exit_to_destroy():
     assert printed_by(PLOT + LEFT_BEHIND) == ["True", "0"]
+
+
+# As in large libraries, the package imports a module that imports the package. It pauses for another thread to come in.
+LIBRARY = {
+    "__init__.py": """
+import __main__
+__main__.package_begun.set()
+__main__.model_begun.wait(1)
+NAME = "fitted"
+from library.model import fit
+""",
+    "model.py": """
+import __main__
+__main__.model_begun.set()
+from library import NAME
+def fit(): return NAME
+""",
+}
+
+TWO_THREADS = """
+import sys, threading
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from app.shell.launch import Application
+
+application = Application()
+sys.path.append(sys.argv[1])
+package_begun, model_begun = threading.Event(), threading.Event()
+
+def work():
+    package_begun.wait()
+    from library.model import fit
+    return fit()
+
+with ThreadPoolExecutor() as threads:
+    loading, working = threads.submit(import_module, "library"), threads.submit(work)
+print(loading.result().fit(), working.result())
+"""
+
+
+def test_two_threads_can_import_one_library_at_once(tmp_path):
+    (tmp_path / "library").mkdir()
+    for name, code in LIBRARY.items():
+        (tmp_path / "library" / name).write_text(code)
+    assert printed_by(TWO_THREADS, str(tmp_path)) == ["fitted", "fitted"]
