@@ -6,6 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
+
+from app.panels.setup.timing import Timing
+from core.explore.preview import durations_of
+from core.sequences.alphabet import Coding
 
 
 def printed_by(script, *arguments):
@@ -145,3 +150,20 @@ def test_two_threads_can_import_one_library_at_once(tmp_path):
     for name, code in LIBRARY.items():
         (tmp_path / "library" / name).write_text(code)
     assert printed_by(TWO_THREADS, str(tmp_path)) == ["fitted", "fitted"]
+
+
+@pytest.mark.parametrize(("typed_in", "cuts", "tau"), [(0, 0, ()), (1, 0, ()), (1, 1, (6,))])
+def test_what_was_typed_in_a_tau_field_goes_with_its_band(qtbot, dataset_of, typed_in, cuts, tau):
+    dataset = dataset_of([["aAhH"], ["Aa"]])
+    timing, durations, edits = Timing(), durations_of(dataset.actions), []
+    qtbot.addWidget(timing)
+    timing.edited.connect(edits.append)
+    timing.edited.connect(lambda coding: timing.show_coding(coding, dataset, durations))
+    timing.show_coding(Coding(tau=(6, 18)), dataset, durations)
+    with qtbot.waitActive(timing):
+        timing.show()
+    field = timing.fields[typed_in]
+    field.setFocus(Qt.FocusReason.TabFocusReason)
+    qtbot.keyClicks(field, "9")
+    timing.bands.buttons[cuts].click()  # which leaves the focus in the field, as a click does on a Mac
+    assert [coding.tau for coding in edits] == [tau]

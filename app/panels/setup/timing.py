@@ -121,7 +121,10 @@ class Timing(Card):
         self.suggest.setText(f"Suggested: {suggested or 0:g} s")
 
     def _set_cut(self, index: int, seconds: float) -> None:
-        coding, tau = self._coding, with_cut(self._shown()[0], index, seconds)
+        shown = self._shown()[0]
+        if index >= len(shown):  # a field hands over what was typed as it is hidden, when its τ has already gone
+            return
+        coding, tau = self._coding, with_cut(shown, index, seconds)
         if coding.type_tau:
             own = dict(coding.type_tau) | {self.type.currentText(): tau}
             self.edited.emit(replace(coding, type_tau=tuple(own.items())))
