@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
+from core.hmm.cache import cached_njit
 from core.hmm.lanes import WIDTH, add_to, lane, load, spread, store, total
 from core.hmm.packed import EMIT, END, INTO, START
 from core.hmm.tree import Tree
@@ -13,7 +14,7 @@ from core.hmm.tree import Tree
 LIFT = 2.0**200
 LOG_LIFT = math.log(LIFT)
 
-compiled = njit(nogil=True, cache=True, error_model="numpy")
+compiled = cached_njit(nogil=True, error_model="numpy")
 inner = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 

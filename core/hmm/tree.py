@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from core.hmm.cache import cached_njit
 
 BLOCK_NODES = 1024  # small enough that a block's forward and backward values stay in cache
 BLOCK_SEQUENCES = 8  # long sequences still go several at a time, so that the processor can overlap them
@@ -22,7 +23,7 @@ class Tree(NamedTuple):
     largest: int  # the most nodes in a block
 
 
-@njit(nogil=True, cache=True)
+@cached_njit(nogil=True)
 def grow(symbols: np.ndarray, offsets: np.ndarray, chosen: np.ndarray) -> Tree:
     """The tree of the `chosen` sequences. They share most when they come in dictionary order."""
     length = longest = 0
