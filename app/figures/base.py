@@ -1,10 +1,10 @@
 """A figure, and the canvas it is drawn on: the same code draws it for the screen and for export."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -20,6 +20,7 @@ from app.support.theme import Theme, symbol_colours
 if TYPE_CHECKING:
     from core.sequences.alphabet import Alphabet
 
+T = TypeVar("T")
 LEGEND_ROW = 20
 
 pg.setConfigOption("antialias", True)
@@ -59,12 +60,20 @@ class Canvas:
         self.all_marks: list[Marks] = []
         self._plots: list[pg.PlotItem] = []
         self._drawings: list[_Drawing] = []
+        self._results: dict[Hashable, Any] = {}
+        self._inherited: dict[Hashable, Any] = {}
         self._root = pg.GraphicsWidget()
         view.setBackground(theme.surface)
         view.setAntialiasing(True)
         view.addItem(self._root)
         self._grid = pg.GraphicsLayout(self._root)
         self._grid.setContentsMargins(2, 8, 16, 2)
+
+    def reuse(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """`work(*arguments)`, not done again if the canvas that this one replaces has done it."""
+        key = work, arguments
+        self._results[key] = self._inherited[key] if key in self._inherited else work(*arguments)
+        return self._results[key]
 
     def plot(self, x_label: str = "", y_label: str = "", *, row: int = 0, column: int = 0, grid: str = "y") -> Any:
         """A pyqtgraph PlotItem in the theme's colours. `grid` holds the axes, x or y, whose ticks get grid lines."""
@@ -199,8 +208,10 @@ class Canvas:
         """
         self.all_marks.append(Marks(plot.vb if plot else None, _boxes(x, y, width, height), tip, target))
 
-    def show(self, figure: Figure) -> None:
+    def show(self, figure: Figure, replaces: "Canvas | None" = None) -> None:
+        self._inherited = replaces._results if replaces else {}
         figure.draw(self)
+        self._inherited = {}
         self._grid.setGeometry(0, 0, self.width, self.height)
         # An axis learns how wide its numbers are only by being painted, and an export is painted just once.
         scratch = QImage(1, 1, QImage.Format.Format_RGB32)

@@ -62,7 +62,7 @@ class HMMGraph(Figure):
         canvas.footnote(self._left_out)
         key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
         canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
-        layout = lay_out(self.hmm, canvas.width, canvas.height)
+        layout = canvas.reuse(lay_out, self.hmm, canvas.width, canvas.height)
         canvas.drawing(lambda painter: self._paint(painter, layout, theme))
 
         target = None if self.tactic is None else lambda _: Selection(tactic=self.tactic)

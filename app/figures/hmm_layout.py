@@ -1,7 +1,6 @@
 """Where the states, arrows and numbers of an HMM's graph go, in pixels. Points are complex numbers, y downwards."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -65,7 +64,6 @@ def _moves(hmm: HMM) -> np.ndarray:
     return np.vstack([np.column_stack([hmm.transition, end]), np.append(hmm.start, 0)])
 
 
-@lru_cache(maxsize=64)
 def ring(hmm: HMM) -> np.ndarray:
     """States on the unit circle, the first at the left, and those with likely moves between them side by side."""
     import networkx as nx
@@ -82,7 +80,6 @@ def ring(hmm: HMM) -> np.ndarray:
     return points.round(4)
 
 
-@lru_cache(maxsize=64)
 def lay_out(hmm: HMM, width: int, height: int) -> Layout:
     centres, radius = _fit(ring(hmm), width, height)
     page = _Page(width, height, centres, radius)

@@ -1,6 +1,6 @@
 """Text and chips for figures. Sizes are in pixels, so that they do not depend on a screen's or a file's resolution."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter
@@ -20,7 +20,6 @@ def font(size: int = SIZE, bold: bool = False) -> QFont:
     return chosen
 
 
-@lru_cache(maxsize=4096)
 def width(words: str, size: int = SIZE, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(words)
 

@@ -115,9 +115,9 @@ class Sheet(pg.GraphicsView):
             if self._canvas:
                 self._canvas.close()
             self._drawn, self._mark = wanted, None
-            self._canvas = Canvas(self, *wanted[1:])
+            replaced, self._canvas = self._canvas, Canvas(self, *wanted[1:])
             if self.figure:
-                self._canvas.show(self.figure)
+                self._canvas.show(self.figure, replaced)
         return self._canvas
 
     def sizeHint(self) -> QSize:

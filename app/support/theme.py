@@ -89,7 +89,6 @@ def tactic_colour(place: int) -> str:
     return TACTIC_COLOURS[place % len(TACTIC_COLOURS)]
 
 
-@lru_cache(maxsize=64)
 def symbol_colours(alphabet: "Alphabet") -> tuple[str, ...]:
     """One colour per symbol: a hue for its action type, paler the shorter it is."""
     names = list(dict.fromkeys(symbol.type.name for symbol in alphabet.symbols))
@@ -99,11 +98,13 @@ def symbol_colours(alphabet: "Alphabet") -> tuple[str, ...]:
     return tuple(mix(hues[symbol.type.name], "#ffffff", _TINT[symbol.band]) for symbol in alphabet.symbols)
 
 
+@lru_cache(maxsize=256)
 def _further_hue(index: int) -> str:
     # Steps of the golden angle never repeat. With this many types it is the letters that tell them apart.
     return QColor.fromHslF(index * 0.381966 % 1, 0.5, 0.36 + 0.08 * (index % 3)).name()
 
 
+@lru_cache(maxsize=1024)
 def mix(colour: str, other: str, amount: float) -> str:
     """`colour`, moved `amount` (0 to 1) of the way towards `other`."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)

@@ -1,16 +1,26 @@
 """Crashes, and values that outlive their study. What concerns a whole process is tried in one of its own."""
 
+import gc
 import os
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from app.figures import hmm_graph, paint
+from app.figures.hmm_graph import HMMGraph
+from app.figures.view import FigureView
 from app.panels.setup.timing import Timing
+from app.support.theme import symbol_colours
+from app.widgets.labels import labels_column
+from core.data.actions import ActionType, Labels
 from core.explore.preview import durations_of
-from core.sequences.alphabet import Coding
+from core.hmm.model import HMM
+from core.sequences.alphabet import Alphabet, Coding
 
 
 def printed_by(script, *arguments):
@@ -167,3 +177,62 @@ def test_what_was_typed_in_a_tau_field_goes_with_its_band(qtbot, dataset_of, typ
     qtbot.keyClicks(field, "9")
     timing.bands.buttons[cuts].click()  # which leaves the focus in the field, as a click does on a Mac
     assert [coding.tau for coding in edits] == [tau]
+
+
+def graph_of(hmm, name="Tactic"):
+    return HMMGraph(hmm, Alphabet.of([ActionType("attempt", "a")], Coding()), name)
+
+
+def two_states():
+    return HMM(np.full(2, 0.5), np.full((2, 2), 0.5), np.full((2, 2), 0.5))
+
+
+def test_a_graph_is_laid_out_once_for_its_view(qtbot, monkeypatch):
+    sizes, lay_out = [], hmm_graph.lay_out
+    monkeypatch.setattr(hmm_graph, "lay_out", lambda hmm, *size: sizes.append(size) or lay_out(hmm, *size))
+    view, hmm = FigureView(), two_states()
+    qtbot.addWidget(view)
+    for name, width in (("Tactic", 600), ("Renamed", 600), ("Renamed", 500)):
+        view.resize(width, 300)
+        view.show_figure(graph_of(hmm, name))
+        view.grab()
+    assert len(sizes) == len(set(sizes)) == 2
+
+
+def test_a_view_lets_go_of_the_model_it_showed(qtbot):
+    view, hmm = FigureView(), two_states()
+    qtbot.addWidget(view)
+    held = weakref.ref(hmm)
+    for figure in (graph_of(hmm), None):
+        view.show_figure(figure)
+        view.grab()
+    del hmm
+    gc.collect()
+    assert held() is None
+
+
+class Words(str):
+    """Text that can be watched with a weak reference."""
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        paint.width,
+        lambda name: symbol_colours(Alphabet.of([ActionType(name, "a")], Coding())),
+        lambda name: labels_column("Student", Labels(np.zeros(1, np.int32), (name,))).order(False),
+    ],
+    ids=["width", "colours", "column"],
+)
+def test_the_users_words_are_not_kept(qapp, use):
+    name = Words("Zoë")
+    held = weakref.ref(name)
+    use(name)
+    del name
+    assert held() is None
+
+
+def test_a_column_of_labels_sorts_by_name_in_any_case():
+    column = labels_column("Problem", Labels(np.array([0, -1, 3, 2, 0], np.int32), ("b", "unused", "C", "a")))
+    assert [column.cell(row) for row in column.order(False)] == ["a", "b", "b", "C", ""]
+    assert column.order(True).tolist() == [1, 3, 0, 4, 2]
