@@ -1,18 +1,24 @@
 """How actions become sequences, as command-line options, and back."""
 
 import argparse
+from dataclasses import replace
 from typing import get_args
 
+from app.arguments.numbers import whole_number
+from core.analysis.advice import advice_on, usual_coding
 from core.data.actions import Level
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.sequences.alphabet import Coding
+from core.wording.advice import advice_text, fix_text
 
 
 def add_coding_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("sequences")
     group.add_argument(
-        "--level", choices=get_args(Level), help="what one sequence spans (default: the finest there is)"
+        "--level",
+        choices=get_args(Level),
+        help="what one sequence spans (default: the finest that is not nearly all single actions)",
     )
     group.add_argument(
         "--tau",
@@ -29,11 +35,46 @@ def add_coding_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a τ of its own for one action type",
     )
+    group.add_argument("--collapse-repeats", action="store_true", help="count a run of one symbol once")
+    group.add_argument("--min-length", metavar="N", type=whole_number, default=1, help="drop shorter sequences")
+    group.add_argument("--max-length", metavar="N", type=whole_number, help="keep only the first N actions of each")
 
 
 def coding_from(args: argparse.Namespace, dataset: Dataset) -> Coding:
-    usual = () if dataset.untimed else Coding().tau
-    return checked_coding(Coding(args.level, usual if args.tau is None else args.tau, tuple(args.type_tau)), dataset)
+    """What is not given is the usual for these data."""
+    usual = Coding() if args.level and args.tau is not None else usual_coding(dataset)
+    coding = Coding(
+        level=args.level or usual.level,
+        tau=args.tau if args.tau is not None else () if dataset.untimed else usual.tau,
+        type_tau=tuple(args.type_tau),
+        collapse=args.collapse_repeats,
+        shortest=args.min_length,
+        longest=args.max_length,
+    )
+    return checked_coding(coding, dataset)
+
+
+def coding_arguments(coding: Coding) -> list[str]:
+    """The options that `coding_from` reads back as `coding`."""
+    words = ["--level", coding.level] if coding.level else []
+    words += ["--tau", tau_text(coding.tau), *(f"--type-tau={own}" for own in type_tau_texts(coding))]
+    words += ["--collapse-repeats"] if coding.collapse else []
+    words += ["--min-length", str(coding.shortest)] if coding.shortest > 1 else []
+    return words + (["--max-length", str(coding.longest)] if coding.longest else [])
+
+
+def advice_lines(args: argparse.Namespace, dataset: Dataset, coding: Coding) -> list[str]:
+    """Why the level or τ is not the usual one, and what still speaks against the coding."""
+    plain = replace(
+        coding, level=args.level, tau=coding.tau if args.tau is not None or dataset.untimed else Coding().tau
+    )
+    lines = []
+    for advice in advice_on(dataset, plain):
+        if advice.reading is None:  # the data check tells of the others
+            is_left_open = args.level is None if advice.kind == "single-actions" else args.tau is None
+            done = "Done for you" if is_left_open else "Better"
+            lines.append(advice_text(advice, plain) + (f" {done}: {fix_text(advice)}." if advice.coding else ""))
+    return lines
 
 
 def checked_coding(coding: Coding, dataset: Dataset) -> Coding:

@@ -40,7 +40,9 @@ def arguments_for(study: Study) -> list[str]:
     def in_force(coding: Coding) -> Coding:
         return replace(coding, type_tau=tuple(own for own in coding.type_tau if own[0] in types))
 
-    settings = replace(settings, coding=in_force(settings.coding), sweep=tuple(map(in_force, settings.sweep)))
+    # Left open, the level might now be guessed otherwise.
+    coding = replace(in_force(settings.coding), level=settings.coding.level or dataset.actions.levels[0])
+    settings = replace(settings, coding=coding, sweep=tuple(map(in_force, settings.sweep)))
     return ["analyze", *reading_arguments(dataset.recipe), *settings_arguments(settings), *earlier, "--out", OUT]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from core.data.recipe import IGNORE, UNITS, Filter, Recipe, UnitUse, source_of
+from core.data.recipe import IGNORE, SESSION_GAP, UNITS, Filter, Recipe, Timing, UnitUse, source_of
 from core.data.roles import ROLES
 from core.data.students import OutcomeKind
 from core.errors import InputError
@@ -20,7 +20,11 @@ SWITCHES = {
     "unique_ids": "an id that is in two schools or classes is one student",
     "unique_classes": "a class's name that is in two schools or countries is one class",
 }
-VALUES = ("preset", "time_unit", "duration_unit", "outcome", "maximum")
+VALUES = ("preset", "time_unit", "duration_unit", "outcome", "maximum", "timing", "session_gap")
+REPAIRS = {
+    "join_retries": "a retry under the next view number goes on with the same visit",
+    "hints_take_step": "a hint with no step belongs to the step that is tried next",
+}
 DATE_ORDERS = {"day-first": True, "month-first": False}
 DECIMALS = {"comma": True, "point": False}
 YES_NO = {"yes": True, "no": False}
@@ -46,6 +50,12 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     for name in (name for name in SWITCHES if name not in SCORE_SWITCHES):
         group.add_argument(_option(name), action="store_true", help=SWITCHES[name])
     group.add_argument("--preset", metavar="FORMAT", help="datashop, moodle, progsnap2, assistments or plain")
+    for name, text in REPAIRS.items():
+        group.add_argument(_option(name), choices=YES_NO, help=f"{text} (default: where the log makes a habit of it)")
+    text = "how a clock times actions (default: since-previous in a tutor's log, else until-next)"
+    group.add_argument("--timing", choices=get_args(Timing), help=text)
+    text = f"the silence that ends a session, where no column says (default: {SESSION_GAP:g})"
+    group.add_argument("--session-gap", metavar="MINUTES", type=float, help=text)
     group.add_argument("--date-order", choices=DATE_ORDERS)
     group.add_argument("--time-unit", choices=UNITS, help="of a clock in plain numbers")
     group.add_argument("--duration-unit", choices=UNITS)
@@ -109,6 +119,8 @@ def recipe_from(args: argparse.Namespace) -> Recipe:
             for column, values in _grouped(option, texts).items()
         ),
         excluded=tuple(args.exclude),
+        join_retries=YES_NO.get(args.join_retries),
+        hints_take_step=YES_NO.get(args.hints_take_step),
         units=tuple(units),  # type: ignore[arg-type]
         **{name: getattr(args, name) for name in (*SWITCHES, *VALUES)},
     )
@@ -128,6 +140,7 @@ def reading_options(recipe: Recipe) -> list[tuple[str, ...]]:
     options += [
         ("date_order", _name(DATE_ORDERS, recipe.day_first)),
         ("decimal", _name(DECIMALS, recipe.decimal_comma)),
+        *((name, _name(YES_NO, getattr(recipe, name))) for name in REPAIRS),
     ]
     options += [("column", _joined(role, column)) for role, columns in recipe.columns for column in columns or [""]]
     options += [("label", _joined(*meaning)) for meaning in recipe.meanings]

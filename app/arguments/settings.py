@@ -4,7 +4,15 @@ import argparse
 from collections.abc import Sequence
 from typing import cast, get_args
 
-from app.arguments.coding import checked_coding, coding_from, parse_tau, parse_type_tau, tau_text, type_tau_texts
+from app.arguments.coding import (
+    checked_coding,
+    coding_arguments,
+    coding_from,
+    parse_tau,
+    parse_type_tau,
+    tau_text,
+    type_tau_texts,
+)
 from app.arguments.numbers import whole_number
 from core.analysis.settings import Settings
 from core.data.actions import Level
@@ -59,10 +67,8 @@ def settings_from(args: argparse.Namespace, dataset: Dataset) -> Settings:
 
 def settings_arguments(settings: Settings) -> list[str]:
     """The options that `settings_from` reads back as `settings`. The main ones appear even at their default."""
-    coding, search = settings.coding, settings.search
-    words = ["--level", coding.level] if coding.level else []
-    words += ["--tau", tau_text(coding.tau), *(f"--type-tau={own}" for own in type_tau_texts(coding))]
-    words += ["--method", search.method, "--seed", str(search.seed)]
+    search = settings.search
+    words = [*coding_arguments(settings.coding), "--method", search.method, "--seed", str(search.seed)]
     if search.ranking:
         words += ["--ranking", search.ranking]
     if search.hmms != DEFAULT.hmms:

@@ -4,7 +4,7 @@ import argparse
 import time
 from dataclasses import replace
 
-from app.arguments.coding import add_coding_options
+from app.arguments.coding import add_coding_options, advice_lines
 from app.arguments.reading import add_reading_options, recipe_from
 from app.arguments.settings import add_search_options, add_tested_option, settings_from
 from app.cli.output import add_output_options, prepare_folder, print_check, print_where
@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
         settings = replace(settings, sweep=(*default_sweep(dataset.actions), *settings.sweep))
     folder = prepare_folder(args.out, [dataset])
     print_check(dataset)
+    for line in advice_lines(args, dataset, settings.coding):
+        print(line, end="\n\n", flush=True)
 
     with step(args.jobs) as job:
         search = analyze(dataset, settings, job, [OutcomeTest(name) for name in args.also_tested])

@@ -5,7 +5,7 @@ import sys
 
 import polars as pl
 
-from app.arguments.coding import add_coding_options, coding_from
+from app.arguments.coding import add_coding_options, advice_lines, coding_from
 from app.arguments.reading import add_reading_options, recipe_from
 from app.cli.running import step
 from core.apa import counted
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         _print_csv(_outcomes(dataset))
     else:
         print(*_check(dataset), sep="\n", flush=True)
-        print(_sequences(dataset, coding))
+        print(*advice_lines(args, dataset, coding), _sequences(dataset, coding), sep="\n")
 
 
 def _print_csv(frame: pl.DataFrame) -> None:

@@ -42,8 +42,8 @@ def allowed_settings(settings: Settings, dataset: Dataset) -> Settings:
 
 def codings_of(actions: Actions, settings: Settings) -> list[Coding]:
     """The main coding first, then the rest of the sweep, each with its level filled in."""
-    codings = (replace(each, level=each.level or actions.levels[0]) for each in (settings.coding, *settings.sweep))
-    return list(dict.fromkeys(codings))
+    codings = (each.shaped_like(settings.coding) for each in (settings.coding, *settings.sweep))
+    return list(dict.fromkeys(replace(each, level=each.level or actions.levels[0]) for each in codings))
 
 
 def default_sweep(actions: Actions) -> tuple[Coding, ...]:

@@ -1,10 +1,12 @@
 """What came of applying a study's tactics to another class, in words and tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core import apa
 from core.analysis.apply import FEWEST_SCORED, Applied
 from core.wording import glossary
+from core.wording.advice import shaping_notes
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -33,6 +35,7 @@ def applied_notes(applied: Applied) -> list[str]:
     notes = [f"The study never saw “{name}”, so that was left out: {apa.counted(n, 'action')}." for name, n in unseen]
     if blank := applied.sequences.left_out - sum(n for _, n in unseen):
         notes.append(f"Left out of the sequences for having no {tactics.coding.level}: {apa.counted(blank, 'action')}.")
+    notes += shaping_notes(replace(applied.sequences, left_out=0))
     if applied.lacking:
         notes.append(f"This class has no {', '.join(applied.lacking)}, so predictions use the study's average.")
     if tactics.predictor and outcome and outcome.name != tactics.outcome_name:

@@ -63,7 +63,7 @@ def regression_of(tactics: Tactics) -> RegressionAnswer | None:
         return None
     collection = tactics.candidate.collection
     design = without_redundant(design_of(outcome, tactics.dataset.students.classes, log.active))
-    reported = method.reported_terms(design, method.training_features(collection, log)[design.rows], fitted.predictor)
+    reported = method.reported_terms(design, collection, log, fitted.predictor)
     table = np.column_stack([np.empty((len(design), 0)), *reported.values()])
     fit, controls = least_squares(design, table), least_squares(design, table[:, :0])
 

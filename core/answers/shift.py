@@ -6,6 +6,7 @@ import numpy as np
 
 from core import apa
 from core.answers.answer import Answer
+from core.stats.agreement import cross_table
 from core.tactics.tactics import Tactics
 from core.wording import glossary
 from core.wording.table import ResultTable, result_table
@@ -57,6 +58,7 @@ def _shares_by_part(tactics: Tactics, parts: int) -> tuple[np.ndarray, np.ndarra
     enough = sequences.per_student >= parts
     part = sequences.position * parts // sequences.per_student[sequences.student]
     cell, cells = sequences.student * parts + part, len(enough) * parts
-    sums = [np.bincount(cell, membership[sequences.pattern], cells) for membership in tactics.partition.membership.T]
-    totals = np.stack(sums, axis=-1).reshape(len(enough), parts, -1)[enough]
+    totals = cross_table(cell, tactics.partition.of_sequence, (cells, len(tactics))).reshape(len(enough), parts, -1)[
+        enough
+    ]
     return np.where(enough[sequences.student], part, -1), totals / totals.sum(axis=2, keepdims=True)

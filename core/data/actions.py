@@ -60,9 +60,19 @@ class Actions:
     session: np.ndarray | None = None  # int32, one number per student's session
     clock: np.ndarray | None = None  # float64 seconds by the log's own clock, NaN if unknown
     correct: np.ndarray | None = None  # int8: 1 for right, 0 for wrong, -1 where the log does not say
+    drawn: np.ndarray | None = None  # True where the duration is unknown, and was drawn from others of its type
 
     def __len__(self) -> int:
         return len(self.student)
+
+    @property
+    def known_duration(self) -> np.ndarray | None:
+        """NaN too where the duration was drawn."""
+        return (
+            self.duration
+            if self.drawn is None or self.duration is None
+            else np.where(self.drawn, np.nan, self.duration)
+        )
 
     @property
     def levels(self) -> tuple[Level, ...]:

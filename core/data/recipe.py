@@ -13,6 +13,10 @@ from core.tables.source import Source
 IGNORE = "ignore"  # the meaning of a label that is not an action
 UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in seconds
 
+# How a clock times actions. "with-pauses" is "since-previous" as version 1.0.0 had it: a pause between sessions is the
+# next action's duration, and every unknown duration is long.
+Timing = Literal["until-next", "since-previous", "with-pauses"]
+SESSION_GAP = 15.0  # minutes
 UnitUse = Literal["pre", "post", "test", "keep"]  # "test": left out, and not scored
 
 
@@ -36,6 +40,10 @@ class Recipe:
     meanings: tuple[tuple[str, str], ...] = ()  # action label, and the name of its action type or IGNORE
     split_correct: bool = False
     hints_until_next: bool = False
+    timing: Timing | None = None
+    session_gap: float | None = None  # minutes of silence that end a session, where no column says; None: SESSION_GAP
+    join_retries: bool | None = None  # a retry under the next view number goes on with the same visit
+    hints_take_step: bool | None = None  # a hint with no step belongs to the step that is tried next
     day_first: bool | None = None
     decimal_comma: bool | None = None
     time_unit: str | None = None  # one of UNITS, for a clock in plain numbers

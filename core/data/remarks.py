@@ -23,6 +23,7 @@ SENTENCES = {
     "stated-hints-too": "from “{0}”, hints too, since stated durations are used as they are",
     "stated": "from “{0}”",
     "since-previous": "from the clock, each since the student’s previous event",
+    "until-next": "from the clock, each until the student’s next event in the session",
     "whole-minutes": "none: the clock is in whole minutes, which cannot tell short actions from long ones",
     "no-times": "none: the log has no times or durations",
     "hints-until-next": "hints last until the next event "
@@ -51,6 +52,13 @@ SENTENCES = {
     # Notes
     "staff": "A Moodle log includes staff. Exclude them, or their actions will help to shape the tactics.",
     "no-level": "Left out at {0} level, for having no {0}: {count:action}.",
+    "drawn": "Unknown durations were drawn at random from the known ones of the same type, so that they form no "
+    "pattern: {count:action}.",
+    "retries-joined": "The view number rises at each retry, so retries go on with the same visit: {count:time}.",
+    "retries-apart": "The view number rises at each retry, which cuts retries apart: {count:time}.",
+    "hints-placed": "Hints with no step were given the step that was tried next: {count:hint}.",
+    "hints-stepless": "Many hints have no step, and are left out at step level: {count:hint}.",
+    "minute-clock": "The clock is really in whole minutes: its seconds only keep actions in order.",
     "steps-alike": "Steps that differ only in case, such as side a and angle A, are kept apart: {count:name}.",
     "tests": "Left out as tests, since answers to a test would “predict” its score: {names}.",
     "unused-meanings": "Given a meaning, but not among this log’s actions or units: {names}.",

@@ -10,7 +10,7 @@ from core.jobs import Job
 from core.search.coded_log import CodedLog
 from core.search.model import Candidate
 from core.stats.design import Design
-from core.stats.predictor import as_shares, correlation
+from core.stats.predictor import correlation
 
 SHUFFLES = 1999
 BATCH = 200
@@ -29,7 +29,7 @@ class Pool:
     @classmethod
     def of(cls, candidates: Sequence[Candidate], log: CodedLog) -> "Pool":
         by_fit = sorted(candidates, key=lambda candidate: candidate.bic)
-        shares = np.column_stack([as_shares(log.use(candidate.collection).whole) for candidate in by_fit])
+        shares = np.column_stack([log.use(candidate.collection).shares for candidate in by_fit])
         return cls(shares, len(by_fit[0].collection), log.work)
 
 

@@ -1,17 +1,18 @@
 """What a level and a τ would make of a log, quick enough to follow a dragged line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from core.data.actions import Actions, ActionType, Level
+from core.data.actions import Actions, ActionType
 from core.sequences.alphabet import Alphabet, Coding
-from core.sequences.cut import Ragged, cut
+from core.sequences.cut import Ragged, Sequences, cut
 from core.sequences.tau import suggest_tau
 
 BINS = 56
 SAMPLE = 40
+SHORTEST_GAP = 30  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +34,15 @@ class Durations:
     edges: np.ndarray  # seconds, evenly spread on a log scale as far as the clock allows
     types: tuple[TypeDurations, ...]
     suggested: float | None
-    unknown: int
+    unknown: int  # counted as long
+    drawn: int = 0  # unknown too, but drawn from the known ones
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """A few of a level's sequences, the same whatever τ is."""
+    """A few of a coding's sequences, the same whatever τ is unless repeats are collapsed."""
 
-    level: Level
-    sequences: int  # in the whole log, as are the next three
-    mean_length: float
-    single: float  # the share that are one action long
-    left_out: int
+    whole: Sequences  # all of the log's
     actions: Actions  # of the sample alone
     offsets: np.ndarray
 
@@ -57,18 +55,37 @@ class Sample:
         return alphabet, Ragged(alphabet.code(self.actions, coding), self.offsets)
 
 
+def sampled_coding(coding: Coding) -> Coding:
+    """As much of a coding as decides which actions a sample has."""
+    return coding if coding.collapse else replace(coding, tau=(), type_tau=())
+
+
 def durations_of(actions: Actions) -> Durations | None:
     if actions.duration is None:
         return None
     known = np.isfinite(actions.duration)
     edges = _edges(actions.duration[known & (actions.duration > 0)])
-    types = []
+    types, drawn = [], 0 if actions.drawn is None else int(actions.drawn.sum())
     for index, kind in enumerate(actions.types):
         its = actions.type == index
         seconds = np.sort(actions.duration[its & known])
         counts = np.diff([0, *np.searchsorted(seconds, edges[1:-1]), len(seconds)])
         types.append(TypeDurations(kind, int(its.sum()), seconds, counts, suggest_tau(seconds)))
-    return Durations(edges, tuple(types), suggest_tau(actions.duration), int((~known).sum()))
+    return Durations(edges, tuple(types), suggest_tau(actions.duration), int((~known).sum()), drawn)
+
+
+def gaps_of(actions: Actions) -> Durations | None:
+    """The silences of half a minute or more between a student's actions, as if they were one type's durations."""
+    if actions.clock is None:
+        return None
+    gaps = np.diff(actions.clock)[np.diff(actions.student) == 0]
+    seconds = np.sort(gaps[gaps >= SHORTEST_GAP])
+    if not len(seconds):
+        return None
+    edges = np.geomspace(SHORTEST_GAP, max(np.quantile(seconds, 0.995), 4 * 3600), BINS + 1)
+    counts = np.diff([0, *np.searchsorted(seconds, edges[1:-1]), len(seconds)])
+    gaps_type = ActionType("Silences of half a minute or more", "")
+    return Durations(edges, (TypeDurations(gaps_type, len(seconds), seconds, counts, None),), None, 0)
 
 
 def _edges(seconds: np.ndarray) -> np.ndarray:
@@ -79,21 +96,18 @@ def _edges(seconds: np.ndarray) -> np.ndarray:
     return np.unique(np.round(np.round(edges / tick) * tick, 1)) if tick else edges
 
 
-def sample_of(actions: Actions, level: Level | None) -> Sample:
-    sequences = cut(actions, Coding(level, ()))
-    lengths = sequences.actions.lengths
+def sample_of(actions: Actions, coding: Coding) -> Sample:
+    sequences = cut(actions, sampled_coding(coding))
     chosen = np.random.default_rng(0).choice(len(sequences), min(SAMPLE, len(sequences)), replace=False)
-    rows = np.concatenate([sequences.actions[sequence] for sequence in chosen])
-    duration = None if actions.duration is None else actions.duration[rows]
+    members = sequences.actions.take(chosen)
+    rows = members.values
     few = Actions(
-        actions.students, actions.types, actions.student[rows], actions.type[rows], actions.row[rows], duration
+        students=actions.students,
+        types=actions.types,
+        student=actions.student[rows],
+        type=actions.type[rows],
+        row=actions.row[rows],
+        duration=None if actions.duration is None else actions.duration[rows],
+        drawn=None if actions.drawn is None else actions.drawn[rows],
     )
-    return Sample(
-        level or actions.levels[0],
-        len(sequences),
-        float(lengths.mean()),
-        float((lengths == 1).mean()),
-        sequences.left_out,
-        few,
-        Ragged.of(rows, lengths[chosen]).offsets,
-    )
+    return Sample(sequences, few, members.offsets)

@@ -1,6 +1,6 @@
 """The sequences behind a mark in a plot, or behind the browser's filters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,9 +30,3 @@ class Selection:
         if self.sequences is not None:
             picked &= np.isin(np.arange(len(sequences)), self.sequences, kind="table")
         return picked
-
-    def behind_share(self, partition: Partition) -> "Selection":
-        """A share can be made wholly of parts of sequences that other tactics hold. Those then lie behind it."""
-        if self.students and not partition.counts[list(self.students), self.tactic].any():
-            return replace(self, tactic=None)
-        return self

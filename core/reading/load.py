@@ -105,7 +105,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     extra = filter(None, map(table.find, [*in_log, *recipe.role("extra")]))
     log = read_log(table, recipe, asked, extra, partial(filtered_students, sheets, rules), job)
     recipe = replace(
-        recipe,
+        log.recipe,
         meanings=tuple((use.label, use.meaning) for use in log.check.labels),
         units=tuple(
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)

@@ -17,7 +17,8 @@ from core.errors import InputError
 from core.jobs import Job
 from core.reading.columns import JOIN, Columns, compact, dense, fold, is_among, per_row
 from core.reading.meanings import action_types, correctness, read_labels
-from core.reading.presets import PRESETS
+from core.reading.presets import DATASHOP, PRESETS
+from core.reading.repairs import repaired
 from core.reading.timing import TIMED_ROLES, EventOrder, Timer, last_known
 from core.reading.units import find_units, first_try_scores, in_units
 from core.tables.table import SourceTable
@@ -30,6 +31,7 @@ StudentFilters = Callable[[tuple[str, ...]], Iterable[tuple[Remark, np.ndarray]]
 class Log:
     actions: Actions
     check: DataCheck
+    recipe: Recipe  # with the guesses that took the whole log filled in
     columns: Columns
     owner: np.ndarray  # per row, its student in `actions`, or -1
     everyone: tuple[str, ...]  # the students left out too
@@ -117,10 +119,16 @@ def read_log(
     owner[~logged] = -1
 
     job.report(0.8, "Ordering actions")
+    if recipe.session_gap is not None and not 0 < recipe.session_gap < np.inf:
+        raise InputError("The gap between sessions must be a number of minutes above 0.")
+    # Thought goes before an answer or a request for a hint, but a page is read after it is opened.
+    is_tutored = preset is DATASHOP or any(use.meaning in (ATTEMPT.name, HINT.name) for use in uses if use.rows)
+    recipe = replace(recipe, timing=recipe.timing or ("since-previous" if is_tutored else "until-next"))
     timer = Timer(columns, student, owner >= 0, recipe, asked, preset)
     line = timer.timeline(job)
     job.report(0.9, "Timing actions")
-    duration, timing = timer.durations(line, _means(uses, label, HINT.name)[line.rows], job)
+    session = _sessions(columns, recipe, line)
+    duration, timing = timer.durations(line, session, _means(uses, label, HINT.name)[line.rows], job)
     clock = timer.clock
     del timer
     columns.forget_texts()
@@ -130,8 +138,7 @@ def read_log(
     types, kind = action_types(uses, label.codes[rows], right[rows] if recipe.split_correct else None)
     problem = _problems(columns, recipe)
     shown = problem and compact(problem, rows)
-    job.report(0.95, "Finding visits and sessions")
-    session = _sessions(columns, recipe, line)
+    job.report(0.95, "Finding visits")
     actions = Actions(
         students=tuple(compress(student.names, active)),
         types=types,
@@ -147,6 +154,7 @@ def read_log(
         correct=right[rows] if (right[rows] >= 0).any() else None,
     )
 
+    actions, recipe, repairs = repaired(actions, recipe)
     tests = None
     if answers is not None:
         tests = _tests(columns, recipe, units, line.rows[answers[line.rows]], owner, right)
@@ -163,9 +171,9 @@ def read_log(
         timing=timing,
         unknown_durations=0 if actions.duration is None else int(np.isnan(actions.duration).sum()),
         lists=student_lists(lists),
-        notes=(*preset.notes, *_notes(columns, actions, recipe, check)),
+        notes=(*preset.notes, *repairs, *_notes(columns, actions, recipe, check)),
     )
-    return Log(actions, check, columns, owner, student.names, tests)
+    return Log(actions, check, recipe, columns, owner, student.names, tests)
 
 
 def student_lists(lists: Mapping[Remark, Sequence[str]]) -> tuple[StudentList, ...]:

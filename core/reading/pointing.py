@@ -179,11 +179,11 @@ def fates(reading: Reading) -> list[Fate]:
     if reading.log is None or reading.check is None or reading.actions is None:
         return []
     actions, shown = reading.actions, list(reading.log.head)
-    found = dict.fromkeys(shown, Fate())
+    found, duration = dict.fromkeys(shown, Fate()), actions.known_duration
     for left in reading.check.left_out:
         found |= dict.fromkeys(left.rows[np.isin(left.rows, shown)].tolist(), Fate(f"left out: {left.reason}"))
     for at in np.flatnonzero(np.isin(actions.row, shown)).tolist():
-        seconds = None if actions.duration is None else float(actions.duration[at])
+        seconds = None if duration is None else float(duration[at])
         found[int(actions.row[at])] = Fate(actions.types[actions.type[at]].name, seconds)
     return list(found.values())
 

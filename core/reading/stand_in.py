@@ -46,6 +46,9 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         columns=tuple((roles | {"extra": ()}).items()),
         meanings=tuple((kind.name, kind.name) for kind in actions.types),
         duration_unit="s",
+        timing="with-pauses",  # which leaves every duration as it is
+        join_retries=False,
+        hints_take_step=False,
         units=tuple((name, "keep") for name in problems if guessed_use(name) != "keep"),
         outcome=dataset.outcome.kind if dataset.outcome else None,
         maximum=_maximum(dataset.outcome),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.actions import Labels
-from core.data.recipe import UNITS, ReadingQuestion, Recipe
+from core.data.recipe import SESSION_GAP, UNITS, ReadingQuestion, Recipe
 from core.data.remarks import Remark
 from core.jobs import Job
 from core.reading.columns import Columns
@@ -15,7 +15,6 @@ from core.tables.cells import numbers
 from core.tables.table import words
 from core.tables.times import DAY, Clock, dated, is_stopwatch, is_written, spans, written_clock
 
-SESSION_PAUSE = 15 * 60
 TIMED_ROLES = ("time", "date", "end", "duration", "order")
 _UNIT_WORDS = {
     "ms": "ms|msecs?|millis|milliseconds?",
@@ -65,12 +64,21 @@ class Timer:
             self._check_date_order(line, self._arranged(self.clock.month_first, rows, first))
         return line
 
-    def durations(self, line: EventOrder, hint: np.ndarray, job: Job) -> tuple[np.ndarray | None, tuple[Remark, ...]]:
-        """Each event's duration, and where they came from or why there are none. `hint` marks the hints."""
+    def durations(
+        self, line: EventOrder, session: np.ndarray | None, hint: np.ndarray, job: Job
+    ) -> tuple[np.ndarray | None, tuple[Remark, ...]]:
+        """Each event's duration, and where they came from or why there are none.
+
+        `session` numbers each event's session, and `hint` marks the hints.
+        """
         stated, column = self._stated(line, job), self.recipe.role("duration") or self.recipe.role("end")
-        gap = None if line.whole_minutes else line.gap
         if stated is not None and self.preset is not DATASHOP:
             return stated, (Remark("stated-hints-too" if self.recipe.hints_until_next else "stated", column),)
+        gap = None if line.whole_minutes else line.gap
+        if gap is not None and session is not None and self.recipe.timing != "with-pauses":
+            # A pause between sessions is nobody's duration. An event of no session ends none.
+            latest = session[last_known((session >= 0) | line.first)]
+            gap = np.where(np.diff(latest, prepend=-1) != 0, np.nan, gap)
         if stated is not None and gap is not None:
             backward, origin = np.where(stated > 0, stated, gap), Remark("stated-or-clock", column)
         elif stated is not None and 3 * (stated > 0).sum() > (stated == 0).sum():
@@ -79,10 +87,12 @@ class Timer:
             backward, origin = gap, Remark("since-previous")
         else:
             return None, (Remark("whole-minutes" if line.whole_minutes else "no-times"),)
-        if not self.recipe.hints_until_next:
-            return backward, (origin,)
         forward = np.where(np.append(line.first[1:], True), np.nan, np.roll(backward, -1))
-        return np.where(hint, forward, backward), (origin, Remark("hints-until-next"))
+        if self.recipe.timing == "until-next":
+            return forward, (Remark("until-next"),)
+        if self.recipe.hints_until_next:
+            return np.where(hint, forward, backward), (origin, Remark("hints-until-next"))
+        return backward, (origin,)
 
     def _numbers(self, column: str, expected: str) -> np.ndarray:
         cells = self.columns.text(column, self.logged)
@@ -191,7 +201,9 @@ class Timer:
             if (_steps(filled, first) < 0).any():
                 order = np.lexsort((filled, student))
                 rows, filled = rows[order], filled[order]
-            pause = (_steps(filled, first) > SESSION_PAUSE + 1e-4) & np.roll(filled > -np.inf, 1)
+            pause = (_steps(filled, first) > 60 * (self.recipe.session_gap or SESSION_GAP) + 1e-4) & np.roll(
+                filled > -np.inf, 1
+            )
         del filled
         times = seconds[rows]
         # Rounded, or 10.1 - 4.1 would fall short of a τ of 6.

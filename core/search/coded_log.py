@@ -25,6 +25,12 @@ class TacticUse:
 
     early: np.ndarray  # among the student's first 80% of sequences
     late: np.ndarray  # among the rest
+    held: np.ndarray  # among all, each whole and under its likeliest HMM, where those two may split a sequence
+
+    @property
+    def shares(self) -> np.ndarray:
+        """The part of each student's sequences that each tactic holds, which is all that "share" ever means."""
+        return as_shares(self.held)
 
     @property
     def whole(self) -> np.ndarray:
@@ -67,7 +73,7 @@ class CodedLog:
             of_pattern=of_pattern,
             of_sequence=of_sequence,
             counts=cross_table(sequences.student, of_sequence, (len(sequences.students), k)),
-            shares=as_shares(self.use(collection, parts).whole),
+            shares=self.use(collection, parts).shares,
         )
         self._partitions = ((collection, partition), *self._partitions[: KEPT_PARTITIONS - 1])
         return partition
@@ -76,7 +82,8 @@ class CodedLog:
         """Pass each pattern's membership as `parts` if it is at hand, to spare scoring the log."""
         if collection not in self._uses:
             parts = membership(score(collection.hmms, self.corpus), collection.weights) if parts is None else parts
-            self._uses[collection] = TacticUse(self.early @ parts, self.late @ parts)
+            held = self.corpus.counts.T @ np.eye(len(collection))[parts.argmax(axis=1)]
+            self._uses[collection] = TacticUse(self.early @ parts, self.late @ parts, held)
         return self._uses[collection]
 
     def _counts(self, chosen: np.ndarray) -> csr_array:

@@ -74,12 +74,13 @@ class Method(ABC):
         """Each student's sequences per HMM, among those that the regression learns from."""
 
     @abstractmethod
-    def regress(self, design: Design, features: np.ndarray, hmms: int) -> Coefficients:
-        """`features` has a row per student of the design, and a column per HMM first."""
+    def regress(self, design: Design, collection: Collection, log: CodedLog) -> Coefficients: ...
 
     @abstractmethod
-    def reported_terms(self, design: Design, features: np.ndarray, predictor: Predictor) -> dict[int, np.ndarray]:
-        """The features in the regression table, by their place and in the units that it gives them in."""
+    def reported_terms(
+        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
+    ) -> dict[int, np.ndarray]:
+        """The columns of the regression table, each under its place among the features."""
 
     def training_features(self, collection: Collection, log: CodedLog) -> np.ndarray:
         return self.features(self.training_counts(log.use(collection)), log)
@@ -94,7 +95,7 @@ class Method(ABC):
         """Regress the outcome on a candidate. Extended BIC charges for all the HMMs that the search could pick from."""
         collection, students = candidate.collection, len(design)
         features = self.training_features(collection, log)[design.rows]
-        coefficients = self.regress(design, features, len(collection))
+        coefficients = self.regress(design, collection, log)
         predicted = self.test_features(collection, log)[design.rows] @ coefficients.values
         has_test = np.isfinite(predicted)
         tested = design if has_test.all() else design.among(has_test)

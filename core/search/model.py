@@ -67,7 +67,9 @@ class Partition:
     of_pattern: np.ndarray  # the HMM that takes each pattern
     of_sequence: np.ndarray  # the HMM that takes each sequence
     counts: np.ndarray  # (students, HMMs): sequences taken
-    shares: np.ndarray  # (students, HMMs): mean membership; 0 throughout for a student with no sequence
+    shares: (
+        np.ndarray
+    )  # (students, HMMs): the part of their sequences that each takes; 0 throughout for a student with no sequence
 
     @property
     def mix(self) -> np.ndarray:

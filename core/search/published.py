@@ -6,7 +6,7 @@ import numpy as np
 
 from core.hmm.cluster import random_hmm, strict_cluster
 from core.hmm.corpus import Corpus
-from core.hmm.model import HMM
+from core.hmm.model import HMM, Collection
 from core.jobs import Job
 from core.search.candidate import candidate_of
 from core.search.coded_log import CodedLog, TacticUse
@@ -72,9 +72,11 @@ class Published(Method):
     def training_counts(self, use: TacticUse) -> np.ndarray:
         return use.early
 
-    def regress(self, design: Design, features: np.ndarray, hmms: int) -> Coefficients:
-        fit = forward_selection(design, features)
+    def regress(self, design: Design, collection: Collection, log: CodedLog) -> Coefficients:
+        fit = forward_selection(design, log.use(collection).early[design.rows])
         return Coefficients(fit.coefficients, fit.columns, fit)
 
-    def reported_terms(self, design: Design, features: np.ndarray, predictor: Predictor) -> dict[int, np.ndarray]:
-        return {hmm: features[:, hmm] for hmm in predictor.selected}
+    def reported_terms(
+        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
+    ) -> dict[int, np.ndarray]:
+        return {hmm: log.use(collection).early[design.rows, hmm] for hmm in predictor.selected}

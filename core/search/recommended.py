@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.hmm.corpus import Corpus
+from core.hmm.model import Collection
 from core.jobs import Job
 from core.search.coded_log import CodedLog, TacticUse, work_measures
 from core.search.method import Coefficients, Deliver, Method
@@ -25,7 +26,7 @@ class Recommended(Method):
     explanation = "Finds the tactics without looking at the scores, so their link can be tested."
     sees_outcome = False
     usual_ranking = "fit"
-    prediction = "each student's share of each tactic and amount of work by ridge regression"
+    prediction = "each student's mean probability of each tactic and amount of work by ridge regression"
     regression_note = (
         "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place "
         "of the largest tactic. The p-values and intervals allow neither for the number of tactics nor for the choice "
@@ -54,7 +55,7 @@ class Recommended(Method):
         )
 
     def features(self, counts: np.ndarray, log: CodedLog) -> np.ndarray:
-        """Each tactic's share, and then the amount of work."""
+        """Each tactic's mean probability over a student's sequences, and then the amount of work."""
         return np.column_stack([as_shares(counts), *log.work.values()])
 
     def feature_count(self, hmms: int, coding: Coding) -> int:
@@ -63,13 +64,20 @@ class Recommended(Method):
     def training_counts(self, use: TacticUse) -> np.ndarray:
         return use.whole
 
-    def regress(self, design: Design, features: np.ndarray, hmms: int) -> Coefficients:
-        # Without shrinkage, a second measure of work would be all but collinear with the shares and the first.
-        unshrunk = forward_selection(design, features[:, : hmms + 1], everything=True)
+    def regress(self, design: Design, collection: Collection, log: CodedLog) -> Coefficients:
+        hmms, features = len(collection), self.training_features(collection, log)[design.rows]
+        unshrunk = forward_selection(design, _shares_and_work(collection, log)[design.rows], everything=True)
         return Coefficients(ridge(design, features[:, :hmms], features[:, hmms:]), tuple(range(hmms)), unshrunk)
 
-    def reported_terms(self, design: Design, features: np.ndarray, predictor: Predictor) -> dict[int, np.ndarray]:
+    def reported_terms(
+        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
+    ) -> dict[int, np.ndarray]:
         """Every share but the largest, which the others fix, and the first measure of work."""
-        hmms = len(predictor.selected)
-        columns = np.column_stack([POINTS * features[:, 1:hmms], features[:, hmms]])
+        columns = _shares_and_work(collection, log)[design.rows, 1:]
+        columns[:, :-1] *= POINTS
         return {1 + place: columns[:, place] for place in independent_columns(design, columns)}
+
+
+def _shares_and_work(collection: Collection, log: CodedLog) -> np.ndarray:
+    """For least squares, where a second measure of work would be all but collinear with the shares and the first."""
+    return np.column_stack([log.use(collection).shares, next(iter(log.work.values()))])

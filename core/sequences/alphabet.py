@@ -1,7 +1,7 @@
 """Symbols: an action's type together with how long it took."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -20,11 +20,20 @@ class Coding:
     level: Level | None = None  # None: the finest the log has
     tau: tuple[float, ...] = (6.0,)  # seconds: none ignores durations, two make three bands
     type_tau: tuple[tuple[str, tuple[float, ...]], ...] = ()  # by name, the action types with a τ of their own
+    collapse: bool = False  # a run of one symbol counts once
+    shortest: int = 1  # shorter sequences are dropped
+    longest: int | None = None  # longer ones keep only their beginning
 
     def __post_init__(self) -> None:
         for tau in (self.tau, *dict(self.type_tau).values()):
             if len(tau) not in BANDS or not all(low < high for low, high in pairwise([0, *tau, np.inf])):
                 raise InputError("τ must be a number of seconds above 0, or two such numbers with the smaller first.")
+        if not 1 <= self.shortest <= (self.shortest if self.longest is None else self.longest):
+            raise InputError("The shortest sequence must have 1 action or more, and no more than the longest.")
+
+    def shaped_like(self, other: "Coding") -> "Coding":
+        """With the other's way of collapsing, dropping and trimming sequences."""
+        return replace(self, collapse=other.collapse, shortest=other.shortest, longest=other.longest)
 
     def tau_of(self, action_type: ActionType) -> tuple[float, ...]:
         return dict(self.type_tau).get(action_type.name, self.tau)

@@ -56,6 +56,8 @@ class Sequences:
     pattern: np.ndarray  # int32 per sequence, into patterns
     patterns: Ragged  # the distinct sequences, as int16 symbols, in dictionary order
     left_out: int  # actions in no sequence: a blank step or problem, or a type that the alphabet lacks
+    dropped: int = 0  # sequences that were too short
+    trimmed: int = 0  # sequences that were too long
 
     def __len__(self) -> int:
         return len(self.student)
@@ -91,12 +93,42 @@ def cut(actions: Actions, coding: Coding, alphabet: Alphabet | None = None) -> S
     members = _group(_keys(actions, level), symbols >= 0)
     if not len(members):
         raise InputError(f"No action is left at {level} level. Check the {level} column and the action labels.")
-    pattern, patterns = _distinct(Ragged(symbols[members.values], members.offsets))
-    student = actions.student[members.values[members.offsets[:-1]]]
     left_out = len(actions) - len(members.values)
+    if coding.collapse:
+        members = _collapsed(members, symbols)
+    lengths = members.lengths
+    if lengths.max() < coding.shortest:
+        raise InputError(f"No sequence has {coding.shortest} actions at {level} level. Keep shorter ones too.")
+    if coding.shortest > 1:
+        members = members.take(np.flatnonzero(lengths >= coding.shortest))
+    if coding.longest:
+        members = members.clipped(coding.longest)
+    pattern, patterns = _distinct(Ragged(symbols[members.values], members.offsets))
     return Sequences(
-        replace(coding, level=level), alphabet, actions.students, student, members, pattern, patterns, left_out
+        coding=replace(coding, level=level),
+        alphabet=alphabet,
+        students=actions.students,
+        student=actions.student[members.values[members.offsets[:-1]]],
+        actions=members,
+        pattern=pattern,
+        patterns=patterns,
+        left_out=left_out,
+        dropped=len(lengths) - len(members),
+        trimmed=int((lengths > coding.longest).sum()) if coding.longest else 0,
     )
+
+
+def sequence_lengths(actions: Actions, level: Level) -> np.ndarray:
+    """How many actions each sequence at this level has, in no order. It is much quicker than cutting."""
+    keys = _keys(actions, level)
+    return pl.Series(keys[keys >= 0]).unique_counts().to_numpy()
+
+
+def _collapsed(members: Ragged, symbols: np.ndarray) -> Ragged:
+    """Only the first action of each run of one symbol."""
+    begins = np.diff(symbols[members.values], prepend=-1) != 0
+    begins[members.offsets[:-1]] = True
+    return Ragged.of(members.values[begins], np.add.reduceat(begins, members.offsets[:-1], dtype=np.int64))
 
 
 def _keys(actions: Actions, level: Level) -> np.ndarray:

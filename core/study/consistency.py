@@ -100,6 +100,10 @@ def _actions(actions: Actions) -> None:
             _indices(numbers, count, -1, 2**31)
     _numbers(actions.duration, count)
     _numbers(actions.clock, count)
+    drawn = actions.drawn
+    _require(
+        drawn is None or (drawn.dtype == bool and drawn.shape == (count,)), "a column has the wrong type or length"
+    )
     _labels(actions.problem, count)
     _labels(actions.step, count)
 

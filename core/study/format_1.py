@@ -65,11 +65,12 @@ def _outcome_test(dataset: Json, evidence: Json) -> Json:
 
 
 def _recipe(old: Json | None) -> Json | None:
-    """Several files of scores were one source, and are now one each."""
+    """It keeps the rules that it was read by. Several files of scores were one source, and are now one each."""
     if old is None:
         return None
     scores = old["scores"]
-    return old | {"scores": [scores | {"paths": [path]} for path in scores["paths"]] if scores else []}
+    rules = {"timing": "with-pauses", "join_retries": False, "hints_take_step": False}
+    return old | rules | {"scores": [scores | {"paths": [path]} for path in scores["paths"]] if scores else []}
 
 
 def _check(old: Json, recipe: Json | None) -> Json:

@@ -73,7 +73,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         kept="types",
         student_ids="students",
         owners="student",
-        per_action="type duration correct",
+        per_action="type duration correct drawn",
         rows="row",
         runs="visit session",
         places="problem step",
@@ -87,7 +87,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     # How they were read
     Recipe: _fields(
         kept="preset split_correct hints_until_next time_unit duration_unit score_tests outcome maximum unique_ids "
-        "unique_classes day_first decimal_comma match_near",
+        "unique_classes day_first decimal_comma match_near timing session_gap join_retries hints_take_step",
         masked="meanings",
         log_roles="columns",
         test_units="units",
@@ -107,7 +107,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     StudentList: _fields(kept="reason count", source="ids"),
     # The search
     Settings: _fields(kept="coding search evidence sweep"),
-    Coding: _fields(kept="level tau", masked="type_tau"),
+    Coding: _fields(kept="level tau shortest longest collapse", masked="type_tau"),
     SearchSettings: _fields(kept="method ranking hmms states seed"),
     Alphabet: _fields(kept="symbols"),
     Symbol: _fields(kept="type band"),

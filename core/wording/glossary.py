@@ -172,11 +172,7 @@ SEQUENCES = Statistic("Sequences", "How many sequences of actions there are.", a
 OUTCOME = Statistic("Outcome", "The score that the tactics are compared with.", apa.number)
 PREDICTED = Statistic("Predicted", "The outcome that would be expected from the student's work.", apa.number)
 SHARE = Statistic("Share", "The part of all sequences that the tactic holds.", apa.share)
-STUDENT_SHARE = Statistic(
-    "Share",
-    "The part of a student's sequences that follow this tactic, where one that fits several may be split among them.",
-    apa.share,
-)
+STUDENT_SHARE = Statistic("Share", "The part of a student's sequences that the tactic holds.", apa.share)
 MEAN_SHARE = Statistic("Mean share", "The tactic's share of a student's work, averaged over students.", apa.share)
 SHIFT = Statistic(
     "Change", "The share in the later half of a student's work minus the earlier, in percentage points.", apa.points

@@ -2,7 +2,9 @@
 
 from core import apa
 from core.analysis.model import Search
+from core.data.recipe import SESSION_GAP
 from core.stats.design import design_of
+from core.wording.advice import shaping_notes
 
 CITATION = (
     "Shih, B., Koedinger, K. R., & Scheines, R. (2010). Unsupervised discovery of student learning tactics. "
@@ -28,10 +30,7 @@ def methods_paragraph(search: Search) -> str:
 
 def search_notes(search: Search) -> list[str]:
     """What the user should be told about how it ran."""
-    sequences, outcome, notes = search.sequences, search.dataset.outcome, []
-    if sequences.left_out:
-        level = sequences.coding.level
-        notes.append(f"Left out of the sequences for having no {level}: {apa.counted(sequences.left_out, 'action')}.")
+    sequences, outcome, notes = search.sequences, search.dataset.outcome, shaping_notes(search.sequences)
     if outcome and (without := len(sequences.students) - len(design_of(outcome, None, search.log.active))):
         notes.append(
             "Left out of the regression and the checks for lack of an outcome, a covariate or a sequence: "
@@ -49,18 +48,25 @@ def search_notes(search: Search) -> list[str]:
 
 def _coding(search: Search) -> list[str]:
     sequences, coding = search.sequences, search.sequences.coding
+    is_drawn = search.dataset.actions.drawn is not None
+    unknown = "unknown ones were drawn at random from their type's" if is_drawn else "so did an unknown one"
     timed = (
-        f"its type and duration (τ = {coding.tau_text}; a duration of exactly τ, or an unknown one, counted as longer)"
+        f"its type and duration (τ = {coding.tau_text}; a duration of exactly τ counted as longer, and {unknown})"
         if any(symbol.band for symbol in sequences.alphabet.symbols)
         else "its type alone"
     )
     actions, students = len(sequences.actions.values), len(sequences.students)
+    recipe = search.dataset.recipe_for_other_logs
+    by_gap = coding.level == "session" and recipe is not None and not recipe.role("session")
+    unit = UNITS[coding.level or "student"]
+    if recipe and by_gap:
+        unit += f", which ended after {recipe.session_gap or SESSION_GAP:g} minutes without an event,"
     return [
         f"We analysed {apa.counted(actions, 'action')} by "
         f"{apa.counted(students, 'simulated student' if search.dataset.simulated else 'student')} with TacticLens "
         f"{search.version} (seed {search.settings.search.seed}).",
         f"Each action was coded by {timed}, giving {apa.counted(len(sequences.alphabet), 'symbol')}.",
-        f"A student's actions in {UNITS[coding.level or 'student']} formed a sequence "
+        f"A student's actions in {unit} formed a sequence "
         f"({apa.counted(len(sequences), 'sequence')}, {apa.count(len(sequences.patterns))} distinct).",
     ]
 

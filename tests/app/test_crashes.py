@@ -14,7 +14,7 @@ from PySide6.QtCore import Qt
 from app.figures import hmm_graph, paint
 from app.figures.hmm_graph import HMMGraph
 from app.figures.view import FigureView
-from app.panels.setup.timing import Timing
+from app.panels.setup.timing import TimingCard
 from app.support.theme import symbol_colours
 from app.widgets.labels import labels_column
 from core.data.actions import ActionType, Labels
@@ -165,7 +165,7 @@ def test_two_threads_can_import_one_library_at_once(tmp_path):
 @pytest.mark.parametrize(("typed_in", "cuts", "tau"), [(0, 0, ()), (1, 0, ()), (1, 1, (6,))])
 def test_what_was_typed_in_a_tau_field_goes_with_its_band(qtbot, dataset_of, typed_in, cuts, tau):
     dataset = dataset_of([["aAhH"], ["Aa"]])
-    timing, durations, edits = Timing(), durations_of(dataset.actions), []
+    timing, durations, edits = TimingCard(), durations_of(dataset.actions), []
     qtbot.addWidget(timing)
     timing.edited.connect(edits.append)
     timing.edited.connect(lambda coding: timing.show_coding(coding, dataset, durations))

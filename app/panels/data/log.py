@@ -16,6 +16,11 @@ from core.tables.source import Source
 from core.tables.table import SourceTable
 
 UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
+TIMINGS = {
+    "Until the next": "until-next",
+    "Since the last": "since-previous",
+    "Since the last, with pauses": "with-pauses",
+}
 
 
 class LogPage(TablePage):
@@ -33,6 +38,7 @@ class LogPage(TablePage):
             self.choice("decimal_comma", "Decimal mark", {**GUESS, "Point": False, "Comma": True}),
             self.choice("time_unit", "Unit of time", {**GUESS, **UNITS}),
             self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
+            self.choice("timing", "An action lasts", {**GUESS, **TIMINGS}),
         )
         self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
         self.nothing = EmptyState()
@@ -70,7 +76,7 @@ class LogPage(TablePage):
             ViewColumn("Read as", [fate.text for fate in fates], tip="The row's action type, or why it is left out.")
         ]
         if any(fate.seconds is not None for fate in fates):
-            tip = "How long the action took. An unknown duration counts as long."
+            tip = "How long the action took. A dash is an unknown duration, which the data check tells of."
             columns.append(ViewColumn("Seconds", [fate.seconds for fate in fates], ".6g", tip=tip))
         return columns
 

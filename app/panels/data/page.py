@@ -14,6 +14,7 @@ from core.data.recipe import Recipe
 from core.reading.load import Reading
 from core.reading.pointing import Fate
 from core.reading.shelf import Shelf
+from core.sequences.alphabet import Coding
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class DataState:
     reading: Reading
     fates: list[Fate] = field(default_factory=list)
     shelf: Shelf = field(default_factory=Shelf)  # the tables that the next reading starts from
+    usual: Coding = field(default_factory=Coding)  # what suits these data, until the user says otherwise
 
 
 class Page(QWidget):

@@ -19,6 +19,7 @@ from app.support.errors import explain
 from app.widgets.cards import Banner, ProgressStrip
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, holder, row
+from core.analysis.advice import usual_coding
 from core.data.dataset import Dataset
 from core.data.recipe import ReadingQuestion, Recipe
 from core.data.remarks import first_few
@@ -30,6 +31,8 @@ from core.reading.assign import Unassigned
 from core.reading.load import Reading, examine
 from core.reading.pointing import fates, with_files
 from core.reading.shelf import Shelf
+from core.sequences.alphabet import Coding
+from core.study.model import Analysis
 from core.tables.held import HeldTable
 
 Change = Callable[[Recipe, Shelf], Recipe]
@@ -42,9 +45,17 @@ def _read(state: DataState, before: Dataset | None, changes: tuple[Change, ...],
     if not asked.log.paths:
         return DataState(asked, Reading(asked), shelf=shelf)
     reading = examine(asked, job, shelf, lambda part: job.publish(DataState(asked, part, shelf=shelf)))
-    if reading.dataset:
-        reading = replace(reading, dataset=in_place_of(before, reading.dataset))
-    return DataState(asked, reading, fates(reading), shelf)
+    if reading.dataset is None:
+        return DataState(asked, reading, fates(reading), shelf, state.usual)
+    dataset = in_place_of(before, reading.dataset)
+    return DataState(asked, replace(reading, dataset=dataset), fates(reading), shelf, usual_coding(dataset))
+
+
+def _suited(untouched: Coding, usual: Coding, analysis: Analysis) -> Analysis:
+    """With the coding that suits its new data, unless the user has chosen one or searched with it."""
+    if analysis.search or analysis.settings.coding != untouched or usual == untouched:
+        return analysis
+    return replace(analysis, settings=replace(analysis.settings, coding=usual))
 
 
 def _from_files(recipe: Recipe, shelf: Shelf) -> Recipe:
@@ -143,8 +154,10 @@ class DataPanel(Panel):
     def _done(self, state: DataState) -> None:
         if state.reading.dataset is not None:
             self._kept = None
+        untouched = self.state.usual
         self._settle(state)
         self.session.set_dataset(state.reading.dataset or self._kept, self._number)
+        self.session.update(self._number or self.session.study.current, partial(_suited, untouched, state.usual))
         if isinstance(state.reading.error, Unassigned):
             self.tabs.setCurrentWidget(self.log if ROLES[state.reading.error.role].file == "log" else self.scores)
 

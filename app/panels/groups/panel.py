@@ -96,5 +96,4 @@ class GroupsPanel(Panel):
             self._follow(self.answer.selection(contrast.group, contrast.tactic))
 
     def _follow(self, selection: Selection) -> None:
-        if self.answer:
-            self.session.go("sequences", selection.behind_share(self.answer.tactics.partition))
+        self.session.go("sequences", selection)

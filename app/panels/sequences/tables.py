@@ -94,7 +94,8 @@ def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states
         ),
     ]
     if actions.duration is not None:
-        tip = "How long the action took; a dash is an unknown duration, which counts as long."
+        tip = "How long the action took; a dash is an unknown duration, which the data check tells of."
         # All its digits, since 5.96 is short at a τ of 6 and must not read as 6.0.
-        columns.insert(1, ViewColumn("Seconds", actions.duration[own], format=",.7g", tip=tip))
+        seconds = np.where(False if actions.drawn is None else actions.drawn[own], np.nan, actions.duration[own])
+        columns.insert(1, ViewColumn("Seconds", seconds, format=",.7g", tip=tip))
     return columns

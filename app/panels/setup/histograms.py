@@ -46,16 +46,19 @@ class Histograms(Figure):
         return max(0.01, round(float(f"{seconds:.2g}"), 2))
 
     def draw(self, canvas: Canvas) -> None:
-        alphabet = Alphabet.of([each.type for each in self.durations.types], self.coding)
         height = canvas.height / len(self.durations.types)
         for index, durations in enumerate(self.durations.types):
-            bands = [
-                (colour, symbol.letter, symbol.band)
-                for symbol, colour in zip(alphabet.symbols, symbol_colours(alphabet), strict=True)
-                if symbol.type == durations.type
-            ]
             area = QRectF(0, index * height, canvas.width, height)
-            canvas.drawing(partial(self._row, canvas.theme, area, durations, bands))
+            canvas.drawing(partial(self._row, canvas.theme, area, durations, self.bands(durations, canvas.theme)))
+
+    def bands(self, durations: TypeDurations, theme: Theme) -> list[tuple[str, str, str]]:
+        """The colour, letter and name of what lies between one type's lines."""
+        alphabet = Alphabet.of([each.type for each in self.durations.types], self.coding)
+        coloured = zip(alphabet.symbols, symbol_colours(alphabet), strict=True)
+        return [(colour, symbol.letter, symbol.band) for symbol, colour in coloured if symbol.type == durations.type]
+
+    def handle_text(self, seconds: float) -> str:
+        return f"τ = {seconds:g} s"
 
     def _row(
         self, theme: Theme, area: QRectF, durations: TypeDurations, bands: list[tuple[str, str, str]], painter: QPainter
@@ -99,7 +102,7 @@ class Histograms(Figure):
         for index, (seconds, x) in enumerate(zip(tau, cuts.tolist(), strict=True)):
             painter.setPen(QPen(QColor(theme.text), 2))
             painter.drawLine(QPointF(x, plot.top() - 4), QPointF(x, plot.bottom()))
-            words = f"τ = {seconds:g} s"
+            words = self.handle_text(seconds)
             size = paint.width(words, bold=True) + 14
             # Two handles face away from each other, so that they never overlap.
             left = x - size / 2 if len(tau) == 1 else (x - size + 1, x - 1)[index]
@@ -114,9 +117,10 @@ class HistogramView(FigureView):
     """Pressing anywhere on a type's histogram takes hold of its nearest line."""
 
     dragged = Signal(int, int, float)  # the action type, which of its lines, and the seconds
+    released = Signal()
 
-    def __init__(self) -> None:
-        super().__init__("Drag the line to move τ", ROW)
+    def __init__(self, heading: str = "Drag the line to move τ") -> None:
+        super().__init__(heading, ROW)
         self._held: tuple[int, int] | None = None
         self.sheet.viewport().installEventFilter(self)
         self.sheet.viewport().setCursor(Qt.CursorShape.SplitHCursor)
@@ -131,8 +135,9 @@ class HistogramView(FigureView):
             row = min(int(at.y() / size.height() * len(types)), len(types) - 1)
             lines = figure.x_of(np.array(figure.coding.tau_of(types[row].type)), size.width())
             self._held = (row, int(np.abs(lines - at.x()).argmin())) if len(lines) else None
-        elif event.type() == QEvent.Type.MouseButtonRelease:
+        elif event.type() == QEvent.Type.MouseButtonRelease and self._held:
             self._held = None
+            self.released.emit()
         if self._held:
             self.dragged.emit(*self._held, figure.seconds_at(at.x(), size.width()))
         return False

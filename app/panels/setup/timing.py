@@ -13,6 +13,7 @@ from app.widgets.layout import STRETCH, column, holder, row, scrolling
 from app.widgets.text import label, tooltip
 from core import apa
 from core.data.dataset import Dataset
+from core.data.remarks import Remark
 from core.explore.preview import Durations
 from core.sequences.alphabet import Coding
 from core.wording import glossary
@@ -40,7 +41,7 @@ class _Seconds(QDoubleSpinBox):
         return self.locale().toString(float(value), "g", 9).replace(self.locale().groupSeparator(), "")
 
 
-class Timing(Card):
+class TimingCard(Card):
     edited = Signal(Coding)
 
     def __init__(self) -> None:
@@ -93,8 +94,7 @@ class Timing(Card):
             part.setVisible(cut and durations is not None)
         self._without.setVisible(not cut or durations is None)
         self._without.set(*(_why_not(dataset) if not cut else ("", "")))
-        unknown = durations.unknown if durations and cut else 0
-        self.set_note(f"Counted as long, for lack of a duration: {apa.counted(unknown, 'action')}." if unknown else "")
+        self.set_note(_about_unknown(durations) if durations and cut else "")
         self.view.show_figure(Histograms(durations, coding, simulated=dataset.simulated) if durations else None)
         self.separate.setChecked(bool(coding.type_tau))
         self.type.setVisible(bool(coding.type_tau))
@@ -148,7 +148,14 @@ class Timing(Card):
         self.edited.emit(replace(self._coding, type_tau=tuple((each.type.name, self._coding.tau) for each in types)))
 
 
+def _about_unknown(durations: Durations) -> str:
+    fates = {"Timed by a random draw": durations.drawn, "Counted as long": durations.unknown}
+    return " ".join(f"{fate}, for lack of a duration: {apa.counted(n, 'action')}." for fate, n in fates.items() if n)
+
+
 def _why_not(dataset: Dataset) -> tuple[str, str]:
+    if dataset.check and Remark("minute-clock") in dataset.check.notes:
+        return "Time is ignored", str(Remark("minute-clock"))
     if dataset.actions.duration is not None:
         return "Time is ignored", "Tactics will be found from the order of actions alone."
     if dataset.untimed:

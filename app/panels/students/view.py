@@ -42,4 +42,4 @@ class View(QWidget):
         lay_out_now(self.picture)
 
     def follow(self, selection: Selection) -> None:
-        self.panel.session.go("sequences", selection.behind_share(self.tactics.partition))
+        self.panel.session.go("sequences", selection)
