@@ -40,6 +40,7 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             option, metavar="FROM-TO", type=_span, default=_span_text(default), help=f"{what} (default: %(default)s)"
         )
+    add_adopt_option(group)
     group.add_argument("--seed", type=whole_number, default=DEFAULT.seed, help="default: %(default)s")
     group.add_argument("--no-evidence", action="store_true", help="search only, without the five checks")
     group.add_argument("--sweep", action="store_true", help="compare the usual values of τ and the log's levels")
@@ -53,6 +54,18 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_adopt_option(parser: argparse._ActionsContainer) -> None:
+    text = "use this many tactics in place of the recommended number; the checks allow for the choice"
+    parser.add_argument("--adopt", metavar="K", type=whole_number, help=text)
+
+
+def require_adoptable(adopted: int | None, numbers: Sequence[int]) -> None:
+    """`numbers` are those of the tactics that the search has a collection for."""
+    if adopted is not None and adopted not in numbers:
+        offer = f"Give {numbers[0]} to {numbers[-1]}." if numbers else "That takes a search by the Recommended method."
+        raise InputError(f"There is no collection of {adopted} tactics to adopt. {offer}")
+
+
 def add_tested_option(parser: argparse.ArgumentParser) -> None:
     text = "another outcome that you have tested on this log, for the p-values to allow for"
     parser.add_argument("--also-tested", metavar="NAME", action="append", default=[], help=text)
@@ -61,8 +74,10 @@ def add_tested_option(parser: argparse.ArgumentParser) -> None:
 def settings_from(args: argparse.Namespace, dataset: Dataset) -> Settings:
     """Without the settings that `--sweep` stands for."""
     search = SearchSettings(args.method, args.ranking, args.hmms, args.states, args.seed)
+    method = METHODS[search.method]
+    require_adoptable(args.adopt, () if method.sees_outcome else method.grid(search)[0])
     compared = tuple(checked_coding(_compared(words), dataset) for words in args.compare)
-    return Settings(coding_from(args, dataset), search, not args.no_evidence, compared)
+    return Settings(coding_from(args, dataset), search, not args.no_evidence, compared, args.adopt)
 
 
 def settings_arguments(settings: Settings) -> list[str]:
@@ -75,6 +90,8 @@ def settings_arguments(settings: Settings) -> list[str]:
         words += ["--hmms", _span_text(search.hmms)]
     if search.states != DEFAULT.states:
         words += ["--states", _span_text(search.states)]
+    if settings.adopted:
+        words += ["--adopt", str(settings.adopted)]
     if not settings.evidence:
         words.append("--no-evidence")
     for other in settings.sweep:
@@ -92,8 +109,8 @@ def _compared(words: Sequence[str]) -> Coding:
 def _span(text: str) -> tuple[int, int]:
     first, _, last = text.partition("-")
     low, high = whole_number(first), whole_number(last or first)
-    if not 2 <= low <= high <= MAX_STATES:
-        raise argparse.ArgumentTypeError(f"give a number or a range within 2-{MAX_STATES}, not {text!r}")
+    if not 1 <= low <= high <= MAX_STATES:
+        raise argparse.ArgumentTypeError(f"give a number or a range within 1-{MAX_STATES}, not {text!r}")
     return low, high
 
 

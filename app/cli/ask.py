@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.arguments.reading import add_question_options, question_from
-from app.arguments.settings import add_tested_option
+from app.arguments.settings import add_adopt_option, add_tested_option, require_adoptable
 from app.cli.output import add_output_options, prepare_folder, print_check, print_where
 from app.cli.results import add_report_options, write_results
 from app.cli.running import step
@@ -30,6 +30,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--analysis", metavar="NAME", help="which of its analyses (default: the one on show)")
     add_output_options(parser)
     add_tested_option(parser)
+    add_adopt_option(parser)
     parser.add_argument("--no-evidence", action="store_true", help="skip the five checks")
     add_question_options(parser, [role.name for role in roles_in("scores", "either")])
     add_report_options(parser)
@@ -44,6 +45,7 @@ def run(args: argparse.Namespace) -> None:
             "This study holds no results with students' data, so it cannot be asked anything. "
             "Run tacticlens analyze, or use tacticlens apply with a copy of the tactics alone."
         )
+    require_adoptable(args.adopt, [candidate.number for candidate in before.ladder])
     question, dataset = question_from(args), before.dataset
     if question != Recipe():
         with step(args.jobs) as job:
@@ -55,7 +57,8 @@ def run(args: argparse.Namespace) -> None:
 
     with step(args.jobs) as job:
         search = _answered(before, dataset, args, job)
-    analysis = replace(study.analysis.with_dataset(dataset), settings=search.settings, search=search)
+    chosen = None if args.adopt else study.analysis.chosen
+    analysis = replace(study.analysis.with_dataset(dataset), settings=search.settings, search=search, chosen=chosen)
     write_results(study.with_analysis(analysis), folder, args, read_seconds, searched=False)
     for remark in _differences(before, search):
         print(remark)
@@ -84,7 +87,8 @@ def _answered(before: Search, dataset: Dataset, args: argparse.Namespace, job: J
         raise InputError(f"{cause}, so this question takes a new search. Run tacticlens analyze.")
     is_same_outcome = _labels(dataset) == _labels(before.dataset)
     tested = [*(before.findings.outcomes if is_same_outcome else ()), *map(OutcomeTest, args.also_tested)]
-    return answered(replace(search, settings=replace(search.settings, evidence=not args.no_evidence)), tested, job)
+    settings = replace(search.settings, evidence=not args.no_evidence, adopted=args.adopt or search.settings.adopted)
+    return answered(replace(search, settings=settings), tested, job)
 
 
 def _labels(dataset: Dataset) -> list[str]:

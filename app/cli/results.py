@@ -7,6 +7,7 @@ from pathlib import Path
 from app.cli.output import print_tactics
 from app.cli.running import step
 from core.answers.checks import standing
+from core.answers.choice import about_the_choice
 from core.atomic import replacing
 from core.errors import InputError
 from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
@@ -47,7 +48,7 @@ def write_results(
 
     verdict = standing(tactics.search)
     print_tactics(tactics.partition, tactics.names)
-    print("", *search_notes(tactics.search), verdict.headline, verdict.text, sep="\n")
+    print("", *about_the_choice(tactics), *search_notes(tactics.search), verdict.headline, verdict.text, sep="\n")
 
 
 def _save(study: Study, folder: ResultsFolder) -> None:

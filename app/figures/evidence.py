@@ -14,8 +14,9 @@ from app.figures.scatter import PredictedActual
 from app.support.theme import ink, mix, tactic_colour
 from core import apa
 from core.answers.ranking import setting_name
-from core.evidence.model import ALPHA, STABLE, Chance, NewStudents, PreTest, Stability, SweepRow
+from core.evidence.model import ALPHA, RECURS, Chance, NewStudents, PreTest, SweepRow
 from core.explore.selection import Selection
+from core.search.model import Replication
 from core.tactics.tactics import Tactic, Tactics
 from core.wording import glossary
 
@@ -33,8 +34,8 @@ def check_figure(key: str, tactics: Tactics) -> Figure | None:
         return AgainstCounting(evidence.new_students, simulated=simulated)
     if key == "pre_test" and evidence.pre_test:
         return BothOutcomes(evidence.pre_test, simulated=simulated)
-    if key == "stability" and evidence.stability:
-        return FoundAgain(evidence.stability, tactics, simulated=simulated)
+    if key == "replication" and evidence.replication:
+        return FoundAgain(evidence.replication, tactics, simulated=simulated)
     return None
 
 
@@ -134,22 +135,22 @@ class BothOutcomes(Figure):
 class FoundAgain(Figure):
     """A mark's target is a Selection of its tactic."""
 
-    stability: Stability
+    replication: Replication
     tactics: Sequence[Tactic]
 
-    title = "Each tactic’s agreement with independent searches"
-    description = "Bars are means, and points single searches. A tactic that passes the dashed line was found again."
+    title = "Each tactic’s agreement between separate searches"
+    description = "Bars are means, and points single comparisons. A tactic that passes the dashed line was found again."
 
     @property
     def size(self) -> tuple[int, int]:
         return 620, 90 + 30 * len(self.tactics)
 
     def draw(self, canvas: Canvas) -> None:
-        means, runs, rows = self.stability.per_tactic, self.stability.agreement, np.arange(len(self.tactics))
+        means, runs, rows = self.replication.per_tactic, self.replication.agreement, np.arange(len(self.tactics))
         plot = rows_plot(canvas, glossary.AGREEMENT.label, [tactic.label for tactic in self.tactics])
         _bars(canvas, plot, means, [tactic_colour(tactic.colour) for tactic in self.tactics])
         dots(canvas, plot, runs.ravel(), np.tile(rows, len(runs)), canvas.theme.text)
-        guide(canvas, plot, [STABLE, STABLE], [-0.5, len(rows) - 0.5])
+        guide(canvas, plot, [self.replication.threshold] * 2, [-0.5, len(rows) - 0.5])
         plot.setXRange(0, 1, padding=0.03)
         canvas.marks(
             plot,
@@ -191,7 +192,7 @@ class Recurrence(Figure):
         fills = [mix(theme.subtle, theme.accent, value**2) for value in values]
         plot.addItem(pg.BarGraphItem(x=x, y=y, width=0.96, height=0.9, brushes=fills, pen=pg.mkPen(None)))
         for column, row, value, fill in zip(x, y, values, fills, strict=True):
-            canvas.text(plot, column, row, apa.bounded(value) + " ✓" * int(value >= STABLE), colour=ink(fill))
+            canvas.text(plot, column, row, apa.bounded(value) + " ✓" * int(value >= RECURS), colour=ink(fill))
         plot.setXRange(-0.5, len(self.tactics) - 0.5, padding=0)
         canvas.marks(
             plot,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
@@ -48,7 +48,7 @@ class Flows(Figure):
                 colour = QColor(tactic_colour(self.comparison.tactics[pair[0]].colour))
                 colour.setAlphaF(0.45)
                 start, end = QPointF(left + BAR, leaves[pair]), QPointF(right - BAR, arrives[pair])
-                painter.fillPath(_ribbon(start, end, scale * flow[pair]), colour)
+                painter.fillPath(paint.ribbon(start, end, scale * flow[pair]), colour)
             for side, tactics in enumerate((self.comparison.tactics, self.comparison.others)):
                 bar, words = (right - BAR, right + 6) if side else (left, left - 6)
                 paint.text(
@@ -101,13 +101,3 @@ def _stacked(heights: np.ndarray, room: float) -> np.ndarray:
     """The tops of bars that are spread evenly down the room."""
     gap = (room - heights.sum()) / max(1, len(heights) - 1)
     return TOP + np.cumsum(heights + gap) - heights - gap
-
-
-def _ribbon(start: QPointF, end: QPointF, width: float) -> QPainterPath:
-    down, bend = QPointF(0, max(width, 0.5)), QPointF((end.x() - start.x()) / 2, 0)
-    path = QPainterPath(start)
-    path.cubicTo(start + bend, end - bend, end)
-    path.lineTo(end + down)
-    path.cubicTo(end + down - bend, start + down + bend, start + down)
-    path.closeSubpath()
-    return path

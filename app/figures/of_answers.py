@@ -4,16 +4,19 @@ from collections.abc import Callable
 
 from app.figures.base import Figure
 from app.figures.flows import Flows
+from app.figures.splits import Splits
 from app.figures.students import EarlyToLate, GroupShares
 from core.answers.answer import Answer
 from core.answers.comparison import ComparisonAnswer
 from core.answers.groups import GroupAnswer
 from core.answers.shift import ShiftAnswer
+from core.answers.splits import SplitAnswer
 
 FIGURES: dict[type[Answer], Callable[..., Figure]] = {
     ComparisonAnswer: Flows,
     GroupAnswer: GroupShares,
     ShiftAnswer: EarlyToLate,
+    SplitAnswer: Splits,
 }
 
 

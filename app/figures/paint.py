@@ -3,7 +3,7 @@
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter, QPainterPath
 
 from app.support.theme import ink
 
@@ -62,3 +62,13 @@ def letter_on(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
     size = int(min(SIZE, box.height()))
     if size >= 8 and width(letter, size, True) <= box.width():
         text(painter, box.center(), letter, ink(colour), size=size, bold=True)
+
+
+def ribbon(start: QPointF, end: QPointF, width: float) -> QPainterPath:
+    down, bend = QPointF(0, max(width, 0.5)), QPointF((end.x() - start.x()) / 2, 0)
+    path = QPainterPath(start)
+    path.cubicTo(start + bend, end - bend, end)
+    path.lineTo(end + down)
+    path.cubicTo(end + down - bend, start + down + bend, start + down)
+    path.closeSubpath()
+    return path

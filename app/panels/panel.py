@@ -183,7 +183,7 @@ class Panel(QWidget):
     def _show_standing(self) -> None:
         session, provisional, outdated = self.session, "", ""
         if session.searching and session.search and self._stage.key != "search" and session.analysis.chosen is None:
-            provisional = "The search is still running. This is the best collection so far, and it may change."
+            provisional = "The search is still running. This collection leads so far, and that may change."
         elif session.answering and session.search:
             provisional = "Working out the answers to your change…"
         if session.stale:

@@ -34,6 +34,7 @@ class Analyst(QObject):
         """Search the data on show with these settings. Results that are there already stay, as their own analysis."""
         session = self._session
         study = session.study.ready_to_search(session.next_number())
+        settings = replace(settings, adopted=None)  # that was a choice among other tactics
         analysis = replace(study.analysis, settings=settings)
         dataset, number = analysis.dataset, analysis.number
         assert dataset is not None

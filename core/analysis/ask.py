@@ -16,6 +16,8 @@ from core.data.dataset import Dataset
 from core.data.same import same
 from core.errors import InputError
 from core.evidence.model import Evidence, OutcomeTest
+from core.hmm.model import Collection
+from core.hmm.pairs import renumbered
 from core.jobs import Job
 from core.search.coded_log import CodedLog
 from core.search.model import Candidate
@@ -40,14 +42,15 @@ def asked_of(search: Search, settings: Settings) -> Settings:
     own = search.settings
     ranking = own.search.ranking if search.method.sees_outcome else settings.search.ranking
     # Turning the checks off for a later search takes none away from this one.
-    return replace(own, search=replace(own.search, ranking=ranking), evidence=own.evidence or settings.evidence)
+    evidence = own.evidence or settings.evidence
+    return replace(own, search=replace(own.search, ranking=ranking), evidence=evidence, adopted=settings.adopted)
 
 
 def ask(search: Search, dataset: Dataset, settings: Settings, job: Job) -> Search | None:
     """The search with its findings about `dataset`, or None if that would not give it what it consumed.
 
-    Of the `settings`, only the ranking and whether to run the checks are taken. The p-values allow for every outcome
-    that the search was asked about before. Raises InputError if the new outcome cannot be used.
+    Of the `settings`, only the ranking, the adopted collection and whether to run the checks are taken. The p-values
+    allow for every outcome that the search was asked about before. Raises InputError if the new outcome cannot be used.
     """
     moved = moved_to(search, dataset, job)
     if moved is None:
@@ -69,8 +72,8 @@ def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:
         if not search.finished:
             return replace(search, findings=findings)
         if findings.order[0] == earlier.order[0]:
-            # Stability has nothing to do with the outcome, and an old study has no refits to measure it again.
-            findings = replace(findings, evidence=Evidence(stability=earlier.evidence.stability))
+            # Replication has nothing to do with the outcome, and an old study has no refits to measure it again.
+            findings = replace(findings, evidence=Evidence(replication=earlier.evidence.replication))
         *_, findings = checked_findings(replace(search, findings=findings), tested, job)
     return replace(search, findings=replace(findings, seconds=time.perf_counter() - began))
 
@@ -96,7 +99,7 @@ def _steering(search: Search) -> object:
 
 def _on_other_actions(search: Search, dataset: Dataset, job: Job) -> Search | None:
     """Actions that were read in another way may still give the same sequences, though their symbols be renamed."""
-    logs, runs, renumbered = {}, [], {}
+    logs, runs, translators = {}, [], {}
     for run in search.runs:
         job.report(0, "Comparing the data with what was searched")
         try:
@@ -106,9 +109,9 @@ def _on_other_actions(search: Search, dataset: Dataset, job: Job) -> Search | No
         symbols = _former_symbols(search.log_of(run.coding).sequences, logs[run.coding].sequences)
         if symbols is None:
             return None
-        renumbered[run.coding] = renumber = partial(_with_symbols, symbols)
+        translators[run.coding] = renumber = partial(_with_symbols, symbols)
         runs.append(Run(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
-    refits = (replace(refit, candidate=renumbered[search.coding](refit.candidate)) for refit in search.refits)
+    refits = (replace(refit, candidate=translators[search.coding](refit.candidate)) for refit in search.refits)
     return replace(search, dataset=dataset, runs=tuple(runs), refits=tuple(refits), logs=logs)
 
 
@@ -129,5 +132,7 @@ def _former_symbols(old: Sequences, new: Sequences) -> np.ndarray | None:
 
 
 def _with_symbols(former: np.ndarray, candidate: Candidate) -> Candidate:
-    hmms = tuple(replace(hmm, emission=hmm.emission[:, former]) for hmm in candidate.collection.hmms)
-    return replace(candidate, collection=replace(candidate.collection, hmms=hmms))
+    old = candidate.collection
+    hmms = tuple(replace(hmm, emission=hmm.emission[:, former]) for hmm in old.hmms)
+    profiles = old.profiles and replace(old.profiles, scores=renumbered(old.profiles.scores, former))
+    return replace(candidate, collection=Collection(hmms, old.weights, profiles))

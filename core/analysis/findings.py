@@ -14,10 +14,10 @@ from core.evidence.folds import folds
 from core.evidence.model import NewStudents, OutcomeTest, PreTest, SweepRow
 from core.evidence.new_students import FoldModel, new_students
 from core.evidence.pre_test import pre_test_designs
-from core.evidence.stability import actions_in_common, stability, tactic_of_action
+from core.evidence.stability import actions_in_common, against_refits, tactic_of_action
 from core.jobs import Job
 from core.search.coded_log import CodedLog
-from core.search.model import OutcomeFit
+from core.search.model import BLIND_RANKINGS, Candidate, OutcomeFit, Ranking
 from core.search.ranking import ranked, ranking_of
 from core.search.task import Task
 from core.sequences.alphabet import Coding
@@ -43,8 +43,15 @@ def ranked_findings(search: Search, run: Run, known: Sequence[OutcomeFit] = ()) 
             by_number |= {each.number: search.method.fit_outcome(each, log, design, settings) for each in missing}
         fits = [by_number[candidate.number] for candidate in run.candidates]
     ranking = ranking_of(settings, outcome is not None)
-    order = tuple(candidate.number for candidate in ranked(run.candidates, fits, ranking))
-    return Findings(__version__, ranking, order, tuple(fits))
+    ladder = [candidate.number for candidate in run.candidates if candidate.rung]
+    if ranking == "replication" and not ladder:
+        ranking = "fit"
+    order = [candidate.number for candidate in ranked(run.candidates, fits, ranking)]
+    adopted = search.settings.adopted
+    is_adopted = run.coding == search.coding and adopted in ladder and adopted != order[0]
+    if is_adopted:
+        order.sort(key=lambda number: number != adopted)
+    return Findings(__version__, ranking, tuple(order), is_adopted, tuple(fits))
 
 
 def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Iterator[Findings]:
@@ -65,7 +72,7 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
         design = shuffles.design(outcomes[0])
         test = shuffles.test(design)
         sweep_p = {coding: allowing_for(tests, p) for coding, p in zip(pools, test.p, strict=True)}
-        evidence = replace(evidence, chance=chance(shuffles.pools, design, test, tests, shuffles.seed, job))
+        evidence = replace(evidence, chance=chance(design, test, tests, shuffles.seed, job))
         yield replace(findings, evidence=evidence)
         if designs := pre_test_designs(outcomes[0], search.dataset.students.classes, shuffles.active):
             gain_p, post_p = (allowing_for(tests, shuffles.test(each).p[0]) for each in designs)
@@ -80,10 +87,12 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
 
     if len(search.runs) > 1:
         evidence = replace(evidence, sweep=tuple(_sweep_rows(search, sweep_p, job)))
-    if search.refits:
+    if search.leader.rung:
+        evidence = replace(evidence, replication=search.leader.replication)
+    elif search.refits:
         job.check()
         others = [refit.candidate.collection for refit in search.refits]
-        evidence = replace(evidence, stability=stability(search.leader.collection, others, search.log))
+        evidence = replace(evidence, replication=against_refits(search.leader.collection, others, search.log))
     yield replace(findings, evidence=evidence, outcomes=tuple(rows.values()), finished=True)
 
 
@@ -101,9 +110,11 @@ class _Shuffles:
     """Shuffle tests against every pool at once, among the students who have sequences under every coding."""
 
     def __init__(self, search: Search, pools: dict[Coding, Pool], job: Job) -> None:
-        self.pools, self.seed = list(pools.values()), search.settings.search.seed
+        self._pools, self.seed = list(pools.values()), search.settings.search.seed
         self.active = np.all([search.log_of(coding).active for coding in pools], axis=0)
         self._classes, self._job = search.dataset.students.classes, job
+        needs_own = search.findings.is_adopted or (search.leader.rung and len(search.leader.collection) == 1)
+        self._picked_from = [Pool.of([each], search.log) for each in search.candidates] if needs_own else []
 
     def design(self, outcome: Outcome) -> Design:
         design = design_of(outcome, self._classes, self.active)
@@ -111,24 +122,41 @@ class _Shuffles:
         return design
 
     def test(self, design: Design) -> ShuffleTest:
-        return shuffle_test(self.pools, design, self.seed, self._job)
+        """An adopted collection, or a single tactic, must also show a link of its own, allowing for all on offer."""
+        test = shuffle_test(self._pools, design, self.seed, self._job)
+        if not self._picked_from:
+            return test
+        own = shuffle_test(self._picked_from, design, self.seed, self._job)
+        return replace(own, p=np.append(own.p[0], test.p[1:])) if own.p[0] > test.p[0] else test
 
 
 def _new_students(search: Search, outcome: Outcome, job: Job) -> NewStudents | None:
     """Whatever looked at the outcome is done again without each fold: the regression, the ranking, or the search."""
-    log, method, settings = search.log, search.method, search.settings.search
-    design = usable_design(search.dataset, outcome, log)
-    if method.sees_outcome:
-        contests = [(design.among(refit.students[design.rows]), [refit.candidate]) for refit in search.refits]
-    else:
-        field = [search.leader] if search.findings.ranking == "fit" else list(search.candidates)
-        whole = Task(log, log.active, design, settings)
-        contests = [(fold.design, field) for fold in folds(whole) if fold.design is not None]
-    models = []
+    design, findings = usable_design(search.dataset, outcome, search.log), search.findings
+    if search.method.sees_outcome:
+        refitted = [(design.among(refit.students[design.rows]), [refit.candidate]) for refit in search.refits]
+        return _cross_validated(search, design, refitted, findings.ranking, job)
+    trainings = [fold.design for fold in folds(Task(search.log, search.log.active, design, search.settings.search))]
+
+    def picking(field: Sequence[Candidate], ranking: Ranking) -> NewStudents | None:
+        return _cross_validated(search, design, [(each, field) for each in trainings if each], ranking, job)
+
+    if not findings.is_adopted:
+        return picking([search.leader] if findings.ranking in BLIND_RANKINGS else search.candidates, findings.ranking)
+    # The user may have picked it for its fit to the outcome, so it is credited with no more than such picking earns.
+    both = picking([search.leader], "fit"), picking(search.candidates, "adjusted_r2")
+    return min((each for each in both if each), key=lambda each: each.r2, default=None)
+
+
+def _cross_validated(
+    search: Search, design: Design, contests: Sequence[tuple[Design, Sequence[Candidate]]], ranking: Ranking, job: Job
+) -> NewStudents | None:
+    """Each contest is a fold's training students, and the candidates that are ranked among them."""
+    log, method, models = search.log, search.method, []
     for training, candidates in contests:
         job.check()
-        fits = {each.number: method.fit_outcome(each, log, training, settings) for each in candidates}
-        best = ranked(candidates, fits.values(), search.findings.ranking)[0]
+        fits = {each.number: method.fit_outcome(each, log, training, search.settings.search) for each in candidates}
+        best = ranked(candidates, fits.values(), ranking)[0]
         models.append(FoldModel(training, fits[best.number].predictor, method.training_features(best.collection, log)))
     return new_students(log, design, models) if models else None
 

@@ -29,7 +29,7 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """The leading collection of the same search on four fifths of the students."""
+    """The leading collection of the same search on four fifths of the students, for a method that sees the outcome."""
 
     students: np.ndarray  # True for each that it saw
     candidate: Candidate
@@ -41,7 +41,8 @@ class Findings:
 
     version: str  # of TacticLens, when it was
     ranking: Ranking
-    order: tuple[int, ...]  # the candidates' numbers, best first
+    order: tuple[int, ...]  # the candidates' numbers: the one that the checks are about, and then as ranked
+    is_adopted: bool = False  # whether the user put that one first, and not the ranking
     fits: tuple[OutcomeFit, ...] = ()  # none without an outcome
     evidence: Evidence = field(default_factory=Evidence)
     outcomes: tuple[OutcomeTest, ...] = ()  # every outcome that has been tested; the p-values allow for them all
@@ -89,14 +90,19 @@ class Search:
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        """Best first."""
+        """The leader first."""
         by_number = {candidate.number: candidate for candidate in self.runs[0].candidates}
         return tuple(by_number[number] for number in self.findings.order)
 
     @property
     def leader(self) -> Candidate:
-        """The candidate that `findings.ranking` puts first, which the checks are about."""
+        """The candidate that the checks are about: the one that is ranked first, unless another was adopted."""
         return self.candidates[0]
+
+    @property
+    def ladder(self) -> tuple[Candidate, ...]:
+        """A candidate for each number of tactics, from the fewest up; none unless the Recommended search made them."""
+        return tuple(candidate for candidate in self.runs[0].candidates if candidate.rung)
 
     def fit_of(self, candidate: Candidate) -> OutcomeFit | None:
         return next((fit for fit in self.findings.fits if fit.candidate == candidate.number), None)

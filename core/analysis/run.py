@@ -57,7 +57,7 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested
     # The chance check needs tactics that were found without the outcome.
     needs_blind = settings.evidence and main.design is not None
     blind = {each: _blinded(task) for each, task in tasks.items()} if needs_blind else {}
-    refits = folds(main) if settings.evidence else []
+    refits = folds(main) if settings.evidence and method.sees_outcome else []
     others = [*list(tasks.values())[1:], *blind.values(), *refits]
     try:
         # The searches are the threads. BLAS's own would only compete with them, and could change a sum's last digit.
@@ -84,18 +84,22 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested
 
 def _tasks(dataset: Dataset, settings: Settings, job: Job) -> dict[Coding, Task]:
     """One for each coding, the main one first. An outcome that cannot be used is refused now, before any search."""
-    tasks, sees_outcome = {}, METHODS[settings.search.method].sees_outcome
+    tasks: dict[Coding, Task] = {}
+    sees_outcome = METHODS[settings.search.method].sees_outcome
     for coding in codings_of(dataset.actions, settings):
         job.report(0, "Cutting the log into sequences")
         log = CodedLog(cut(dataset.actions, coding))
         job.check()
         designs = [usable_design(dataset, outcome, log) for outcome in dataset.students.outcomes]
-        tasks[coding] = Task(log, log.active, designs[0] if designs and sees_outcome else None, settings.search)
+        design = designs[0] if designs and sees_outcome else None
+        tasks[coding] = Task(log, log.active, design, settings.search, replicate=settings.evidence and not tasks)
     return tasks
 
 
 def _blinded(task: Task) -> Task:
-    return replace(task, design=None, settings=replace(task.settings, method=RECOMMENDED.name))
+    """Only its shares are used, so its HMMs may be the simplest."""
+    settings = replace(task.settings, method=RECOMMENDED.name, ranking=None, states=(1, 1))
+    return replace(task, design=None, settings=settings, replicate=False)
 
 
 def _refit(task: Task, found: Found) -> Refit:

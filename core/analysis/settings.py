@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from core.data.actions import Actions
 from core.data.dataset import Dataset
-from core.search.model import SearchSettings
+from core.search.model import BLIND_RANKINGS, SearchSettings
 from core.sequences.alphabet import Coding
 
 SWEPT_TAU = (3.0, 6.0, 9.0, 12.0)
@@ -16,6 +16,7 @@ class Settings:
     search: SearchSettings = field(default_factory=SearchSettings)
     evidence: bool = True
     sweep: tuple[Coding, ...] = ()  # codings to compare with `coding`; it may be among them
+    adopted: int | None = None  # the number of tactics that the user took in place of the search's own choice
 
 
 def allowed_settings(settings: Settings, dataset: Dataset) -> Settings:
@@ -33,9 +34,10 @@ def allowed_settings(settings: Settings, dataset: Dataset) -> Settings:
         names = {kind.name for kind in actions.types}
         return replace(coding, type_tau=tuple(own for own in coding.type_tau if own[0] in names))
 
-    search = (
-        settings.search if dataset.outcome else replace(settings.search, method=SearchSettings.method, ranking=None)
-    )
+    search = settings.search
+    if not dataset.outcome:
+        ranking = search.ranking if search.ranking in BLIND_RANKINGS else None
+        search = replace(search, method=SearchSettings.method, ranking=ranking)
     sweep = tuple(dict.fromkeys(fit(other) for other in settings.sweep if other.level in (None, *actions.levels)))
     return replace(settings, coding=fit(settings.coding), search=search, sweep=sweep if settings.evidence else ())
 

@@ -1,14 +1,16 @@
 """Each check behind the verdict, as a question and its answer in plain words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from core import apa
 from core.analysis.model import Search
+from core.answers.choice import what_to_try
 from core.answers.ranking import setting_name
 from core.data.actions import ATTEMPT, HINT
-from core.evidence.model import ALPHA, STABLE, Chance, NewStudents, PreTest, Stability
+from core.evidence.model import ALPHA, Chance, NewStudents, PreTest
+from core.search.model import Replication
+from core.tactics.tactics import Tactics
 from core.wording import glossary
 from core.wording.glossary import Statistic
 from core.wording.verdict import Verdict, verdict
@@ -21,7 +23,7 @@ QUESTIONS = {
     "new_students": "Would it predict new students?",
     "counting": "Is it more than counting?",
     "pre_test": "Is it just prior knowledge?",
-    "stability": "Would another run find these tactics?",
+    "replication": "Would other students show these tactics?",
 }
 
 
@@ -38,30 +40,39 @@ class CheckResult:
         return QUESTIONS[self.key]
 
 
-def checks(search: Search, names: Sequence[str], running: bool = False) -> tuple[CheckResult, ...]:
-    """`names` are those of the leader's tactics. Without scores there is only one question to ask."""
+def checks(leader: Tactics, running: bool = False) -> tuple[CheckResult, ...]:
+    """Without scores there is only one question to ask, and of a single tactic none."""
+    search = leader.search
+    if len(leader) == 1:
+        return ()
     evidence, outcome = search.evidence, search.dataset.outcome
     done = []
-    if evidence.stability:
-        done.append(_stability(evidence.stability, names))
+    if evidence.replication:
+        done.append(_replication(evidence.replication, leader))
     if outcome and evidence.chance:
-        done.append(_chance(evidence.chance, outcome.name, len(search.runs), len(search.findings.outcomes)))
+        done.append(_chance(evidence.chance, outcome.name, search))
     if evidence.new_students:
         done += [_new_students(evidence.new_students, evidence.chance), _counting(evidence.new_students)]
     if evidence.pre_test:
         done.append(_pre_test(evidence.pre_test))
     by_key = {check.key: check for check in done}
-    keys = QUESTIONS if outcome else ("stability",)
+    keys = QUESTIONS if outcome else ("replication",)
     return tuple(by_key.get(key) or _missing(key, search, running) for key in keys)
 
 
 def verdict_of(search: Search) -> Verdict | None:
     """None unless every check is in."""
     evidence, outcome = search.evidence, search.dataset.outcome
-    needed = [evidence.stability, *([evidence.chance, evidence.new_students] if outcome else [])]
+    leader = search.leader
+    # One student cannot be split in half, so there the search is as checked as it can be.
+    is_alone = leader.rung is not None and search.log.active.sum() < 2 and search.settings.evidence
+    needed = [evidence.replication or is_alone, *([evidence.chance, evidence.new_students] if outcome else [])]
     if not (search.findings.finished and all(needed)):
         return None
-    return verdict(evidence, outcome.name if outcome else "", {ATTEMPT, HINT} == set(search.dataset.actions.types))
+    is_one_way = leader.rung is not None and leader.rung.reason == "one_way"
+    tactics = "several" if len(leader.collection) > 1 else "one way" if is_one_way else "undivided"
+    has_hints = {ATTEMPT, HINT} == set(search.dataset.actions.types)
+    return verdict(evidence, tactics, outcome.name if outcome else "", has_hints)
 
 
 def standing(search: Search, running: bool = False) -> Verdict:
@@ -76,7 +87,7 @@ def standing(search: Search, running: bool = False) -> Verdict:
         text = "The verdict comes when every check is in. You can explore the tactics meanwhile."
     elif search.findings.finished:
         headline = "These tactics have been checked only in part."
-        text = "Whether another run would find them takes a search with the checks, so there is no verdict yet."
+        text = "Whether they replicate takes a search with the checks, so there is no verdict yet."
     else:
         headline = f"The analysis was stopped before the {'checks were' if search.finished else 'search was'} finished."
         text = "What was finished is kept, and can be explored. A verdict needs every check, so there is none."
@@ -121,7 +132,7 @@ def _missing(key: str, search: Search, running: bool) -> CheckResult:
     return CheckResult(key, "not run", "Not checked", "The analysis was stopped before this check was finished.")
 
 
-def _chance(chance: Chance, outcome: str, settings: int, outcomes: int) -> CheckResult:
+def _chance(chance: Chance, outcome: str, search: Search) -> CheckResult:
     among = "within each class" if chance.within_classes else "among the students"
     text = f"The scores were shuffled {among} {apa.count(len(chance.shuffles))} times. "
     found = chance.p <= ALPHA
@@ -129,9 +140,11 @@ def _chance(chance: Chance, outcome: str, settings: int, outcomes: int) -> Check
         text += f"The real link between the mix of tactics and {outcome} is stronger than shuffling usually gives."
     else:
         text += f"Shuffling gives links as strong as the real one with {outcome} too often to rule out chance."
-    if settings > 1:
+    if len(search.runs) > 1:
         text += " The p-value allows for every setting that was compared."
-    if outcomes > 1:
+    if search.findings.is_adopted:
+        text += " It allows for your having picked this collection."
+    if (outcomes := len(search.findings.outcomes)) > 1:
         text += f" It allows for the {outcomes} outcomes that were tested."
     if chance.work_r is not None and chance.work_p is not None:
         direction = "higher" if chance.work_r > 0 else "lower"
@@ -186,14 +199,19 @@ def _pre_test(pre_test: PreTest) -> CheckResult:
     return CheckResult("pre_test", "failed", "It may be", text, numbers)
 
 
-def _stability(stability: Stability, names: Sequence[str]) -> CheckResult:
-    unstable = [f"“{name}”" for name, agreement in zip(names, stability.per_tactic, strict=True) if agreement < STABLE]
-    text = f"The search was repeated {len(stability.agreement)} times, from other starts and on fewer students. "
-    numbers = ((glossary.RAND_INDEX, stability.rand_index),)
-    if not unstable:
-        return CheckResult("stability", "passed", "Yes", text + "Every tactic was found again.", numbers)
-    if len(unstable) == len(names):
-        text += "No tactic was reliably found again, so read these as one of several ways to sort the sequences."
-        return CheckResult("stability", "failed", "No", text, numbers)
-    text += f"Be careful with what was not reliably found again: {', '.join(unstable)}."
-    return CheckResult("stability", "unclear", f"Only {len(names) - len(unstable)} of {len(names)}", text, numbers)
+def _replication(replication: Replication, leader: Tactics) -> CheckResult:
+    missed = [f"“{name}”" for name, found in zip(leader.names, replication.found_again, strict=True) if not found]
+    times = len(replication.agreement)
+    text = (
+        f"The students were split in half {times} times, and each half was searched by itself. "
+        if replication.of_halves
+        else f"The search was repeated {times} times on four fifths of the same students, which flatters it. "
+    )
+    numbers = ((glossary.RAND_INDEX, replication.rand_index),)
+    if not missed:
+        return CheckResult("replication", "passed", "Yes", text + "Every tactic was found again.", numbers)
+    if replication.found_again.mean() < 0.5:
+        text += "These tactics do not replicate, so read them as one of several ways to sort the sequences. "
+        return CheckResult("replication", "failed", "No", text + what_to_try(leader), numbers)
+    text += f"Be careful with what was not reliably found again: {', '.join(missed)}."
+    return CheckResult("replication", "unclear", f"Only {len(leader) - len(missed)} of {len(leader)}", text, numbers)

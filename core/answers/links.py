@@ -9,6 +9,7 @@ from core import apa
 from core.answers.answer import Answer
 from core.evidence.chance import allowing_for
 from core.evidence.model import ALPHA
+from core.search.model import BLIND_RANKINGS
 from core.stats.design import design_of
 from core.stats.least_squares import independent_columns, least_squares, without_redundant
 from core.tactics.tactics import Tactics
@@ -45,7 +46,8 @@ class LinkAnswer(Answer):
         )
         if any(link.p is not None for link in self.links):
             outcomes = " and of outcomes" if len(self.tactics.search.findings.outcomes) > 1 else ""
-            note += f"Intervals and p-values allow for the number of tactics{outcomes}."
+            where = " in all the collections that could have been picked" if _is_picked(self.tactics) else ""
+            note += f"Intervals and p-values allow for the number of tactics{where}{outcomes}."
         else:
             note += "These links only describe this class: no valid test of them can be given."
         columns = [
@@ -59,6 +61,7 @@ class LinkAnswer(Answer):
     @property
     def overview(self) -> ResultTable:
         """All that is known of each tactic: its size, its link, and whether it is found again."""
+        replication = self.tactics.replication
         columns = [
             (glossary.TACTIC, self.tactics.labels),
             (glossary.SHARE, [tactic.share for tactic in self.tactics]),
@@ -66,7 +69,7 @@ class LinkAnswer(Answer):
             (USERS, [tactic.students for tactic in self.tactics]),
             (glossary.LINK.called(f"Link to {self.outcome_name}"), [link.effect for link in self.links]),
             (glossary.LINK_P, [link.p for link in self.links]),
-            (glossary.AGREEMENT, self.tactics.agreement),
+            (glossary.AGREEMENT, replication and replication.per_tactic),
         ]
         return result_table("Tactics", columns)
 
@@ -80,7 +83,7 @@ class LinkAnswer(Answer):
             f"{apa.number(abs(link.effect))} {'higher' if link.effect >= 0 else 'lower'} {self.outcome_name}"
         )
         if link.p is None:
-            caution = "no test is valid for a collection that was picked with the outcome in view"
+            caution = "no test is valid for tactics that were found with the outcome in view"
             return f"{text}. This is descriptive: {caution}."
         return f"{text}." if link.p <= ALPHA else f"{text}, but that could be chance."
 
@@ -88,8 +91,8 @@ class LinkAnswer(Answer):
 def links_of(tactics: Tactics) -> LinkAnswer:
     """Among students with equal work, class and covariates.
 
-    A collection that was found and ranked without the outcome has suffered no selection, so ordinary tests hold once
-    they allow for the number of tactics, settings and outcomes (Bonferroni). For any other, links are only described.
+    Where tactics were found without the outcome, ordinary tests hold once they allow for the number of tactics,
+    settings and outcomes (Bonferroni). Otherwise, links are only described.
     """
     outcome, search, k = tactics.outcome, tactics.search, len(tactics)
     if outcome is None:
@@ -101,8 +104,8 @@ def links_of(tactics: Tactics) -> LinkAnswer:
     if k < 2 or len(columns) < k - 1:
         return LinkAnswer(tactics, (Link(),) * k)
 
-    is_blind = not search.method.sees_outcome and search.findings.ranking == "fit" and tactics.rank == 1
-    tests = k * len(search.runs) * max(1, len(search.findings.outcomes))
+    on_offer = sum(len(each.collection) for each in search.candidates) if _is_picked(tactics) else k
+    tests = on_offer * len(search.runs) * max(1, len(search.findings.outcomes))
     usual, links = shares.mean(axis=0), []
     # A student who alone fixes a coefficient makes the robust error infinite, which is the honest answer.
     with np.errstate(all="ignore"):
@@ -113,5 +116,11 @@ def links_of(tactics: Tactics) -> LinkAnswer:
             test = max((fit.t_test(contrast) for fit in fits), key=lambda each: np.nan_to_num(each.sd).item())
             low, high = test.conf_int(ALPHA / tests)[0].tolist()
             tested = Link(test.effect.item(), (low, high), allowing_for(tests, test.pvalue.item()))
-            links.append(tested if is_blind else Link(tested.effect))
+            links.append(Link(tested.effect) if search.method.sees_outcome else tested)
     return LinkAnswer(tactics, tuple(links))
+
+
+def _is_picked(tactics: Tactics) -> bool:
+    """Whether the outcome may have had a part in which collection this is."""
+    findings = tactics.search.findings
+    return findings.is_adopted or findings.ranking not in BLIND_RANKINGS or tactics.rank > 1

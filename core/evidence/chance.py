@@ -9,6 +9,7 @@ from core.evidence.model import ALPHA, Chance
 from core.jobs import Job
 from core.search.coded_log import CodedLog
 from core.search.model import Candidate
+from core.search.ranking import ranked
 from core.stats.design import Design
 from core.stats.predictor import correlation
 
@@ -23,18 +24,21 @@ class Pool:
     """Every tactic of a search that never saw the outcome."""
 
     shares: np.ndarray  # (students, tactics)
-    top: int  # the first columns, this many, are the best-fitting collection's
+    top: int  # the first columns, this many, are the leading collection's
     work: dict[str, np.ndarray]
 
     @classmethod
     def of(cls, candidates: Sequence[Candidate], log: CodedLog) -> "Pool":
-        by_fit = sorted(candidates, key=lambda candidate: candidate.bic)
-        shares = np.column_stack([log.use(candidate.collection).shares for candidate in by_fit])
-        return cls(shares, len(by_fit[0].collection), log.work)
+        in_order = ranked(candidates, (), "replication")
+        several = [each.collection for each in in_order if len(each.collection) > 1]
+        if not several:  # a single tactic is everyone's whole work, so nothing can go with its share
+            return cls(np.zeros((len(log.active), 1)), 1, log.work)
+        return cls(np.column_stack([log.use(each).shares for each in several]), len(several[0]), log.work)
 
 
 @dataclass(frozen=True, eq=False)
 class ShuffleTest:
+    pools: Sequence[Pool]
     p: np.ndarray  # per pool, allowing for all of them
     statistics: np.ndarray  # of the first pool: the real outcome's, and then each shuffle's
     measure: str  # of work: the one that, held equal, left the first pool's link weakest
@@ -55,7 +59,7 @@ def shuffle_test(pools: Sequence[Pool], design: Design, seed: int, job: Job) -> 
         single = np.stack([_p_values(row) for row in each])
         p[measure], statistics[measure] = (single.min(axis=0) <= single[:, :1]).mean(axis=1), each[0]
     weakest = max(p, key=lambda measure: p[measure][0])
-    return ShuffleTest(np.max(list(p.values()), axis=0), statistics[weakest], weakest)
+    return ShuffleTest(pools, np.max(list(p.values()), axis=0), statistics[weakest], weakest)
 
 
 def allowing_for(tests: int, p: float) -> float:
@@ -63,15 +67,15 @@ def allowing_for(tests: int, p: float) -> float:
     return min(1.0, tests * float(p))
 
 
-def chance(pools: Sequence[Pool], design: Design, test: ShuffleTest, tests: int, seed: int, job: Job) -> Chance:
+def chance(design: Design, test: ShuffleTest, tests: int, seed: int, job: Job) -> Chance:
     """The first pool's result of a shuffle test that is one of `tests`, and what that test could have missed."""
-    first = pools[0]
+    first = test.pools[0]
     actions = first.work["actions"]
     work_r = correlation(design.residual(actions[design.rows]), design.y_residual)
     work_p = (
         None if work_r is None else allowing_for(tests, _p_values(_statistics(actions[:, None], design, seed, job))[0])
     )
-    critical = float(np.quantile(test.statistics[1:], 1 - ALPHA / (len(pools) * tests)))
+    critical = float(np.quantile(test.statistics[1:], 1 - ALPHA / (len(test.pools) * tests)))
     return Chance(
         p=allowing_for(tests, test.p[0]),
         observed=float(test.statistics[0]),
@@ -107,7 +111,7 @@ def _p_values(statistics: np.ndarray) -> np.ndarray:
 
 
 def _detectable(pool: Pool, design: Design, critical: float, seed: int) -> float | None:
-    """The least R² at which outcomes that follow a random mix of the best-fitting tactics would mostly be caught."""
+    """The least R² at which outcomes that follow a random mix of the leading tactics would mostly be caught."""
     rng, x = np.random.default_rng([seed, 2]), design.unit_residual(pool.shares[design.rows])
     signal = design.unit_residual(pool.shares[design.rows, : pool.top] @ rng.normal(size=(pool.top, POWER_DRAWS)))
     noise = design.unit_residual(rng.normal(size=signal.shape))

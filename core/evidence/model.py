@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from core.search.model import Replication
 from core.sequences.alphabet import Coding
 
 ALPHA = 0.05
-STABLE = 0.7  # the least agreement at which a tactic counts as found again
+RECURS = 0.7  # the least overlap at which a tactic counts as recurring at another setting
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +54,6 @@ class PreTest:
 
 
 @dataclass(frozen=True, eq=False)
-class Stability:
-    """Would another run find the top collection's tactics?"""
-
-    agreement: np.ndarray  # (runs, tactics): each tactic's overlap with its match in an independent search, 0 to 1
-    rand_index: float  # mean adjusted Rand index of the whole partitions
-
-    @property
-    def per_tactic(self) -> np.ndarray:
-        return self.agreement.mean(axis=0)
-
-
-@dataclass(frozen=True, eq=False)
 class SweepRow:
     """One setting of a sweep. What needs an outcome is None without one."""
 
@@ -94,5 +83,5 @@ class Evidence:
     chance: Chance | None = None
     pre_test: PreTest | None = None
     new_students: NewStudents | None = None
-    stability: Stability | None = None
+    replication: Replication | None = None
     sweep: tuple[SweepRow, ...] = ()

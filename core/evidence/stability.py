@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.evidence.model import Stability
 from core.hmm.model import Collection
 from core.search.coded_log import CodedLog
+from core.search.model import Replication
 from core.stats.agreement import cross_table, overlap, rand_index
 
 
-def stability(collection: Collection, others: Sequence[Collection], log: CodedLog) -> Stability:
+def against_refits(collection: Collection, others: Sequence[Collection], log: CodedLog) -> Replication:
     """Against the `others`, which searches with other starts found, each on other students."""
     ours, counts = log.partition(collection).of_pattern, log.sequences.counts
     tables = [
         cross_table(ours, log.partition(other).of_pattern, (len(collection), len(other)), counts) for other in others
     ]
-    return Stability(np.stack([overlap(table) for table in tables]), float(np.mean([rand_index(t) for t in tables])))
+    return Replication(np.stack([overlap(table) for table in tables]), float(np.mean([rand_index(t) for t in tables])))
 
 
 def tactic_of_action(collection: Collection, log: CodedLog, actions: int) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.sequences.alphabet import Alphabet
 from core.sequences.cut import Ragged, Sequences
+from core.stats.agreement import cross_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,13 @@ class PatternCounts:
     @cached_property
     def last_shares(self) -> np.ndarray:
         return self.shares(self.rows.values[self.rows.offsets[1:] - 1], self.counts)
+
+    @cached_property
+    def pair_shares(self) -> np.ndarray:
+        """(symbols, symbols): each pair's share of all the times that one action follows another."""
+        later, symbols = np.flatnonzero(self.position_of), len(self.alphabet)
+        values, weights = self.rows.values, self.counts[self.row_of[later]]
+        return cross_table(values[later - 1], values[later], (symbols, symbols), weights) / max(weights.sum(), 1)
 
     def shares(self, symbols: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return np.bincount(symbols, weights, len(self.alphabet)) / max(weights.sum(), 1)

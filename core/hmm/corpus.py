@@ -33,6 +33,11 @@ class Corpus:
         return self.counts.sum(axis=1)
 
     @cached_property
+    def active(self) -> np.ndarray:
+        """The students who produced any sequence."""
+        return np.flatnonzero(self.counts.sum(axis=0))
+
+    @cached_property
     def uses(self) -> Uses:
         return Uses(self.counts.indptr.astype(np.uint32), self.counts.indices.astype(np.uint32), self.counts.data)
 
@@ -44,7 +49,11 @@ class Corpus:
     def occurring(self) -> "Corpus":
         """Without the patterns that nobody produced."""
         kept = np.flatnonzero(self.weights)
-        return self if len(kept) == len(self.patterns) else self._keeping(kept, np.ones(len(kept)))
+        return self if len(kept) == len(self.patterns) else self.among(kept)
+
+    def among(self, kept: np.ndarray) -> "Corpus":
+        """With just these patterns."""
+        return self._keeping(kept, np.ones(len(kept)))
 
     def sample(self, size: int, rng: np.random.Generator) -> "Corpus":
         """A corpus with a tree of about this many nodes and tips; `occurring` if that is small enough."""

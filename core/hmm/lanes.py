@@ -1,8 +1,8 @@
 """A value per state, held in one vector register.
 
 numba vectorises long loops, but not a row of 2 to 8 numbers. These intrinsics say it outright, in portable LLVM
-vector types. Every array here is C-contiguous float64 of shape (rows, WIDTH), with zeros past the last state.
-`size` is a tuple whose length is the number of states, which makes that number known at compile time.
+vector types. Every array here is C-contiguous float64 or float32 of shape (rows, WIDTH), with zeros past the last
+state. `size` is a tuple whose length is the number of states, which makes that number known at compile time.
 
 numba's cache does not notice a change here: delete the __pycache__ beside this file after one.
 """
@@ -21,10 +21,11 @@ Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emi
 
 
 class Lanes(types.Type):
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self.vector = ir.VectorType(ir.DoubleType(), width)
-        super().__init__(f"Lanes{width}")
+    def __init__(self, width: int, number: Any) -> None:
+        self.width, self.number = width, number
+        self.vector = ir.VectorType(ir.FloatType() if number == types.float32 else ir.DoubleType(), width)
+        self.suffix = f"v{width}f{number.bitwidth}"  # how LLVM's function names say this type
+        super().__init__(f"Lanes{width}_{number}")
 
 
 @register_model(Lanes)
@@ -33,8 +34,8 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, lanes.vector)
 
 
-def _fitting(size: Any) -> Lanes:
-    return Lanes(4 if len(size) <= 4 else WIDTH)
+def _fitting(size: Any, number: Any) -> Lanes:
+    return Lanes(4 if len(size) <= 4 else WIDTH, number)
 
 
 def _row(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
@@ -50,7 +51,7 @@ def _spread(builder: Any, number: Any, lanes: Lanes) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, row: Any, size: Any) -> Typed:
-    lanes = _fitting(size)
+    lanes = _fitting(size, array.dtype)
     return lanes(array, row, size), lambda c, b, s, a: b.load(_row(c, b, s, a, lanes), align=8)
 
 
@@ -73,8 +74,8 @@ def add_to(_: Any, array: Any, row: Any, lanes: Lanes) -> Typed:
 
 @intrinsic
 def spread(_: Any, number: Any, size: Any) -> Typed:
-    lanes = _fitting(size)
-    return lanes(types.float64, size), lambda c, b, s, a: _spread(b, a[0], lanes)
+    lanes = _fitting(size, types.float32 if number == types.float32 else types.float64)
+    return lanes(lanes.number, size), lambda c, b, s, a: _spread(b, a[0], lanes)
 
 
 @intrinsic
@@ -86,11 +87,28 @@ def lane(_: Any, lanes: Lanes, state: Any) -> Typed:
 @intrinsic
 def total(_: Any, lanes: Lanes) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType(), lanes.vector])
-        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{lanes.width}f64")
-        return builder.call(add, [ir.DoubleType()(-0.0), arguments[0]], fastmath=["reassoc"])
+        number = lanes.vector.element
+        kind = ir.FunctionType(number, [number, lanes.vector])
+        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.{lanes.suffix}")
+        return builder.call(add, [number(-0.0), arguments[0]], fastmath=["reassoc"])
 
-    return types.float64(lanes), emit
+    return lanes.number(lanes), emit
+
+
+@intrinsic
+def highest(_: Any, lanes: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(lanes.vector.element, [lanes.vector])
+        most = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fmax.{lanes.suffix}")
+        return builder.call(most, arguments, fastmath=["nnan"])
+
+    return lanes.number(lanes), emit
+
+
+@intrinsic
+def larger(_: Any, left: Lanes, right: Lanes) -> Typed:
+    """In each lane, the larger of the two values."""
+    return left(left, right), lambda c, b, s, a: b.select(b.fcmp_ordered(">", *a), *a)
 
 
 def _operator(python: Callable[[Any, Any], Any], instruction: str) -> None:

@@ -21,6 +21,20 @@ class HMM:
     def states(self) -> int:
         return len(self.start)
 
+    @property
+    def parameters(self) -> int:
+        """How many of its probabilities are free."""
+        n, symbols = self.emission.shape
+        return (n - 1) + n * (n - (self.end is None)) + n * (symbols - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """What each tactic tends to do next, as scores that add up along a sequence. `pairs.py` numbers the contexts."""
+
+    scores: np.ndarray  # (contexts, symbols and then the end, tactics), on the scale of log probabilities
+    most_actions: float  # a longer sequence counts as this many actions
+
 
 @dataclass(frozen=True, eq=False)
 class Collection:
@@ -28,6 +42,7 @@ class Collection:
 
     hmms: tuple[HMM, ...]
     weights: np.ndarray | None = None  # a mixture's prior per HMM; None gives each sequence to the likeliest alone
+    profiles: Profiles | None = None  # if set, these share out the sequences, and each HMM describes its partition
 
     def __len__(self) -> int:
         return len(self.hmms)

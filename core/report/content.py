@@ -9,11 +9,13 @@ import numpy as np
 from core import apa
 from core.analysis.model import Search
 from core.answers.checks import Status, checks, could_have_missed, standing
+from core.answers.choice import about_the_choice
 from core.answers.groups import compare_groups
 from core.answers.links import LinkAnswer, links_of
-from core.answers.ranking import outcomes_table, ranking_table, sweep_table
+from core.answers.ranking import collection_name, outcomes_table, ranking_table, sweep_table
 from core.answers.regression import regression_of
 from core.answers.shift import shift_of
+from core.answers.splits import splits_of
 from core.answers.students import student_table
 from core.errors import InputError
 from core.report.blocks import (
@@ -55,7 +57,7 @@ def compose(analysis: Analysis, name_students: bool = False) -> Report:
         *_evidence(analysis.tactics(search.leader)),
         *_tactics(links),
         *_students(links, name_students),
-        *_collections(tactics),
+        *_collections(analysis),
         *_data(tactics, name_students),
         *_methods(search),
     ]
@@ -78,8 +80,9 @@ def _summary(links: LinkAnswer, stale: bool) -> Blocks:
         yield Paragraph("These students were made up by a program, and say nothing of real ones.", "Simulated data.")
     if stale:
         yield Paragraph("The study’s data or settings have changed since the analysis reported here.", "Out of date.")
-    if (rank := tactics.rank) > 1:
-        text = f"The tactics shown are those ranked {rank}. The verdict and the checks are about those ranked first."
+    if tactics.rank > 1:
+        shown, checked = (collection_name(tactics.search, each) for each in (tactics.candidate, tactics.search.leader))
+        text = f"The tactics shown are “{shown}”. The verdict and the checks are about “{checked}”."
         yield Paragraph(text, "Another collection.")
     sizes = {
         "Students": len(tactics.sequences.students),
@@ -94,17 +97,19 @@ def _summary(links: LinkAnswer, stale: bool) -> Blocks:
         (glossary.SHARE, [tactic.share for tactic in tactics]),
     ]
     yield result_table("The tactics that were found", columns)
-    if links.links:
+    if about := about_the_choice(tactics):
+        yield Paragraph(" ".join(about), "Why these tactics?")
+    if links.links and len(tactics) > 1:
         yield links.table
 
 
 def _evidence(leader: Tactics) -> Blocks:
     """The checks are about the leading collection, whichever is on show."""
     search, evidence = leader.search, leader.search.evidence
-    if not search.settings.evidence and not evidence.sweep:
+    if (not search.settings.evidence or len(leader) == 1) and not evidence.sweep:
         return
     yield Section("Evidence")
-    for check in checks(search, leader.names):
+    for check in checks(leader):
         yield Heading(check.question, check.answer, CHECK_TONES.get(check.status, "plain"))
         yield Paragraph(check.text)
         if check.key == "chance" and evidence.chance:
@@ -125,8 +130,8 @@ def _tactics(links: LinkAnswer) -> Blocks:
     tactics = links.tactics
     yield Section("Tactics")
     yield Paragraph(
-        "Each tactic is a hidden Markov model, and holds the sequences that it accounts for best. A model’s diagram "
-        "alone can mislead, since other tactics take sequences away from it, so read it with the sequences it holds."
+        "Each tactic holds a set of sequences, and has a hidden Markov model that describes them. A diagram alone can "
+        "mislead, since it also allows sequences that other tactics hold, so read it with the commonest sequences."
     )
     yield Key(tactics.sequences.alphabet)
     for tactic in tactics:
@@ -167,10 +172,13 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
         yield replace(students, note=f"The numbered columns are the tactics: {'; '.join(tactics.labels)}.")
 
 
-def _collections(tactics: Tactics) -> Blocks:
+def _collections(analysis: Analysis) -> Blocks:
+    tactics = analysis.tactics()
     regression = regression_of(tactics)
-    yield Section("Ranking and regression" if regression else "Ranking")
+    yield Section("Collections and regression" if regression else "Collections")
     yield ranking_table(tactics.search, RANKED)
+    if splits := splits_of(tactics, analysis.tactics):
+        yield Slot(splits)
     if regression:
         yield regression.table
 

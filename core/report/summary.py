@@ -17,6 +17,7 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
     search, dataset, sequences, fit = tactics.search, tactics.dataset, tactics.sequences, tactics.fit
     evidence, outcomes, verdict = search.evidence, search.findings.outcomes, verdict_of(search)
     chance, new, pre_test = evidence.chance, evidence.new_students, evidence.pre_test
+    rung = tactics.candidate.rung
     summary = {
         "version": search.findings.version,
         "simulated": dataset.simulated,
@@ -35,7 +36,16 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
             "bic": tactics.candidate.bic,
             "adjusted_r2": fit and fit.adjusted_r2,
             "test_r": fit and fit.test_r,
-            "tactics": [{"name": tactic.name, "share": tactic.share} for tactic in tactics],
+            "reason": rung and (rung.reason or ("adopted" if search.findings.is_adopted else None)),
+            "order_needed": rung and rung.order_needed,
+            "tactics": [
+                {
+                    "name": tactic.name,
+                    "share": tactic.share,
+                    "flags": sorted({flag.kind for flag in tactics.flags if tactic.index in flag.tactics}),
+                }
+                for tactic in tactics
+            ],
         },
         "evidence": {
             "p": chance and chance.p,
@@ -45,9 +55,18 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
             "auc": new and new.auc,
             "gain_p": pre_test and pre_test.gain_p,
             "post_p": pre_test and pre_test.post_p,
-            "rand_index": evidence.stability and evidence.stability.rand_index,
+            "rand_index": evidence.replication and evidence.replication.rand_index,
+            "replication": search.leader.replication and search.leader.replication.rand_index,
             "verdict": verdict and asdict(verdict),
         },
+        "collections": [
+            {
+                "hmms": len(each.collection),
+                "replication": each.replication and each.replication.rand_index,
+                "fit": each.rung and each.rung.gain,
+            }
+            for each in search.ladder
+        ],
         "outcomes": [
             {
                 "name": each.label,

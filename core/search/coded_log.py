@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from core.hmm.cluster import membership, score
+from core.hmm.cluster import sorting
 from core.hmm.corpus import Corpus
-from core.hmm.kernel import log_of
 from core.hmm.model import Collection
 from core.search.model import Partition
 from core.sequences.alphabet import Coding
@@ -63,12 +62,11 @@ class CodedLog:
             if known is collection:
                 return partition
         sequences, k = self.sequences, len(collection)
-        scores = score(collection.hmms, self.corpus)
-        parts = membership(scores, collection.weights)
+        log_scores, parts = sorting(collection, self.corpus)
         of_pattern = parts.argmax(axis=1)
         of_sequence = of_pattern[sequences.pattern]
         partition = Partition(
-            log_likelihoods=log_of(scores).T,
+            log_scores=log_scores,
             membership=parts,
             of_pattern=of_pattern,
             of_sequence=of_sequence,
@@ -81,7 +79,7 @@ class CodedLog:
     def use(self, collection: Collection, parts: np.ndarray | None = None) -> TacticUse:
         """Pass each pattern's membership as `parts` if it is at hand, to spare scoring the log."""
         if collection not in self._uses:
-            parts = membership(score(collection.hmms, self.corpus), collection.weights) if parts is None else parts
+            parts = sorting(collection, self.corpus)[1] if parts is None else parts
             held = self.corpus.counts.T @ np.eye(len(collection))[parts.argmax(axis=1)]
             self._uses[collection] = TacticUse(self.early @ parts, self.late @ parts, held)
         return self._uses[collection]

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -40,27 +40,29 @@ class Method(ABC):
     explanation: ClassVar[str]  # in a line, for someone who is choosing
     sees_outcome: ClassVar[bool]  # if so, another outcome takes another search
     usual_ranking: ClassVar[Ranking]
+    fewest: ClassVar[int]  # HMMs in a collection and states in an HMM, unless the settings allow no more
     prediction: ClassVar[str]  # completes "The outcome was predicted from…"
     regression_note: ClassVar[str]  # what its coefficients mean, and how far their p-values hold
 
     @abstractmethod
     def search(self, task: Task, job: Job, deliver: Deliver) -> None:
-        """Find candidates. `deliver` may be called from any thread."""
+        """Find candidates, and report progress. `deliver` may be called from any thread, and again for one number."""
 
     @abstractmethod
     def planned(self, task: Task) -> int:
         """The most candidates that the search can give."""
-
-    def progress(self, task: Task, found: int) -> float:
-        return found / self.planned(task)
 
     @abstractmethod
     def corpora(self, task: Task) -> tuple[Corpus, Corpus]:
         """The training sequences, and the sample of them that is fitted."""
 
     @abstractmethod
-    def account(self, sizes: str, log: CodedLog) -> str:
-        """The Methods paragraph's sentence on the search. `sizes` says how many HMMs and states were tried."""
+    def account(self, sizes: str, log: CodedLog, candidates: Sequence[Candidate]) -> str:
+        """What the Methods paragraph says of the search. `sizes` says how many HMMs and states the candidates have."""
+
+    @abstractmethod
+    def searched_hmms(self, settings: SearchSettings) -> int:
+        """How many HMMs a regression can be picked from."""
 
     @abstractmethod
     def features(self, counts: np.ndarray, log: CodedLog) -> np.ndarray:
@@ -82,6 +84,11 @@ class Method(ABC):
     ) -> dict[int, np.ndarray]:
         """The columns of the regression table, each under its place among the features."""
 
+    def grid(self, settings: SearchSettings) -> tuple[range, range]:
+        """The numbers of HMMs, and of states, that it tries."""
+        ks, ns = (range(min(max(low, self.fewest), high), high + 1) for low, high in (settings.hmms, settings.states))
+        return ks, ns
+
     def training_features(self, collection: Collection, log: CodedLog) -> np.ndarray:
         return self.features(self.training_counts(log.use(collection)), log)
 
@@ -101,7 +108,7 @@ class Method(ABC):
         tested = design if has_test.all() else design.among(has_test)
         test_r = correlation(tested.residual(predicted[has_test]), tested.y_residual) if len(tested) > 2 else None
         terms = len(coefficients.unshrunk.columns)
-        choices = math.comb(settings.searched_hmms + len(log.work), terms)
+        choices = math.comb(self.searched_hmms(settings) + len(log.work), terms)
         penalty = terms * math.log(students) + 2 * math.log(choices)
         return OutcomeFit(
             candidate=candidate.number,

@@ -9,15 +9,29 @@ from core.errors import InputError
 from core.hmm.model import MAX_HMMS, MAX_STATES, Collection
 from core.stats.predictor import Predictor
 
-Ranking = Literal["fit", "adjusted_r2", "extended_bic"]
+Ranking = Literal["replication", "fit", "adjusted_r2", "extended_bic"]
+BLIND_RANKINGS = ("replication", "fit")  # these never look at the outcome
+
+Reason = Literal[
+    "replicates",  # the richest collection whose tactics are distinct and all replicate
+    "one_way",  # students do not differ, and no more tactics fit them better than one
+    "not_replicated",  # no collection in the user's range replicates; this one comes closest
+    "not_distinct",  # it replicates, but the user's range asks for more tactics than are distinct
+    "untested",  # there is a single student, or the user allows a single tactic
+]
+
+# The least overlap at which a tactic counts as found again. Searches that share most of their students agree more
+# easily than two that share none and have half as many, so they are held to more.
+FOUND_IN_HALVES = 0.6
+FOUND_IN_REFITS = 0.7
 
 
 @dataclass(frozen=True)
 class SearchSettings:
     method: str = "recommended"  # a key of METHODS
     ranking: Ranking | None = None  # None: the method's own
-    hmms: tuple[int, int] = (2, 8)  # k, from and to
-    states: tuple[int, int] = (2, 8)  # n, from and to
+    hmms: tuple[int, int] = (1, MAX_HMMS)  # k, from and to
+    states: tuple[int, int] = (1, MAX_STATES)  # n, from and to
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -29,10 +43,42 @@ class SearchSettings:
         if self.seed < 0:
             raise InputError("The seed must be a whole number, 0 or above.")
 
+
+@dataclass(frozen=True, eq=False)
+class Replication:
+    """How far separate searches find a collection's tactics."""
+
+    agreement: np.ndarray  # (comparisons, tactics): the Jaccard overlap of each tactic's counterparts, 0 to 1
+    rand_index: float  # the mean adjusted Rand index: 1 is the same partition, and 0 no more alike than by chance
+    of_halves: bool = False  # two halves of the students were compared; otherwise all of them with four fifths
+
     @property
-    def searched_hmms(self) -> int:
-        """How many HMMs the whole grid of k × n holds."""
-        return sum(range(self.hmms[0], self.hmms[1] + 1)) * (self.states[1] - self.states[0] + 1)
+    def per_tactic(self) -> np.ndarray:
+        return self.agreement.mean(axis=0)
+
+    @property
+    def threshold(self) -> float:
+        return FOUND_IN_HALVES if self.of_halves else FOUND_IN_REFITS
+
+    @property
+    def found_again(self) -> np.ndarray:
+        """True for each tactic that is."""
+        return self.per_tactic >= self.threshold
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.found_again.all())
+
+
+@dataclass(frozen=True, eq=False)
+class Rung:
+    """What the Recommended search learned about its collection for one number of tactics."""
+
+    gain: float  # its fit: log score per sequence above a single tactic's
+    distinct: bool  # whether its last tactic is more than a cut through another
+    order_needed: bool  # whether some tactic is lost when sequences are told apart by their symbols alone
+    reason: Reason | None = None  # why it is the recommended one; None for the others
+    replication: Replication | None = None  # from splits with no part in the choice, once they have been searched
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +91,11 @@ class Candidate:
     collection: Collection
     log_likelihood: float
     bic: float  # of the sequences; lower fits better
+    rung: Rung | None = None  # if it is one of a ladder of collections, with a tactic more on each
+
+    @property
+    def replication(self) -> Replication | None:
+        return self.rung.replication if self.rung else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +113,12 @@ class OutcomeFit:
 class Partition:
     """How a collection shares out a log's sequences."""
 
-    log_likelihoods: np.ndarray  # (patterns, HMMs)
+    log_scores: np.ndarray  # (patterns, HMMs): log-likelihoods, or the scores of the profiles if there are any
     membership: np.ndarray  # (patterns, HMMs), rows summing to 1; all 0 or 1 unless the collection is a mixture
     of_pattern: np.ndarray  # the HMM that takes each pattern
     of_sequence: np.ndarray  # the HMM that takes each sequence
     counts: np.ndarray  # (students, HMMs): sequences taken
-    shares: (
-        np.ndarray
-    )  # (students, HMMs): the part of their sequences that each takes; 0 throughout for a student with no sequence
+    shares: np.ndarray  # (students, HMMs): the part of their sequences that each takes; all 0 for one with none
 
     @property
     def mix(self) -> np.ndarray:

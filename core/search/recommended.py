@@ -1,4 +1,6 @@
-"""The Recommended method: weighted mixtures of HMMs with ends, fitted without ever seeing the outcome."""
+"""The Recommended method: the richest tactics that replicate, found without ever seeing the outcome."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -7,7 +9,8 @@ from core.hmm.model import Collection
 from core.jobs import Job
 from core.search.coded_log import CodedLog, TacticUse, work_measures
 from core.search.method import Coefficients, Deliver, Method
-from core.search.mixtures import mixtures
+from core.search.model import Candidate, SearchSettings
+from core.search.recommend import fitted_on, recommend
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.stats.design import Design
@@ -16,16 +19,16 @@ from core.stats.predictor import Predictor, as_shares
 from core.stats.ridge import ridge
 from core.stats.stepwise import forward_selection
 
-MOST_FITTED = 60_000  # nodes and tips; a larger corpus is fitted on a sample
 POINTS = 10  # a share's coefficient is reported per ten points
 
 
 class Recommended(Method):
     name = "recommended"
     caption = "Recommended"
-    explanation = "Finds the tactics without looking at the scores, so their link can be tested."
+    explanation = "Finds tactics that replicate, without looking at the scores, so their link can be tested."
     sees_outcome = False
-    usual_ranking = "fit"
+    usual_ranking = "replication"
+    fewest = 1
     prediction = "each student's mean probability of each tactic and amount of work by ridge regression"
     regression_note = (
         "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place "
@@ -34,24 +37,28 @@ class Recommended(Method):
     )
 
     def search(self, task: Task, job: Job, deliver: Deliver) -> None:
-        for candidate in mixtures(task, *self.corpora(task), job):
-            deliver(candidate, None)
+        recommend(task, *self.grid(task.settings), job, lambda candidate: deliver(candidate, None))
 
     def planned(self, task: Task) -> int:
-        return len(task.hmms) * len(task.states)
+        return len(self.grid(task.settings)[0])
 
-    def progress(self, task: Task, found: int) -> float:
-        """A guess, as most searches end after two numbers of states."""
-        return found / min(self.planned(task), max(2 * len(task.hmms), found + len(task.hmms)))
+    def searched_hmms(self, settings: SearchSettings) -> int:
+        return sum(self.grid(settings)[0])
 
     def corpora(self, task: Task) -> tuple[Corpus, Corpus]:
-        training = task.log.training(task.students, early_only=False)
-        return training, training.sample(MOST_FITTED, task.rng(0))
+        return fitted_on(task)
 
-    def account(self, sizes: str, log: CodedLog) -> str:
+    def account(self, sizes: str, log: CodedLog, candidates: Sequence[Candidate]) -> str:
+        blind = "without reference to any outcome: a variant of HMM clustering (Shih et al., 2010)."
+        if candidates[0].rung is None:  # as version 1.0.0 found them
+            return (
+                f"Tactics were found by fitting weighted mixtures of {sizes}, with end probabilities and several "
+                f"starts, {blind}"
+            )
         return (
-            f"Tactics were found by fitting weighted mixtures of {sizes}, with end probabilities and several starts, "
-            "without reference to any outcome: a variant of HMM clustering (Shih et al., 2010)."
+            "Sequences were clustered by weighted mixtures of smoothed Markov chains, with several starts, and each "
+            f"cluster was then fitted with its own HMM, whose number of states was chosen by BIC. This gave {sizes}, "
+            f"{blind}"
         )
 
     def features(self, counts: np.ndarray, log: CodedLog) -> np.ndarray:

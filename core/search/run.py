@@ -25,11 +25,11 @@ def run_search(task: Task, job: Job, so_far: Callable[[Found], None] = lambda fo
     def deliver(candidate: Candidate, fit: OutcomeFit | None) -> None:
         nonlocal found
         with lock:
-            candidates = sorted((*found.candidates, candidate), key=lambda each: each.number)
+            others = (each for each in found.candidates if each.number != candidate.number)
+            candidates = sorted((*others, candidate), key=lambda each: each.number)
             fits = sorted((*found.fits, fit), key=lambda each: each.candidate) if fit else []
             found = Found(tuple(candidates), tuple(fits))
             so_far(found)
-            job.report(method.progress(task, len(candidates)), "Searching")
 
     method.search(task, job, deliver)
     return found

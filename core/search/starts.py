@@ -1,43 +1,30 @@
-"""Starting points for fitting a mixture."""
+"""Starting points for fitting a mixture of profiles."""
 
 import numpy as np
+from scipy.special import expit
 
-from core.hmm.cluster import random_hmm
-from core.hmm.corpus import Corpus
-from core.hmm.model import HMM, Collection
+from core.hmm.profiles import Mixture
 
-STIRRED = 0.2  # how much of a deepened HMM's start and transitions is random
-
-
-def topped_up(base: Collection | None, k: int, n: int, corpus: Corpus, rng: np.random.Generator) -> Collection:
-    """With random HMMs up to k, whose sequences are about as long as the corpus's."""
-    hmms, weights = ([], []) if base is None else (list(base.hmms), list(_weights(base) * len(base)))
-    length = np.average(corpus.patterns.lengths, weights=corpus.weights)
-    while len(hmms) < k:
-        hmm, end = random_hmm(n, corpus.symbols, rng), 1 / (1 + length * rng.uniform(0.2, 1.5, n))
-        hmms.append(HMM(hmm.start, hmm.transition * (1 - end[:, None]), hmm.emission, end))
-        weights.append(1)
-    return Collection(tuple(hmms), np.array(weights) / sum(weights))
+UNEVENNESS = 0.7  # of a split: the spread of its log odds, by symbol and again by pair
 
 
-def without(collection: Collection, place: int) -> Collection:
-    weights = np.delete(_weights(collection), place)
-    return Collection(collection.hmms[:place] + collection.hmms[place + 1 :], weights / weights.sum())
+def split(mixture: Mixture, tactic: int, rng: np.random.Generator) -> Mixture:
+    """With one more tactic, which takes a random part of each of this tactic's counts."""
+    own = mixture.counts[:, :, tactic]
+    taken = own * expit(UNEVENNESS * (rng.normal(size=own.shape) + rng.normal(size=own.shape[1])))
+    counts, weights = np.dstack([mixture.counts, taken]), np.append(mixture.weights, mixture.weights[tactic])
+    counts[:, :, tactic] = own - taken
+    weights[[tactic, -1]] /= 2
+    return Mixture(counts, weights)
 
 
-def deepened(collection: Collection, rng: np.random.Generator) -> Collection:
-    """With one more, random, state in each HMM."""
-    hmms = []
-    for hmm in collection.hmms:
-        assert hmm.end is not None
-        fresh, end = random_hmm(hmm.states + 1, hmm.emission.shape[1], rng), np.append(hmm.end, hmm.end.mean())
-        transition = fresh.transition * (1 - end[:, None])
-        transition[:-1] = STIRRED * transition[:-1] + (1 - STIRRED) * np.pad(hmm.transition, ((0, 0), (0, 1)))
-        start = STIRRED * fresh.start + (1 - STIRRED) * np.append(hmm.start, 0)
-        hmms.append(HMM(start, transition, np.vstack([hmm.emission, fresh.emission[-1]]), end))
-    return Collection(tuple(hmms), collection.weights)
+def scattered(everyone: Mixture, tactics: int, rng: np.random.Generator) -> Mixture:
+    """Tactics that each stray at random from the whole log's single one."""
+    shape = (*everyone.counts.shape[:2], tactics)
+    counts = everyone.counts / tactics * rng.exponential(size=shape[1:]) * rng.exponential(size=shape)
+    return Mixture(counts, np.full(tactics, 1 / tactics))
 
 
-def _weights(collection: Collection) -> np.ndarray:
-    assert collection.weights is not None
-    return collection.weights
+def without(mixture: Mixture, tactic: int) -> Mixture:
+    weights = np.delete(mixture.weights, tactic)
+    return Mixture(np.delete(mixture.counts, tactic, axis=2), weights / weights.sum())

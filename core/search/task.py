@@ -15,15 +15,8 @@ class Task:
     students: np.ndarray  # True for each student whose sequences may be fitted
     design: Design | None  # the only outcomes that it ever sees; None for a method that is blind to them
     settings: SearchSettings
+    replicate: bool = False  # whether to measure how well the collections replicate, if the method can
     stream: int = 0  # searches of one analysis differ in this, and so draw independent random numbers
-
-    @property
-    def hmms(self) -> range:
-        return range(self.settings.hmms[0], self.settings.hmms[1] + 1)
-
-    @property
-    def states(self) -> range:
-        return range(self.settings.states[0], self.settings.states[1] + 1)
 
     def rng(self, *part: int) -> np.random.Generator:
         """Each part of the work has its own numbers, so the order in which threads reach it changes nothing."""

@@ -14,15 +14,22 @@ from core.data.students import Grouping, Outcome, Students
 from core.hmm.model import HMM
 from core.sequences.cut import Ragged
 from core.simulate import tactics as planted
+from core.simulate.departures import Departures, chosen_tactics, sequences_of
 
 PROBLEMS = 60
+NAMED_TACTICS = {
+    "usual": planted.usual,
+    "reordered": planted.reordered,
+    "single": planted.single,
+    "two orders": planted.two_orders,
+}
 
 
 @dataclass(frozen=True)
 class World:
     students: int = 21
     actions: int = 57_000  # roughly
-    tactics: Literal["usual", "reordered", "drawn"] = "usual"  # more than two action types are always drawn
+    tactics: Literal["usual", "reordered", "single", "two orders", "drawn"] = "usual"  # over two types are always drawn
     types: int = 2
     drawn_tactics: int = 4
     drawn_length: float = 5.0
@@ -31,6 +38,7 @@ class World:
     class_effect: float = 0.0  # how far classes differ in behaviour and in gain, in standard deviations
     driver: Literal["tactics", "hints", "work", "ability"] = "tactics"  # what the scores follow
     r2: float = 0.6  # the share of their variance that it explains; 0 is pure noise
+    departures: Departures | None = None  # from the model that the search fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +104,8 @@ def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:
     tactics = _tactics(world, rng)
     usual_mix = np.array([0.55, 0.15, 0.15, 0.15]) if _is_usual(world) else np.full(len(tactics), 1 / len(tactics))
     lengths = [np.linalg.solve(np.eye(hmm.states) - hmm.transition.T, hmm.start).sum() for hmm in tactics]
+    if world.departures and world.departures.lengths != "own":
+        lengths = [world.departures.mean_length] * len(tactics)
 
     mix = rng.dirichlet(4 * len(tactics) * usual_mix, world.students)
     mix *= np.exp(0.5 * world.class_effect * rng.normal(size=(world.classes, len(tactics))))[_classes(world)]
@@ -104,10 +114,15 @@ def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:
     work = np.maximum(1, np.rint(work * world.actions / (work @ mix @ lengths))).astype(int)
 
     student = np.repeat(np.arange(world.students, dtype=np.int32), work)
-    truth = np.concatenate([rng.choice(len(tactics), n, p=p) for n, p in zip(work, mix, strict=True)])
+    if world.departures:
+        truth = chosen_tactics(world.departures, mix[student], *_problems_and_steps(world, student), rng)
+        sequences = sequences_of(world.departures, tactics, truth, student, rng)
+    else:
+        truth = np.concatenate([rng.choice(len(tactics), n, p=p) for n, p in zip(work, mix, strict=True)])
+        sequences = planted.sample(tactics, truth, rng)
     shares = np.zeros_like(mix)
     np.add.at(shares, (student, truth), 1 / work[student])
-    actions = _actions(world, student, planted.sample(tactics, truth, rng), rng)
+    actions = _actions(world, student, sequences, rng)
     groups = Labels(rng.permutation(world.students).astype(np.int32) % 2, ("A", "B"))
     dataset = Dataset("Simulated class", actions, Students(groupings=(Grouping("group", groups),)), simulated=True)
     return SimulatedClass(world, dataset, tactics, truth, shares).rescored(world, seed)
@@ -120,16 +135,21 @@ def _is_usual(world: World) -> bool:
 def _tactics(world: World, rng: np.random.Generator) -> tuple[HMM, ...]:
     if world.tactics == "drawn" or world.types != 2:
         return planted.drawn(world.drawn_tactics, 2 * world.types, world.drawn_length, rng)
-    return planted.usual() if _is_usual(world) else planted.reordered()
+    return NAMED_TACTICS[world.tactics]()
 
 
 def _classes(world: World) -> np.ndarray:
     return np.arange(world.students, dtype=np.int32) % world.classes
 
 
-def _actions(world: World, student: np.ndarray, sequences: Ragged, rng: np.random.Generator) -> Actions:
+def _problems_and_steps(world: World, student: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per sequence. Every student meets them in the same order."""
     place = np.arange(len(student)) - np.searchsorted(student, student)
-    step, problem = place % world.steps, place // world.steps % PROBLEMS
+    return place // world.steps % PROBLEMS, place % world.steps
+
+
+def _actions(world: World, student: np.ndarray, sequences: Ragged, rng: np.random.Generator) -> Actions:
+    problem, step = _problems_and_steps(world, student)
     symbols = sequences.values
     seconds = np.where(
         symbols % 2, 6 + rng.lognormal(2.2, 0.65, len(symbols)), 0.4 + 5.4 * rng.beta(2, 3, len(symbols))

@@ -31,6 +31,18 @@ def reordered() -> tuple[HMM, ...]:
     return tuple(_tactic([1, 0], (first, [0.3, 0.7]), (then, [0, 0.3])) for first, then in pairs)
 
 
+def single() -> tuple[HMM, ...]:
+    """One way of working, with an order of its own: mostly hints at first, and mostly attempts later."""
+    return (_tactic([0.8, 0.2], ([0.1, 0.1, 0.4, 0.4], [0.55, 0.4]), ([0.35, 0.55, 0.05, 0.05], [0.1, 0.6])),)
+
+
+def two_orders() -> tuple[HMM, ...]:
+    """Two tactics that go round a, A, h in opposite directions. At any length, their counts of symbols are alike."""
+    emission = np.eye(3, 4) * 0.88 + 0.03
+    rounds = [0.8 * (0.85 * np.roll(np.eye(3), turn, axis=1) + 0.05) for turn in (1, -1)]
+    return tuple(HMM(np.full(3, 1 / 3), transition, emission, np.full(3, 0.2)) for transition in rounds)
+
+
 def drawn(count: int, symbols: int, length: float, rng: np.random.Generator) -> tuple[HMM, ...]:
     """Random three-state tactics whose sequences have this mean length."""
     return tuple(
@@ -44,21 +56,22 @@ def drawn(count: int, symbols: int, length: float, rng: np.random.Generator) -> 
     )
 
 
+def draw(probabilities: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """One column for each row, by that row's probabilities."""
+    return (rng.random((len(probabilities), 1)) > probabilities[:, :-1].cumsum(axis=1)).sum(axis=1)
+
+
 def sample(tactics: Sequence[HMM], chosen: np.ndarray, rng: np.random.Generator) -> Ragged:
     """One sequence from each of the `chosen` tactics, which all have an end and equally many states."""
-
-    def draw(probabilities: np.ndarray) -> np.ndarray:
-        return (rng.random((len(probabilities), 1)) > probabilities[:, :-1].cumsum(axis=1)).sum(axis=1)
-
     emission = np.stack([hmm.emission for hmm in tactics])
     onward = np.stack([np.column_stack([hmm.transition, 1 - hmm.transition.sum(axis=1)]) for hmm in tactics])
     running = np.arange(len(chosen))
-    state = draw(np.stack([hmm.start for hmm in tactics])[chosen])
+    state = draw(np.stack([hmm.start for hmm in tactics])[chosen], rng)
     owners, symbols = [], []
     while len(running):
         owners.append(running)
-        symbols.append(draw(emission[chosen[running], state]).astype(np.int16))
-        state = draw(onward[chosen[running], state])
+        symbols.append(draw(emission[chosen[running], state], rng).astype(np.int16))
+        state = draw(onward[chosen[running], state], rng)
         going_on = state < tactics[0].states
         running, state = running[going_on], state[going_on]
     owner = np.concatenate(owners)

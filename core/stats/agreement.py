@@ -29,3 +29,13 @@ def jaccard(table: np.ndarray) -> np.ndarray:
     """For each row and column of a cross table: what both hold, out of what either holds."""
     either = table.sum(axis=1, keepdims=True) + table.sum(axis=0) - table
     return table / np.maximum(either, 1)
+
+
+def matches(table: np.ndarray) -> np.ndarray:
+    """For each row of a cross table its own column, given out from the closest pair down."""
+    overlaps, columns = jaccard(table), np.empty(len(table), int)
+    for _ in range(len(table)):
+        row, column = np.unravel_index(overlaps.argmax(), overlaps.shape)
+        columns[row] = column
+        overlaps[row] = overlaps[:, column] = -1
+    return columns

@@ -8,8 +8,10 @@ from core.data.dataset import Dataset
 from core.data.roles import ROLES
 from core.evidence.model import Evidence
 from core.hmm.model import HMM, MAX_HMMS, MAX_STATES, Collection
+from core.hmm.pairs import table_shape
 from core.search.method import Method
 from core.search.methods import METHODS
+from core.search.model import Replication
 from core.sequences.alphabet import Alphabet, Coding
 from core.stats.predictor import Predictor
 from core.study.model import Study
@@ -61,6 +63,7 @@ def _search(search: Search) -> None:
         refitted = [refit.candidate for refit in search.refits] if run is search.runs[0] else []
         for candidate in (*run.candidates, *run.blind, *refitted):
             _collection(candidate.collection, len(Alphabet.of(actions.types, run.coding)))
+            _replication(candidate.replication, len(candidate.collection))
     candidates = {candidate.number: candidate for candidate in search.runs[0].candidates}
     _require(len(candidates) == len(search.runs[0].candidates) > 0, "two collections share a number")
     _require(sorted(findings.order) == sorted(candidates), "the ranking is incomplete")
@@ -79,6 +82,15 @@ def _collection(collection: Collection, symbols: int) -> None:
     _require(len({hmm.end is None for hmm in collection.hmms}) == 1, "only some HMMs model the end")
     if collection.weights is not None:
         _probabilities(collection.weights, len(collection))
+    if profiles := collection.profiles:
+        _numbers(profiles.scores, *table_shape(symbols), len(collection))
+        is_usable = np.isfinite(profiles.scores).all() and profiles.most_actions > 0
+        _require(is_usable and collection.weights is not None, "the profiles cannot sort sequences")
+
+
+def _replication(replication: Replication | None, tactics: int) -> None:
+    if replication is not None:
+        _numbers(replication.agreement, max(len(replication.agreement), 1), tactics)
 
 
 def _predictor(predictor: Predictor, method: Method, hmms: int, coding: Coding) -> None:
@@ -126,8 +138,7 @@ def _evidence(evidence: Evidence, students: int, tactics: int) -> None:
     if (new := evidence.new_students) is not None:
         for values in (new.predicted, new.counted, new.reference):
             _numbers(values, students)
-    if (stability := evidence.stability) is not None:
-        _numbers(stability.agreement, max(len(stability.agreement), 1), tactics)
+    _replication(evidence.replication, tactics)
     for row in evidence.sweep:
         _numbers(row.recurrence, tactics)
 

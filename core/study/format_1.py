@@ -28,7 +28,8 @@ def migrated(body: Json) -> Json:
     search = searched and _search(searched, place_of(searched["dataset"]))
     if search and search["findings"]["evidence"].get("chance"):
         search["findings"]["outcomes"] = [_outcome_test(datasets[0], search["findings"]["evidence"])]
-    analysis = _only(old, ("settings", "chosen", "notes")) | {
+    analysis = _only(old, ("chosen", "notes")) | {
+        "settings": _settings(old["settings"]),
         "dataset": search["dataset"] if search and body["same_dataset"] else place_of(old["dataset"]),
         "search": search,
     }
@@ -99,8 +100,15 @@ def _remark(sentence: str) -> Json:
     raise ValueError("no remark fits")
 
 
+def _settings(old: Json) -> Json:
+    """Its widest ranges, from 2, stood for "no limit", which now lets a search find one tactic or one state."""
+    widest = {name: [1, 8] for name in ("hmms", "states") if old["search"][name] == [2, 8]}
+    return old | {"search": old["search"] | widest}
+
+
 def _search(old: Json, dataset: int | None) -> Json:
-    settings, candidates, evidence = old["settings"], old["candidates"], dict(old["evidence"] or {})
+    settings, candidates, evidence = _settings(old["settings"]), old["candidates"], dict(old["evidence"] or {})
+    evidence["replication"] = evidence.pop("stability", None)
     has_verdict = evidence.pop("verdict", None) is not None
     ranking = settings["search"]["ranking"] or ("adjusted_r2" if settings["search"]["method"] == "published" else "fit")
     coding = old["sequences"]["coding"]

@@ -14,9 +14,9 @@ from core.data.dataset import Dataset
 from core.data.recipe import Filter, Recipe
 from core.data.remarks import Remark
 from core.data.students import Grouping, Outcome, Students
-from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, Stability, SweepRow
-from core.hmm.model import HMM, Collection
-from core.search.model import Candidate, OutcomeFit, SearchSettings
+from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, SweepRow
+from core.hmm.model import HMM, Collection, Profiles
+from core.search.model import Candidate, OutcomeFit, Replication, Rung, SearchSettings
 from core.sequences.alphabet import Alphabet, Coding, Symbol
 from core.stats.predictor import Predictor
 from core.study.model import Analysis, Study
@@ -106,7 +106,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     Unit: _fields(kept="use rows", masked="name"),
     StudentList: _fields(kept="reason count", source="ids"),
     # The search
-    Settings: _fields(kept="coding search evidence sweep"),
+    Settings: _fields(kept="coding search evidence sweep adopted"),
     Coding: _fields(kept="level tau shortest longest collapse", masked="type_tau"),
     SearchSettings: _fields(kept="method ranking hmms states seed"),
     Alphabet: _fields(kept="symbols"),
@@ -114,21 +114,23 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     Search: _fields(kept="dataset settings version runs findings planned refits sampled seconds"),
     Run: _fields(kept="coding candidates blind"),
     Refit: _fields(kept="candidate", per_student="students"),
-    Candidate: _fields(kept="number k n collection log_likelihood bic"),
-    Collection: _fields(kept="hmms weights"),
+    Candidate: _fields(kept="number k n collection log_likelihood bic rung"),
+    Rung: _fields(kept="gain distinct order_needed reason replication"),
+    Collection: _fields(kept="hmms weights profiles"),
+    Profiles: _fields(kept="scores most_actions"),
     HMM: _fields(kept="start transition emission end"),
     # Its findings
-    Findings: _fields(kept="version ranking order fits evidence outcomes finished seconds"),
+    Findings: _fields(kept="version ranking order is_adopted fits evidence outcomes finished seconds"),
     OutcomeFit: _fields(kept="candidate adjusted_r2 extended_bic test_r predictor"),
     Predictor: _fields(kept="intercept coefficients means selected binary", covariate_names="columns"),
     OutcomeTest: _fields(kept="p new_student_r2", masked="label"),
-    Evidence: _fields(kept="chance pre_test new_students stability sweep"),
+    Evidence: _fields(kept="chance pre_test new_students replication sweep"),
     Chance: _fields(kept="p observed shuffles students within_classes work_r work_p detectable_r2"),
     PreTest: _fields(kept="gain_p post_p"),
     NewStudents: _fields(
         kept="r2 counting_r2 difference against_counting auc counting_auc", per_student="predicted counted reference"
     ),
-    Stability: _fields(kept="agreement rand_index"),
+    Replication: _fields(kept="agreement rand_index of_halves"),
     SweepRow: _fields(kept="coding hmms states adjusted_r2 test_r best_test_r p recurrence"),
 }
 

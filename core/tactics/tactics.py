@@ -10,10 +10,11 @@ import numpy as np
 from core.analysis.model import Search, TacticSet
 from core.data.students import Outcome
 from core.evidence.stability import tactic_of_action
+from core.explore.flags import Flag, length_flags, right_flags
 from core.explore.motifs import MotifIndex
 from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
-from core.search.model import Candidate, OutcomeFit
+from core.search.model import Candidate, OutcomeFit, Replication
 from core.stats.predictor import predict
 from core.wording.naming import automatic_names, describe_sequences
 
@@ -144,10 +145,14 @@ class Tactics(Sequence[Tactic]):
         return self.search.fit_of(self.candidate)
 
     @property
-    def agreement(self) -> np.ndarray | None:
-        """Each tactic's with independent searches. It is known only for the leader, once that has been checked."""
-        stability = self.search.evidence.stability
-        return stability.per_tactic if stability and self.rank == 1 else None
+    def replication(self) -> Replication | None:
+        """None until it has been checked. Without a ladder, only the leader's is."""
+        return self.candidate.replication or (self.search.evidence.replication if self.rank == 1 else None)
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        right = right_flags(self.dataset.actions, self.sequences, self.partition.of_sequence, len(self))
+        return [*length_flags([tactic.held for tactic in self]), *right]
 
     @property
     def predicted(self) -> np.ndarray | None:

@@ -127,8 +127,18 @@ POST_P = Statistic(
 )
 AGREEMENT = Statistic(
     "Agreement",
-    "How far a tactic holds the same sequences as its match in an independent search, from 0 (none) to 1 (all).",
+    "How far a tactic holds the same sequences in two separate searches, from 0 (none) to 1 (all).",
     apa.bounded,
+)
+REPLICATION = Statistic(
+    "Replication",
+    "How alike two halves of the students, searched apart, sort the sequences: from 0 (as if by chance) to 1 "
+    "(identically). It is the adjusted Rand index.",
+    apa.bounded,
+)
+FOUND_AGAIN = Statistic("Found again", "How many of the tactics both halves of the students show.", apa.count)
+FIT_GAIN = Statistic(
+    "Fit", "How much better the tactics describe a sequence than a single one does, on a log scale.", apa.number
 )
 RAND_INDEX = Statistic(
     "Adjusted Rand index",

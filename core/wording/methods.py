@@ -17,6 +17,7 @@ UNITS = {
     "student": "the whole log",
 }
 RANKINGS = {
+    "replication": "split-half replication: the collection with the most distinct tactics that all replicated led",
     "fit": "the Bayesian information criterion (BIC) of the sequences",
     "adjusted_r2": "the adjusted R² of their regression on the outcome",
     "extended_bic": "the extended BIC of their regression on the outcome",
@@ -74,10 +75,18 @@ def _coding(search: Search) -> list[str]:
 def _search(search: Search) -> list[str]:
     candidates = search.candidates
     ks, ns = [each.k for each in candidates], [each.n for each in candidates]
-    how = search.method.account(f"{_span(ks)} hidden Markov models (HMMs) of {_span(ns)} states", search.log)
+    how = search.method.account(
+        f"{_span(ks)} hidden Markov models (HMMs) of {_span(ns)} states", search.log, candidates
+    )
     early = "" if search.finished else ", found before the search was stopped,"
     ranking = RANKINGS[search.findings.ranking]
-    return [how, f"The {apa.counted(len(candidates), 'candidate collection')}{early} were ranked by {ranking}."]
+    sentences = [how, f"The {apa.counted(len(candidates), 'candidate collection')}{early} were ranked by {ranking}."]
+    if search.findings.is_adopted:
+        sentences.append(
+            f"We then chose the one with {apa.counted(len(search.leader.collection), 'tactic')}, and all p-values and "
+            "cross-validated figures allow for that choice."
+        )
+    return sentences
 
 
 def _span(values: list[int]) -> str:
@@ -122,6 +131,14 @@ def _checks(search: Search) -> list[str]:
             f"{'the whole search' if reran else 'all that involves the outcome'} rerun in each fold, and compared "
             "with a ridge regression on each symbol's share and the amount of work."
         )
-    if evidence.stability:
-        sentences.append("Stability was each tactic's Jaccard overlap with its match in five independent searches.")
+    if (replication := evidence.replication) and replication.of_halves:
+        sentences.append(
+            f"Replication was the adjusted Rand index between searches of two halves of the students, over "
+            f"{len(replication.agreement)} random splits that took no part in the choice; a tactic replicated if its "
+            f"Jaccard overlap was {apa.bounded(replication.threshold)} or more."
+        )
+    elif replication:
+        sentences.append(
+            "Stability was each tactic's Jaccard overlap with its match in five searches of 80% of the students."
+        )
     return sentences

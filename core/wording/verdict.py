@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from core import apa
-from core.evidence.model import ALPHA, STABLE, Evidence
+from core.evidence.model import ALPHA, Evidence
 
 ANY = "any"
 
@@ -20,6 +18,7 @@ class Verdict:
 
 
 class Conditions(NamedTuple):
+    tactics: str  # "several"; or a single one, as there is "one way" of working or the sequences are left "undivided"
     link: str  # "yes", "no", or "no scores"
     work: str  # is the amount of work linked to the outcome: "yes" or "no"
     pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
@@ -39,70 +38,91 @@ class Rule(NamedTuple):
 # The first rule that matches applies. docs/method.md shows this table, and a test keeps the two equal.
 VERDICTS = (
     Rule(
-        Conditions("no scores", ANY, ANY, ANY, ANY, ANY),
+        Conditions("one way", ANY, ANY, ANY, ANY, ANY, ANY),
+        "one way",
+        "none",
+        "These students have one way of working.",
+        "Their sequences do not fall into distinct tactics, so there are none to link to learning.",
+    ),
+    Rule(
+        Conditions("undivided", ANY, ANY, ANY, ANY, ANY, ANY),
+        "undivided",
+        "none",
+        "The sequences are not divided into tactics.",
+        "A single tactic is every student's whole work, so it cannot be linked to learning.",
+    ),
+    Rule(
+        Conditions(ANY, "no scores", ANY, ANY, ANY, ANY, "no"),
+        "not replicated",
+        "none",
+        "These tactics do not replicate.",
+        "Other students would give other tactics, so read these as one of several ways to sort the sequences.",
+    ),
+    Rule(
+        Conditions(ANY, "no scores", ANY, ANY, ANY, ANY, ANY),
         "explored",
         "none",
         "These tactics describe how the students worked.",
         "Without scores, nothing can be said about learning.",
     ),
     Rule(
-        Conditions("no", "yes", ANY, ANY, ANY, ANY),
+        Conditions(ANY, "no", "yes", ANY, ANY, ANY, ANY),
         "work",
         "none",
         "These data show no reliable link between tactics and {outcome}, beyond the amount of work.",
         "Students who did more had {work} {outcome}; among those who did as much, how they worked told nothing sure.",
     ),
     Rule(
-        Conditions("no", "no", ANY, "yes", "better", ANY),
+        Conditions(ANY, "no", "no", ANY, "yes", "better", ANY),
         "conflict",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "The tactics did predict new students, but a link this strong is too common by chance to rely on.",
     ),
     Rule(
-        Conditions("no", "no", ANY, ANY, ANY, ANY),
+        Conditions(ANY, "no", "no", ANY, ANY, ANY, ANY),
         "no link",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "Shuffling the scores among the students gives a link as strong too often.",
     ),
     Rule(
-        Conditions("yes", ANY, "no", ANY, ANY, ANY),
+        Conditions(ANY, "yes", ANY, "no", ANY, ANY, ANY),
         "prior knowledge",
         "caution",
         "Tactics are linked to {outcome}, but that may only reflect what students already knew.",
         "The link holds up in at most one of the two ways of allowing for the pre-test.",
     ),
     Rule(
-        Conditions("yes", ANY, ANY, "no", ANY, ANY),
+        Conditions(ANY, "yes", ANY, ANY, "no", ANY, ANY),
         "no prediction",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not predict new students.",
         "The link is unlikely to be chance, yet for students with hidden scores, the average was a better guess.",
     ),
     Rule(
-        Conditions("yes", ANY, ANY, "yes", "worse", ANY),
+        Conditions(ANY, "yes", ANY, ANY, "yes", "worse", ANY),
         "counting wins",
         "caution",
         "Tactics are linked to {outcome}, but simply counting {counted} predicts it better.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
     ),
     Rule(
-        Conditions("yes", ANY, ANY, "yes", ANY, "no"),
+        Conditions(ANY, "yes", ANY, ANY, "yes", ANY, "no"),
         "unstable",
         "caution",
-        "How students worked is linked to {outcome}, but another search would divide it into other tactics.",
+        "How students worked is linked to {outcome}, but these tactics do not replicate.",
         "For new students, tactics explain {r2} of the differences, and simply counting {counted} {counting_r2}.",
     ),
     Rule(
-        Conditions("yes", ANY, ANY, "yes", "cannot tell", "yes"),
+        Conditions(ANY, "yes", ANY, ANY, "yes", "cannot tell", "yes"),
         "counting ties",
         "finding",
         "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
         "For new students, tactics explain {r2} of the differences, and counting {counting_r2}; the gap may be luck.",
     ),
     Rule(
-        Conditions("yes", ANY, ANY, "yes", "better", "yes"),
+        Conditions(ANY, "yes", ANY, ANY, "yes", "better", "yes"),
         "tactics win",
         "finding",
         "Tactics are linked to {outcome}, and predict it better than simply counting {counted}.",
@@ -111,12 +131,13 @@ VERDICTS = (
 )
 
 
-def conditions_of(evidence: Evidence) -> Conditions:
+def conditions_of(evidence: Evidence, tactics: str) -> Conditions:
     chance, new = evidence.chance, evidence.new_students
-    stable = _yes(bool(_found_again(evidence).mean() >= 0.5))
+    stable = _yes(bool(evidence.replication and evidence.replication.found_again.mean() >= 0.5))
     if chance is None or new is None:
-        return Conditions("no scores", "no", "none", "no", "cannot tell", stable)
+        return Conditions(tactics, "no scores", "no", "none", "no", "cannot tell", stable)
     return Conditions(
+        tactics,
         _yes(chance.p <= ALPHA),
         _yes(chance.work_p is not None and chance.work_p <= ALPHA),
         "none" if evidence.pre_test is None else _yes(evidence.pre_test.agree),
@@ -130,14 +151,17 @@ def rule_for(conditions: Conditions) -> Rule:
     return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, conditions, strict=True)))
 
 
-def verdict(evidence: Evidence, outcome_name: str, has_hints: bool) -> Verdict:
-    conditions, chance, new = conditions_of(evidence), evidence.chance, evidence.new_students
+def verdict(evidence: Evidence, tactics: str, outcome_name: str, has_hints: bool) -> Verdict:
+    conditions, chance, new = conditions_of(evidence, tactics), evidence.chance, evidence.new_students
     rule = rule_for(conditions)
     words = {"outcome": outcome_name, "counted": "hints and attempts" if has_hints else "actions"}
     if chance and new:
         words |= {"work": "higher" if (chance.work_r or 0) > 0 else "lower"}
         words |= {"r2": _percent(new.r2), "counting_r2": _percent(new.counting_r2)}
-    closing = _missed(evidence) if conditions.link == "no" else _caveat(evidence, conditions)
+    if tactics != "several":
+        closing = "Another level, or finer action labels, may show differences that these sequences hide."
+    else:
+        closing = _missed(evidence) if conditions.link == "no" else _caveat(evidence, conditions)
     return Verdict(rule.key, rule.tone, rule.headline.format_map(words), f"{rule.detail.format_map(words)} {closing}")
 
 
@@ -149,13 +173,10 @@ def _missed(evidence: Evidence) -> str:
     return f"With {students}, a link explaining under {_percent(detectable)} of the differences could have been missed."
 
 
-def _found_again(evidence: Evidence) -> np.ndarray:
-    assert evidence.stability is not None
-    return evidence.stability.per_tactic >= STABLE
-
-
 def _caveat(evidence: Evidence, conditions: Conditions) -> str:
-    stable = _found_again(evidence)
+    if evidence.replication is None:
+        return "With a single student, there is nobody to replicate them on."
+    stable = evidence.replication.found_again
     some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
     untested = conditions.link == "yes" and conditions.pre_test == "none"
     prior = "; with no pre-test, the link may reflect what students already knew" if untested else ""

@@ -1,8 +1,13 @@
-"""The chosen collection: its predicted against actual outcomes, its regression, and its tactics."""
+"""The chosen collection: its tactics and how they split, its predicted against actual outcomes, and its regression."""
+
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from app.figures.of_answers import figure_of
 from app.figures.scatter import PredictedActual
+from app.figures.splits import Splits
 from app.figures.view import FigureView
 from app.panels.panel import Panel
 from app.widgets.cards import Card
@@ -13,9 +18,16 @@ from app.widgets.text import ElidedLabel, label
 from core.answers.links import LinkAnswer, links_of
 from core.answers.ranking import collection_name
 from core.answers.regression import RegressionAnswer, regression_of
+from core.answers.splits import SplitAnswer, splits_of
 from core.explore.selection import Selection
+from core.study.model import Analysis
 
 IN_SAMPLE = "It was fitted to these same students. Findings tells how well new ones are predicted."
+
+
+def _answers(analysis: Analysis) -> tuple[LinkAnswer, RegressionAnswer | None, SplitAnswer | None]:
+    tactics = analysis.tactics()
+    return links_of(tactics), regression_of(tactics), splits_of(tactics, analysis.tactics)
 
 
 class ChosenView(QWidget):
@@ -24,6 +36,11 @@ class ChosenView(QWidget):
         self._panel, session = panel, panel.session
         self.heading = ElidedLabel(role="heading")
         self.see_tactics = button("See its tactics", lambda: session.go("tactics"), "primary")
+        tip = "Make these the tactics that Findings is about. They get their own checks, which allow for your choice."
+        self.adopt = button("Adopt these tactics", self._adopt, tip=tip)
+        self.splits = FigureView(Splits.title, height=250)
+        self.splits.activated.connect(session.choose)
+        self.splits_card = Card("", self.splits)
         self.picture = FigureView("Predicted against actual", height=220)
         self.picture.activated.connect(lambda selection: session.go("students", selection))
         self.part = Segmented("Predicted", [("As fitted", False), ("From the last 20%", True)])
@@ -33,8 +50,8 @@ class ChosenView(QWidget):
         self.regression = ResultCard("Regression", most_rows=30)
         self.tactics = ResultCard("Tactics", most_rows=8)
         self.tactics.table.row_opened.connect(lambda tactic: session.go("tactics", Selection(tactic)))
-        page = scrolling(column(self.plot, self.regression, self.tactics, STRETCH, spacing=12))
-        self.setLayout(column(row((self.heading, 1), self.see_tactics), (page, 1)))
+        page = scrolling(column(self.splits_card, self.tactics, self.plot, self.regression, STRETCH, spacing=12))
+        self.setLayout(column(row((self.heading, 1), self.adopt, self.see_tactics), (page, 1)))
         self._asked: object = None
         self._fit: RegressionAnswer | None = None
 
@@ -46,15 +63,22 @@ class ChosenView(QWidget):
         self.heading.setText(collection_name(search, candidate))
         for card in (self.plot, self.regression):
             card.setVisible(search.dataset.outcome is not None)
-        asked = candidate, analysis.notes, search.dataset, search.evidence.stability
+        self.splits_card.setVisible(len(search.ladder) > 1)
+        self.adopt.setVisible(candidate.rung is not None and candidate is not search.leader)
+        self.adopt.setEnabled(not self._panel.session.running)
+        asked = candidate, analysis.notes, search.dataset, search.findings
         if asked != self._asked:
             self._asked = asked
-            self._panel.compute(
-                lambda: (links_of(analysis.tactics()), regression_of(analysis.tactics())), self._show, "chosen"
-            )
+            self._panel.compute(partial(_answers, analysis), self._show, "chosen")
 
-    def _show(self, found: tuple[LinkAnswer, RegressionAnswer | None]) -> None:
-        links, self._fit = found
+    def _adopt(self) -> None:
+        session = self._panel.session
+        assert session.candidate
+        session.set_settings(replace(session.analysis.settings, adopted=session.candidate.number))
+
+    def _show(self, found: tuple[LinkAnswer, RegressionAnswer | None, SplitAnswer | None]) -> None:
+        links, self._fit, splits = found
+        self.splits.show_figure(figure_of(splits) if splits else None)
         self.tactics.show_table(links.overview, by_tactic(links.tactics.colours))
         if self._fit:
             self.part.setVisible(self._fit.test_predicted is not None)

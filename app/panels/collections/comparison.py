@@ -14,7 +14,7 @@ from app.widgets.layout import column, row, scrolling
 from app.widgets.results import ResultCard
 from app.widgets.text import label
 from core.answers.comparison import ComparisonAnswer, compare_tactics
-from core.answers.ranking import collection_name
+from core.answers.ranking import collection_name, listed
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class ComparisonView(QWidget):
         analysis, search, first = study.analysis, study.analysis.search, study.analysis.candidate
         assert search
         assert first
-        names = {candidate.number: collection_name(search, candidate) for candidate in search.candidates}
+        names = {candidate.number: collection_name(search, candidate) for candidate in listed(search)}
         sides = {Side(other.number): other.title for other in study.analyses if other.search and other is not analysis}
         sides |= {Side(analysis.number, number): name for number, name in names.items() if number != first.number}
         sides = sides or {Side(analysis.number, first.number): names[first.number]}
@@ -66,12 +66,7 @@ class ComparisonView(QWidget):
         other = study.numbered(side.analysis)
         assert other
         second = next((each for each in search.candidates if each.number == side.candidate), other.candidate)
-        order = search.findings.order
-        headings = (
-            (analysis.title, other.title)
-            if side.candidate is None
-            else (f"Rank {order.index(first.number) + 1}", f"Rank {order.index(side.candidate) + 1}")
-        )
+        headings = (names[first.number], names[side.candidate]) if side.candidate else (analysis.title, other.title)
         asked = first, second, headings, analysis.notes, other.notes
         if asked != self._asked:
             self._asked, self._answer = asked, None

@@ -1,4 +1,4 @@
-"""The ranking with the chosen collection beside it, and two collections side by side."""
+"""The search's collections with the chosen one beside them, and two collections side by side."""
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -8,8 +8,9 @@ from app.panels.panel import Panel
 from app.state.stages import SideBySideWith
 from app.widgets.layout import holder, row
 from app.widgets.results import ResultCard
-from core.answers.ranking import ranking_table
-from core.search.model import Candidate, OutcomeFit
+from core.analysis.model import Findings
+from core.answers.ranking import listed, ranking_table
+from core.search.model import Candidate
 
 
 class CollectionsPanel(Panel):
@@ -21,13 +22,13 @@ class CollectionsPanel(Panel):
         ranked = holder(row(self.ranking, (self.chosen, 1), spacing=12))
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the collections")
-        for page, title in ((ranked, "Ranking"), (self.comparison, "Side by side")):
+        for page, title in ((ranked, "All collections"), (self.comparison, "Side by side")):
             page.setContentsMargins(0, 10, 0, 0)
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(self._show_chosen)
         self.body.addWidget(self.tabs)
         self._listed: tuple[Candidate, ...] = ()
-        self._fits: tuple[OutcomeFit, ...] = ()
+        self._findings: Findings | None = None
 
     def inputs(self) -> tuple[object, ...]:
         session = self.session
@@ -44,8 +45,8 @@ class CollectionsPanel(Panel):
         assert search
         assert candidate
         table, header = self.ranking.table, self.ranking.table.horizontalHeader()
-        if (search.candidates, search.findings.fits) != (self._listed, self._fits):
-            self._listed, self._fits = search.candidates, search.findings.fits
+        if (listed(search), search.findings) != (self._listed, self._findings):
+            self._listed, self._findings = listed(search), search.findings
             self.ranking.show_table(ranking_table(search))
             # As wide as its columns need, with room for a scroll bar.
             header.setStretchLastSection(False)

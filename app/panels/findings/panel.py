@@ -16,6 +16,7 @@ from app.widgets.text import label
 from core.analysis.model import Search
 from core.analysis.settings import default_sweep
 from core.answers.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing, verdict_of
+from core.answers.choice import about_the_choice
 from core.answers.links import LinkAnswer, links_of
 from core.answers.ranking import outcomes_table
 from core.explore.selection import Selection
@@ -39,6 +40,9 @@ class FindingsPanel(Panel):
             row(self.run_checks, self.see_tactics, self.report, self.apply, self.add_scores, STRETCH)
         )
         self.notes = Banner("info")
+        self.choice_text = label(wrap=True)
+        self.choice = Card("Why these tactics?", self.choice_text)
+        self.choice.tools.addWidget(button("Fewer or more tactics", lambda: self._go("collections"), "link"))
 
         self.checks = {key: CheckCard(question) for key, question in QUESTIONS.items()}
         self.missed_text = label(wrap=True)
@@ -63,9 +67,8 @@ class FindingsPanel(Panel):
         self.sweep.adopted.connect(self._adopt)
         self.sweep.picture.activated.connect(self._follow)
 
-        self.page = scrolling(
-            column(self.verdict, self.notes, grid, self.links, self.outcomes, self.sweep, STRETCH, spacing=12)
-        )
+        above = self.verdict, self.choice, self.notes
+        self.page = scrolling(column(*above, grid, self.links, self.outcomes, self.sweep, STRETCH, spacing=12))
         self.body.addWidget(self.page)
         self.page.hide()  # until it is filled
 
@@ -79,18 +82,21 @@ class FindingsPanel(Panel):
     def refresh(self) -> None:
         analysis, running = self.session.analysis, self.session.running
 
-        def work() -> tuple[Tactics, LinkAnswer | None]:
+        def work() -> tuple[Tactics, LinkAnswer | None, list[str]]:
             assert analysis.search
             tactics = analysis.tactics(analysis.search.leader)
             # While the checks run, links would be read without the verdict that qualifies them.
-            return tactics, links_of(tactics) if tactics.outcome and not running else None
+            links = links_of(tactics) if tactics.outcome and len(tactics) > 1 and not running else None
+            return tactics, links, about_the_choice(tactics)
 
         self.compute(work, self._show)
 
-    def _show(self, found: tuple[Tactics, LinkAnswer | None]) -> None:
-        (tactics, links), running = found, self.session.running
+    def _show(self, found: tuple[Tactics, LinkAnswer | None, list[str]]) -> None:
+        (tactics, links, about), running = found, self.session.running
         self._search = tactics.search
         self._show_verdict(tactics.search, running)
+        self.choice.setVisible(bool(about))
+        self.choice_text.setText(" ".join(about))
         self._show_checks(tactics, running)
         self._show_sweep(tactics)
         self.links.setVisible(links is not None)
@@ -114,19 +120,19 @@ class FindingsPanel(Panel):
             action.setEnabled(not running)
         notes = search_notes(search)
         if self.session.candidate is not search.leader:
-            notes.append("This page is about the top-ranked collection, not the one you chose under Collections.")
+            notes.append("This page is about the collection that was checked, not the one you chose under Collections.")
         if search.dataset.outcome and sum(bool(each.search) for each in self.session.analyses) > 1:
             notes.append("The p-values do not allow for the study’s other analyses, so do not pick one by its result.")
         self.notes.set_text(" ".join(notes))
 
     def _show_checks(self, tactics: Tactics, running: bool) -> None:
         search, chance = tactics.search, tactics.search.evidence.chance
-        shown = {check.key: check for check in checks(search, tactics.names, running)}
+        shown = {check.key: check for check in checks(tactics, running)}
         for key, card in self.checks.items():
             card.setVisible(key in shown and search.settings.evidence)
             if key in shown:
                 card.show_check(shown[key], check_figure(key, tactics))
-        self.missed.setVisible(chance is not None)
+        self.missed.setVisible(chance is not None and bool(shown))
         self.missed_text.setText(could_have_missed(chance) if chance else "")
 
     def _show_sweep(self, tactics: Tactics) -> None:
@@ -141,7 +147,7 @@ class FindingsPanel(Panel):
         self._go("students" if len(selection.students) == 1 else "sequences", selection)
 
     def _go(self, stage: str, selection: Selection | None = None) -> None:
-        self.session.choose(None)  # the tactics on this page are the top-ranked collection's
+        self.session.choose(None)  # the tactics on this page are the leader's
         self.session.go(stage, selection)
 
     def _run_checks(self) -> None:

@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.support.theme import Theme, ink, mix
-from core.search.model import Candidate, Ranking, SearchSettings
+from core.search.model import Candidate, Ranking
 from core.wording import glossary
 
 MERITS = {
+    "replication": (glossary.BIC, "lower"),  # which only a ladder has
     "fit": (glossary.BIC, "lower"),
     "adjusted_r2": (glossary.ADJUSTED_R2, "higher"),
     "extended_bic": (glossary.EXTENDED_BIC, "lower"),
@@ -21,7 +22,8 @@ _LEFT, _TOP = 48, 40
 
 @dataclass(frozen=True, eq=False)
 class SearchGrid(Figure):
-    settings: SearchSettings
+    hmms: range
+    states: range
     ranking: Ranking
     candidates: tuple[Candidate, ...]  # best first
     merits: tuple[float, ...]  # the figure that each was ranked by
@@ -34,10 +36,10 @@ class SearchGrid(Figure):
     @property
     def description(self) -> str:
         statistic, better = MERITS[self.ranking]
-        return f"Each cell gives the {statistic.label} of its best collection; {better} is better."
+        return f"Each cell gives the {statistic.label} of its highest-ranked collection; {better} is better."
 
     def draw(self, canvas: Canvas) -> None:
-        ks, ns = (range(low, high + 1) for low, high in (self.settings.hmms, self.settings.states))
+        ks, ns = self.hmms, self.states
         best = {(found.k, found.n): (rank, found) for rank, found in reversed(list(enumerate(self.candidates)))}
         canvas.footnote(self.description + (f" Empty cells: {self.blank}." if len(best) < len(ks) * len(ns) else ""))
         width, height = (canvas.width - _LEFT - 4) / len(ks), min(80, (canvas.height - _TOP - 4) / len(ns))
@@ -73,9 +75,9 @@ class SearchGrid(Figure):
         paint.text(painter, QPointF(-whole.center().y(), 10), "States (n)", theme.text, size=12)
         painter.restore()
         for (k, n), cell in cells.items():
-            if n == self.settings.states[0]:
+            if n == self.states[0]:
                 paint.text(painter, QPointF(cell.center().x(), _TOP - 10), str(k), theme.muted)
-            if k == self.settings.hmms[0]:
+            if k == self.hmms[0]:
                 paint.text(painter, QPointF(_LEFT - 12, cell.center().y()), str(n), theme.muted)
             rank, found = best.get((k, n), (0, None))
             strength = 1 if rank == 0 else 0.14 + 0.36 * (1 - rank / len(self.candidates)) ** 2
@@ -88,4 +90,4 @@ class SearchGrid(Figure):
                 size = max(7, min(12, int(12 * (cell.width() - 6) / paint.width(words, 12, top))))
                 paint.text(painter, cell.center() + QPointF(0, 7 * top), words, ink(fill), size=size, bold=top)
                 if top:
-                    paint.text(painter, cell.center() - QPointF(0, 8), "Best", ink(fill))
+                    paint.text(painter, cell.center() - QPointF(0, 8), "Rank 1", ink(fill))

@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Slot
 
+from app.figures.base import Figure
 from app.figures.view import FigureView
 from app.panels.panel import Empty, Panel
 from app.panels.search.grid import SearchGrid
+from app.panels.search.ladder import SearchLadder
 from app.state.stages import STAGES, landing
 from app.widgets.cards import Banner, Card, ProgressStrip
 from app.widgets.chips import CHIP, number_chip
@@ -16,6 +18,8 @@ from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.text import label
 from core import apa
 from core.analysis.model import Search
+from core.answers.ranking import collection_name
+from core.search.methods import METHODS
 from core.search.ranking import merit, ranking_of
 from core.study.model import Analysis
 from core.tactics.tactics import Tactic
@@ -37,11 +41,11 @@ class SearchPanel(Panel):
         self.grid = FigureView("Collections found", 280)
         self.grid.activated.connect(self._explore)
         self.tactics = column(spacing=14)
-        self.best = Card("", scrolling(column(self.tactics, STRETCH)))
-        self.best.setFixedWidth(400)
+        self.leader = Card("", scrolling(column(self.tactics, STRETCH)))
+        self.leader.setFixedWidth(400)
         self.body.addWidget(Card("", self.status, self.progress))
         self.body.addWidget(self.notes)
-        self.body.addLayout(row((Card("", self.grid), 1), self.best, spacing=12), 1)
+        self.body.addLayout(row((Card("", self.grid), 1), self.leader, spacing=12), 1)
 
     def empty(self) -> Empty | None:
         return None if self.session.running else super().empty()
@@ -56,8 +60,8 @@ class SearchPanel(Panel):
         self.onward.setText(f"Go to {STAGES[landing(session.study)].title}" if search else "")
         self.status.setText(_status(search, busy))
         self.notes.set_text(" ".join(search_notes(search)) if search else "")
-        self.best.set_title("The best collection" if search and search.finished else "The best so far")
-        self.grid.show_figure(_grid(session.analysis, busy))
+        self.leader.set_title(collection_name(search, search.leader) if search else "")
+        self.grid.show_figure(_figure(session.analysis, busy))
         if search is None:
             self._named = ()
             self._show_tactics(())
@@ -80,13 +84,17 @@ class SearchPanel(Panel):
         self.session.go("collections")
 
 
-def _grid(analysis: Analysis, busy: bool) -> SearchGrid:
+def _figure(analysis: Analysis, busy: bool) -> Figure:
     search = analysis.search
     dataset, settings = (search.dataset, search.settings) if search else (analysis.dataset, analysis.settings)
-    ranking, found = ranking_of(settings.search, bool(dataset and dataset.outcome)), search.candidates if search else ()
+    method, simulated = METHODS[settings.search.method], bool(dataset and dataset.simulated)
+    ks, ns = method.grid(settings.search)
+    if search.ladder if search else not method.sees_outcome:
+        return SearchLadder(ks, search.ladder if search else (), simulated=simulated)
+    found = search.candidates if search else ()
+    ranking = search.findings.ranking if search else ranking_of(settings.search, True)
     merits = tuple(merit(each, search.fit_of(each), ranking) for each in found if search)
-    blank = "not needed" if search and search.finished else "to come" if busy else "not reached"
-    return SearchGrid(settings.search, ranking, found, merits, blank, simulated=bool(dataset and dataset.simulated))
+    return SearchGrid(ks, ns, ranking, found, merits, "to come" if busy else "not tried", simulated=simulated)
 
 
 def _status(search: Search | None, busy: bool) -> str:

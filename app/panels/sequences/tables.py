@@ -34,7 +34,7 @@ def distinct_columns(listing: Listing, tactics: Tactics) -> list[ViewColumn]:
 
 def likelihood_columns(tactics: Tactics, pattern: int) -> list[ViewColumn]:
     partition = tactics.partition
-    likelihoods, chances = partition.log_likelihoods[pattern], partition.membership[pattern]
+    likelihoods, chances = partition.log_scores[pattern], partition.membership[pattern]
     labels = [("✓ " if tactic.index == partition.of_pattern[pattern] else "") + tactic.label for tactic in tactics]
     columns = [
         ViewColumn(
@@ -46,10 +46,10 @@ def likelihood_columns(tactics: Tactics, pattern: int) -> list[ViewColumn]:
             tip="The tick marks the tactic that took this sequence.",
         ),
         ViewColumn(
-            "Log L",
+            "Score" if tactics.candidate.collection.profiles else "Log L",
             likelihoods,
             format=",.2f",
-            tip="The log-likelihood: how readily the tactic's model produces this sequence; nearer 0 is likelier.",
+            tip="How readily the tactic produces this sequence, on a log scale; nearer 0 is likelier.",
         ),
         ViewColumn(
             "Chance",

@@ -21,7 +21,12 @@ from core.search.ranking import ranking_of
 from core.sequences.alphabet import Coding
 
 MOST_TAUS = 8
-RANKINGS = (("Fit to the sequences", "fit"), ("Adjusted R²", "adjusted_r2"), ("Extended BIC", "extended_bic"))
+RANKINGS = (
+    ("Replication", "replication"),
+    ("Fit to the sequences", "fit"),
+    ("Adjusted R²", "adjusted_r2"),
+    ("Extended BIC", "extended_bic"),
+)
 SPANS = {
     "hmms": ("Tactics (k)", "The fewest and the most tactics that a collection may have."),
     "states": ("States (n)", "The fewest and the most stages that one tactic may have."),
@@ -106,7 +111,7 @@ class More(QWidget):
         self._count.setText(f"{apa.counted(len(settings.sweep), 'setting')} to compare. Each is one more search.")
 
     def _span(self, name: str, title: str, meaning: str) -> list[QSpinBox]:
-        fields = [steady(QSpinBox(minimum=2, maximum=MAX_STATES)) for _ in range(2)]
+        fields = [steady(QSpinBox(minimum=1, maximum=MAX_STATES)) for _ in range(2)]
         for end, field in enumerate(fields):
             field.setAccessibleName(f"{title}, {('from', 'to')[end]}")
             field.setToolTip(tooltip(meaning))

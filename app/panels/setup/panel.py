@@ -76,7 +76,7 @@ class SetupPanel(Panel):
         self.more.refused.connect(self.show_error)
         self.fold = Fold("More options", column(self.more))
         settings = self.session.analysis.settings
-        usual = Settings(settings.coding, SearchSettings(settings.search.method))
+        usual = Settings(settings.coding, SearchSettings(settings.search.method), adopted=settings.adopted)
         self.fold.set_open(settings != usual)
         self.shaping_fold.set_open(Coding().shaped_like(settings.coding) != Coding())
         cards = (

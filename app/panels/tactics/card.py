@@ -17,8 +17,9 @@ from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.table import TableView
 from app.widgets.text import Tone, badge, label, set_tone, tooltip
 from core import apa
+from core.answers.choice import flag_text
 from core.answers.links import LinkAnswer
-from core.evidence.model import ALPHA, STABLE
+from core.evidence.model import ALPHA
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactics
 from core.wording import glossary
@@ -42,10 +43,11 @@ class TacticCard(Card):
         self.commonest = TableView("Commonest sequences")
         self.commonest.row_opened.connect(self._open)
         self.covered = label(role="muted")
-        self.link, self.stability = _Fact(glossary.LINK.meaning), _Fact(glossary.AGREEMENT.meaning)
+        self.link, self.replication = _Fact(glossary.LINK.meaning), _Fact(glossary.AGREEMENT.meaning)
+        self.flags = label(role="caption", wrap=True)
         heading = row(label("Commonest sequences", "strong"), STRETCH, self.covered)
         heading.setContentsMargins(0, 4, 0, 0)
-        facts = column(heading, self.commonest, self.link.widget, self.stability.widget, STRETCH)
+        facts = column(heading, self.commonest, self.link.widget, self.replication.widget, self.flags, STRETCH)
         self.body.addWidget(self.notes)
         self.body.addLayout(row((self.graph, 11), (holder(facts), 9), spacing=16))
 
@@ -70,7 +72,11 @@ class TacticCard(Card):
         self.link.widget.hide()
         if links.links:
             self.link.show(*_link(links, index))
-        self.stability.show(*_stability(tactics, index))
+        self.replication.widget.hide()
+        if len(tactics) > 1:
+            self.replication.show(*_replication(tactics, index))
+        self.flags.setText(" ".join(flag_text(flag, tactics) for flag in tactics.flags if index in flag.tactics))
+        self.flags.setVisible(bool(self.flags.text()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -117,15 +123,12 @@ def _link(links: LinkAnswer, index: int) -> tuple[str, Tone, str]:
     return f"↑ Goes with higher {outcome}" if link.effect > 0 else f"↓ Goes with lower {outcome}", "info", sentence
 
 
-def _stability(tactics: Tactics, index: int) -> tuple[str, Tone, str]:
-    if tactics.agreement is None:
-        return (
-            "Stability not checked",
-            "info",
-            "" if tactics.rank == 1 else "Only the top-ranked collection is checked.",
-        )
-    agreement = tactics.agreement[index]
-    sentence = f"Its agreement with independent searches is {apa.bounded(agreement)}, of a possible 1."
-    if agreement >= STABLE:
+def _replication(tactics: Tactics, index: int) -> tuple[str, Tone, str]:
+    replication = tactics.replication
+    if replication is None:
+        is_checked = tactics.rank == 1 or tactics.candidate.rung
+        return "Replication not checked", "info", "" if is_checked else "Only the top-ranked collection is checked."
+    sentence = f"Separate searches agree on it at {apa.bounded(replication.per_tactic[index])}, of a possible 1."
+    if replication.found_again[index]:
         return "Found again", "good", sentence
     return "Not reliably found again", "caution", sentence

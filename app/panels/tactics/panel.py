@@ -15,6 +15,7 @@ from app.widgets.layout import STRETCH, column, scrolling
 from app.widgets.table import TableView
 from core import apa
 from core.answers.links import LinkAnswer, links_of
+from core.answers.ranking import collection_name
 from core.explore.selection import Selection
 
 
@@ -43,7 +44,7 @@ class TacticsPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         search = self.session.search
-        return *super().inputs(), search and (search.evidence.stability, search.leader, search.findings.outcomes)
+        return *super().inputs(), search and (search.evidence.replication, search.leader, search.findings.outcomes)
 
     def refresh(self) -> None:
         analysis = self.session.analysis
@@ -62,9 +63,8 @@ class TacticsPanel(Panel):
 
     def _show(self, analysis: int, links: LinkAnswer) -> None:
         self._analysis, self.links, tactics = analysis, links, links.tactics
-        which = "the top-ranked collection" if tactics.rank == 1 else f"the collection ranked {tactics.rank}"
         sequences = f"{apa.counted(len(tactics.sequences), 'sequence')} at {tactics.search.coding.level} level"
-        self.subtitle.setText(f"{apa.counted(len(tactics), 'tactic')} of {which}, in {sequences}")
+        self.subtitle.setText(f"{collection_name(tactics.search, tactics.candidate)}, in {sequences}")
         self.summary.set_columns(summary_columns(links))
         fit_height(self.summary)
         for index, card in enumerate(self.cards):
