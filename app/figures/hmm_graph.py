@@ -1,6 +1,7 @@
 """A tactic's HMM as a graph: states as rings of their symbols, and arrows as wide as their probability."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,9 +14,12 @@ from app.support.theme import Theme, ink, mix, symbol_colours
 from core import apa
 from core.explore.selection import Selection
 from core.hmm.model import HMM
+from core.hmm.states import USUAL_LENGTH, reachable, with_states
 from core.sequences.alphabet import Alphabet
+from core.tactics.tactics import Tactic
 
 HOLE = 9
+LISTED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,12 @@ class HMMGraph(Figure):
     alphabet: Alphabet
     name: str
     tactic: int | None = None  # if given, its marks lead to that tactic's sequences
+    length: int = USUAL_LENGTH  # of its sequences, which a model without an end does not know
+
+    @classmethod
+    def of(cls, tactic: Tactic, simulated: bool) -> "HMMGraph":
+        length = tactic.held.length_at(0.95) if tactic.count else USUAL_LENGTH
+        return cls(tactic.hmm, tactic.held.alphabet, tactic.name, tactic.index, length, simulated=simulated)
 
     @property
     def title(self) -> str:
@@ -38,31 +48,52 @@ class HMMGraph(Figure):
 
     @property
     def size(self) -> tuple[int, int]:
-        states = self.hmm.states
+        states = self._drawn.states
         height = 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
         # An estimate of the key's rows from its letters: measuring text would need Qt running.
         names = [self.alphabet.symbols[symbol].name for symbol in self._lettered]
         return 620, height + LEGEND_ROW * (2 + int(sum(1 / max(80 // (len(name) + 6), 1) for name in names)))
 
+    @cached_property
+    def _states(self) -> np.ndarray:
+        """The model's own number for each state that is drawn."""
+        return np.flatnonzero(reachable(self.hmm, self.length))
+
+    @cached_property
+    def _drawn(self) -> HMM:
+        return with_states(self.hmm, self._states)
+
     @property
     def _left_out(self) -> str:
-        return f"Arrows below {apa.bounded(faintest(self.hmm))} are left out, but for a state’s main way in and out."
+        faint = f"Arrows below {apa.bounded(faintest(self._drawn))}"
+        if unreached := self.hmm.states - self._drawn.states:
+            return f"{faint}, and {apa.counted(unreached, 'state')} that hardly any sequence reaches, are left out."
+        return f"{faint} are left out, but for a state’s main way in and out."
 
     @property
     def _thinnest(self) -> float:
         """The smallest slice that holds a letter. Rarer symbols share a grey one."""
-        return 0.05 if self.hmm.states <= 3 else 0.08
+        return 0.05 if self._drawn.states <= 3 else 0.08
 
     @property
     def _lettered(self) -> np.ndarray:
-        return np.flatnonzero((self.hmm.emission >= self._thinnest).any(axis=0))
+        listed = [self._listed(state) for state in range(self._drawn.states)]
+        return np.unique(
+            np.concatenate([np.flatnonzero((self._drawn.emission >= self._thinnest).any(axis=0)), *listed])
+        )
+
+    def _listed(self, state: int) -> np.ndarray:
+        """Where a ring is mostly grey, those of the state's commonest symbols that have no slice are listed on it."""
+        shares = self._drawn.emission[state]
+        commonest = np.argsort(-shares, kind="stable")[: LISTED if shares[shares >= self._thinnest].sum() < 0.5 else 0]
+        return commonest[shares[commonest] < self._thinnest]
 
     def draw(self, canvas: Canvas) -> None:
         theme, colours, symbols = canvas.theme, symbol_colours(self.alphabet), self.alphabet.symbols
         canvas.footnote(self._left_out)
         key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
         canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
-        layout = canvas.reuse(lay_out, self.hmm, canvas.width, canvas.height)
+        layout = canvas.reuse(lay_out, self._drawn, canvas.width, canvas.height)
         canvas.drawing(lambda painter: self._paint(painter, layout, theme))
 
         target = None if self.tactic is None else lambda _: Selection(tactic=self.tactic)
@@ -70,16 +101,16 @@ class HMMGraph(Figure):
         canvas.marks(None, centres.real, centres.imag, width=across, height=across, tip=self._state_tip, target=target)
         labels = np.array([arrow.label for arrow in layout.arrows], complex)
         sizes = np.array([LABEL_SIZES[arrow.kind] + 4 + 4j for arrow in layout.arrows], complex)
-        tips = [_arrow_tip(arrow) for arrow in layout.arrows]
+        tips = [_arrow_tip(arrow, self._states + 1) for arrow in layout.arrows]
         canvas.marks(
             None, labels.real, labels.imag, width=sizes.real, height=sizes.imag, tip=tips.__getitem__, target=target
         )
 
     def _state_tip(self, state: int) -> str:
-        shares, symbols = self.hmm.emission[state], self.alphabet.symbols
+        shares, symbols = self._drawn.emission[state], self.alphabet.symbols
         likely = [symbol for symbol in np.argsort(-shares)[:10] if shares[symbol] >= 0.005]
         lines = (f"{apa.share(shares[symbol])} {symbols[symbol].letter} ({symbols[symbol].name})" for symbol in likely)
-        return "\n".join([f"State {state + 1}", *lines])
+        return "\n".join([f"State {self._states[state] + 1}", *lines])
 
     def _paint(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
         for arrow in sorted(layout.arrows, key=lambda arrow: arrow.probability):
@@ -90,7 +121,7 @@ class HMMGraph(Figure):
             _paint_label(painter, arrow, theme)
 
     def _paint_state(self, painter: QPainter, state: int, centre: complex, radius: float, theme: Theme) -> None:
-        shares, colours = self.hmm.emission[state], symbol_colours(self.alphabet)
+        shares, colours = self._drawn.emission[state], symbol_colours(self.alphabet)
         disc = QRectF(centre.real - radius, centre.imag - radius, 2 * radius, 2 * radius)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.border))
@@ -108,27 +139,35 @@ class HMMGraph(Figure):
             at = centre - 1j * reach * np.exp(2j * np.pi * (done + share / 2))
             letter = self.alphabet.letters[symbol]
             if radius >= 38 and share >= 0.2:
-                paint.text(painter, _point(at - 6j), letter, ink(colour), size=13, bold=True)
+                paint.symbol(painter, _point(at - 6j), letter, ink(colour), 13)
                 paint.text(painter, _point(at + 6j), f"{share:.0%}", ink(colour), size=10)
             else:
-                paint.text(painter, _point(at), letter, ink(colour), size=11 if share >= 0.12 else 9, bold=True)
+                paint.symbol(painter, _point(at), letter, ink(colour), 11 if share >= 0.12 else 9)
             done += share
+        listed = self._listed(state)
+        for place, symbol in enumerate(listed):
+            at = centre - (radius + HOLE) / 2 * np.exp(0.9j * ((len(listed) - 1) / 2 - place))
+            paint.chip(
+                painter, QRectF(at.real - 8, at.imag - 7, 16, 14), colours[symbol], self.alphabet.letters[symbol]
+            )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.surface))
         painter.drawEllipse(disc.center(), HOLE, HOLE)
-        paint.text(painter, disc.center(), str(state + 1), theme.text)
+        paint.text(painter, disc.center(), str(self._states[state] + 1), theme.text)
 
 
 def _point(point: complex) -> QPointF:
     return QPointF(point.real, point.imag)
 
 
-def _arrow_tip(arrow: Arrow) -> str:
-    share, source = apa.share(arrow.probability), arrow.source + 1
+def _arrow_tip(arrow: Arrow, numbers: np.ndarray) -> str:
+    share, source = apa.share(arrow.probability), numbers[arrow.source]
     if arrow.kind == "start":
         return f"{share} of sequences start in state {source}"
-    stays = arrow.source == arrow.target
-    then = "the sequence ends" if arrow.kind == "end" else "it stays" if stays else f"it moves to {arrow.target + 1}"
+    if arrow.kind == "end":
+        then = "the sequence ends"
+    else:
+        then = "it stays" if arrow.source == arrow.target else f"it moves to {numbers[arrow.target]}"
     return f"After {share} of actions in state {source}, {then}"
 
 

@@ -88,8 +88,9 @@ class Icicle(Figure):
         painter.setBrush(QColor(theme.subtle))
         painter.drawRoundedRect(top, 3, 3)
         paint.text(painter, top.center(), paint.elide(self._summary(root), top.width() - 8), theme.text)
+        colours = symbol_colours(alphabet)
         for branch, box in zip(branches[1:], boxes[1:], strict=True):
-            colour, letter = symbol_colours(alphabet)[branch.path[-1]], alphabet.letters[branch.path[-1]]
+            colour, letter = colours[branch.path[-1]], alphabet.letters[branch.path[-1]]
             block = box.adjusted(0, 0, -min(1, box.width() / 3), -1)
             painter.fillRect(block, QColor(colour))
             if block.width() > 64:

@@ -5,7 +5,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter, QPainterPath
 
-from app.support.theme import ink
+from app.support.theme import ink, letter_font
 
 SIZE = 11
 
@@ -61,7 +61,14 @@ def letter_on(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
     """Write on a block of `colour`, if there is room."""
     size = int(min(SIZE, box.height()))
     if size >= 8 and width(letter, size, True) <= box.width():
-        text(painter, box.center(), letter, ink(colour), size=size, bold=True)
+        symbol(painter, box.center(), letter, ink(colour), size)
+
+
+def symbol(painter: QPainter, at: QPointF, letter: str, colour: str, size: int) -> None:
+    """Centred on `at`."""
+    painter.setFont(letter_font(font(size), letter))
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(at.x() - width(letter, size, not letter.islower()) / 2, at.y() + 0.35 * size), letter)
 
 
 def ribbon(start: QPointF, end: QPointF, width: float) -> QPainterPath:

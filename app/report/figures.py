@@ -51,7 +51,7 @@ def _figure(slot: Slot) -> Figure | None:
     match slot.figure:
         case "model":
             tactic = tactics[slot.tactic]
-            return HMMGraph(tactic.hmm, sequences.alphabet, tactic.name, simulated=simulated)
+            return HMMGraph.of(tactic, simulated)
         case "positions":
             return _LowPositions(tactics[slot.tactic], simulated=simulated)
         case "mixes":

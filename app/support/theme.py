@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import cycle
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QColor, QFont, QGuiApplication
 
 if TYPE_CHECKING:
     from core.sequences.alphabet import Alphabet
@@ -76,6 +77,7 @@ _HUES = {"attempt": "#1f6fc0", "hint": "#e0700d"}
 _OTHER_HUES = (
     "#0f9070", "#b5478f", "#c7a500", "#6b4bb8", "#2aa7cf", "#b8352f", "#6a8f1f", "#80583a", "#5d6b7d", "#e0607e",
 )  # fmt: skip
+_WRONG_HUES = ("#b8352f", "#b5478f", "#80583a", "#e0607e")  # nobody reads green as a mistake
 _TINT = {"short": 0.62, "medium": 0.32, "long": 0.0, "": 0.0}
 
 
@@ -91,10 +93,12 @@ def tactic_colour(place: int) -> str:
 
 def symbol_colours(alphabet: "Alphabet") -> tuple[str, ...]:
     """One colour per symbol: a hue for its action type, paler the shorter it is."""
-    names = list(dict.fromkeys(symbol.type.name for symbol in alphabet.symbols))
-    spare = [hue for name, hue in _HUES.items() if name not in names] + list(_OTHER_HUES)
-    others = [name for name in names if name not in _HUES]
-    hues = _HUES | {name: spare[i] if i < len(spare) else _further_hue(i) for i, name in enumerate(others)}
+    types = list(dict.fromkeys(symbol.type for symbol in alphabet.symbols))
+    hues = {kind.name: _HUES[kind.name] for kind in types if kind.name in _HUES}
+    hues |= dict(zip((kind.name for kind in types if kind.sounds_wrong), cycle(_WRONG_HUES)))
+    spare = [hue for hue in (*_HUES.values(), *_OTHER_HUES) if hue not in hues.values()]
+    others = [kind.name for kind in types if kind.name not in hues]
+    hues |= {name: spare[i] if i < len(spare) else _further_hue(i) for i, name in enumerate(others)}
     return tuple(mix(hues[symbol.type.name], "#ffffff", _TINT[symbol.band]) for symbol in alphabet.symbols)
 
 
@@ -127,3 +131,11 @@ def _luminance(colour: str) -> float:
 def ink(background: str) -> str:
     """The colour of text that reads best on `background`."""
     return max("#ffffff", "#000000", key=lambda colour: contrast(colour, background))
+
+
+def letter_font(usual: QFont, letter: str) -> QFont:
+    """Small letters slant and capitals are bold, since w and W otherwise differ in size alone."""
+    chosen = QFont(usual)
+    chosen.setItalic(letter.islower())
+    chosen.setBold(not letter.islower())
+    return chosen

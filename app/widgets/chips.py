@@ -36,16 +36,17 @@ def paint_chips(painter: QPainter, area: QRectF, symbols: np.ndarray, alphabet: 
     font.setPixelSize(12)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setFont(font)
     chip = QRectF(area.left(), round(area.center().y() - CHIP / 2), step - _GAP, CHIP)
     for symbol in symbols[:shown].tolist():
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours[symbol]))
         painter.drawRoundedRect(chip, 4, 4)
         painter.setPen(QColor(theme.ink(colours[symbol])))
+        painter.setFont(theme.letter_font(font, alphabet.letters[symbol]))
         painter.drawText(chip, _CENTRED, alphabet.letters[symbol])
         chip.translate(step, 0)
     if shown < len(symbols):
+        painter.setFont(font)
         painter.setPen(QColor(muted))
         chip.adjust(2, 0, 60, 0)
         painter.drawText(chip, Qt.AlignmentFlag.AlignVCenter, f"+{len(symbols) - shown:,}")

@@ -1,5 +1,6 @@
 """What students did."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -32,12 +33,19 @@ class Labels:
         return self.names[code] if code >= 0 else ""
 
 
+WRONG_WORDS = "incorrect|wrong|error|bug"
+
+
 @dataclass(frozen=True)
 class ActionType:
     """A kind of action. Its letter is unique in the log: one of a to z, followed by a number once those run out."""
 
     name: str
     letter: str
+
+    @property
+    def sounds_wrong(self) -> bool:
+        return re.search(f"{WRONG_WORDS}|fail", self.name, re.IGNORECASE) is not None
 
 
 ATTEMPT = ActionType("attempt", "a")

@@ -53,6 +53,11 @@ class PatternCounts:
         return self.shares(self.rows.values, self.counts[self.row_of])
 
     @cached_property
+    def symbol_shares_per_sequence(self) -> np.ndarray:
+        """Each symbol's mean share of a sequence, so that a long one counts for no more than a short one."""
+        return self.shares(self.rows.values, (self.counts / self.rows.lengths)[self.row_of])
+
+    @cached_property
     def first_shares(self) -> np.ndarray:
         return self.shares(self.rows.values[self.rows.offsets[:-1]], self.counts)
 

@@ -10,15 +10,37 @@ if TYPE_CHECKING:
     from hmmlearn.hmm import CategoricalHMM
 
 DISCOUNT = 0.9  # per action, so that visits have a finite sum
+FEWEST_USES = 0.02  # per sequence, of a way into a state
+USUAL_LENGTH = 20
 
 
 def in_order(hmm: HMM) -> HMM:
     """The same model with its states sorted by how early a sequence visits them, so equal models look equal."""
     onward = np.linalg.inv(np.eye(hmm.states) - DISCOUNT * hmm.transition)
     visits = hmm.start @ onward
-    order = np.argsort(visits @ onward / visits, kind="stable")
-    end = None if hmm.end is None else hmm.end[order]
-    return HMM(hmm.start[order], hmm.transition[order][:, order], hmm.emission[order], end)
+    return with_states(hmm, np.argsort(visits @ onward / visits, kind="stable"))
+
+
+def reachable(hmm: HMM, length: int = USUAL_LENGTH) -> np.ndarray:
+    """True for each state that sequences take a way to often enough to matter.
+
+    An HMM without an end is taken to make sequences of this `length`.
+    """
+    if hmm.end is None:
+        left_from = (hmm.start @ np.linalg.matrix_power(hmm.transition, step) for step in range(min(length, 200) - 1))
+        departures = sum(left_from, np.zeros(hmm.states))
+    else:
+        departures = np.linalg.solve(np.eye(hmm.states) - hmm.transition.T, hmm.start)
+    taken, reached = departures[:, None] * hmm.transition >= FEWEST_USES, hmm.start >= FEWEST_USES
+    for _ in range(hmm.states):
+        reached = reached | taken[reached].any(axis=0)
+    return reached
+
+
+def with_states(hmm: HMM, states: np.ndarray) -> HMM:
+    """With just these states, in this order."""
+    end = None if hmm.end is None else hmm.end[states]
+    return HMM(hmm.start[states], hmm.transition[states][:, states], hmm.emission[states], end)
 
 
 def as_hmmlearn(hmm: HMM) -> "CategoricalHMM":

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from core.data.actions import ATTEMPT, HINT, ActionType, Labels
+from core.data.actions import ATTEMPT, HINT, WRONG_WORDS, ActionType, Labels
 from core.data.check import LabelUse
 from core.data.recipe import IGNORE, Recipe
 from core.data.remarks import first_few
@@ -20,8 +20,7 @@ MAX_LABELS = 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
 
 _RIGHT = "correct|right|ok"
-_WRONG = "incorrect|wrong|error|bug"
-_ATTEMPT = re.compile(rf"({_RIGHT}|{_WRONG}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*")
+_ATTEMPT = re.compile(rf"({_RIGHT}|{WRONG_WORDS}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*")
 _HINT = re.compile(
     r"(request(ed)?|ask(ed)?(for)?|get|show|view|initial|first|next|bottom(out)?)?"
     r"(hints?|help|glossary)(request(ed)?|view(ed)?|level|item|lookup)?\d*"
@@ -105,7 +104,13 @@ def correctness(columns: Columns, recipe: Recipe, labels: Labels) -> np.ndarray:
     """Per row: 1 for right, 0 for wrong, and -1 if neither the column for it nor the label says."""
 
     def of_label(label: str) -> int:
-        return 0 if re.search(_WRONG, plain(label)) else 1 if set(words(label).split()) & set(_RIGHT.split("|")) else -1
+        return (
+            0
+            if re.search(WRONG_WORDS, plain(label))
+            else 1
+            if set(words(label).split()) & set(_RIGHT.split("|"))
+            else -1
+        )
 
     def of_cell(cell: str) -> int:
         if re.fullmatch(r"\d+([.,]\d*)?", cell):

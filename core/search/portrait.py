@@ -10,7 +10,7 @@ from core.hmm.kernel import baum_welch, expect, log_of
 from core.hmm.model import HMM
 from core.hmm.packed import pack, unpack
 from core.hmm.rounds import SMOOTHING
-from core.hmm.states import in_order
+from core.hmm.states import in_order, reachable
 from core.jobs import Job
 
 MOST_FITTED = 4_000  # nodes and tips
@@ -19,7 +19,6 @@ ITERATIONS = 40
 TOLERANCE = 1e-4
 PATIENCE = 2  # how many more states may fail to improve BIC
 STIRRED = 0.2  # how much of a deepened HMM's start and transitions is random
-FEWEST_USES = 0.02  # per sequence, of a way into a state
 
 
 def portrait(partition: Corpus, states: range, rng: np.random.Generator, job: Job) -> HMM:
@@ -46,16 +45,7 @@ def portrait(partition: Corpus, states: range, rng: np.random.Generator, job: Jo
         if len(bics) - np.argmin(bics) > PATIENCE:
             break
     ended = (_with_ends(fits[place], partition) for place in np.argsort(bics, kind="stable"))
-    return in_order(next(filter(all_reachable, ended), None) or _with_ends(fits[0], partition))
-
-
-def all_reachable(hmm: HMM) -> bool:
-    """Of an HMM with an end: whether ways that sequences take often enough to be drawn lead to every state."""
-    visits = np.linalg.solve(np.eye(hmm.states) - hmm.transition.T, hmm.start)
-    drawn, reached = visits[:, None] * hmm.transition >= FEWEST_USES, hmm.start >= FEWEST_USES
-    for _ in range(hmm.states):
-        reached = reached | drawn[reached].any(axis=0)
-    return bool(reached.all())
+    return in_order(next((hmm for hmm in ended if reachable(hmm).all()), None) or _with_ends(fits[0], partition))
 
 
 def _fitted(start: HMM, corpus: Corpus, iterations: int) -> HMM:

@@ -16,7 +16,8 @@ from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
 from core.search.model import Candidate, OutcomeFit, Replication
 from core.stats.predictor import predict
-from core.wording.naming import automatic_names, describe_sequences
+from core.wording.description import describe_contrasts, describe_sequences
+from core.wording.naming import automatic_names
 
 COMMONEST = 6
 
@@ -45,6 +46,7 @@ class Tactic:
     index: int  # its place in the collection, from 0
     name: str  # the user's, or else the automatic one
     automatic_name: str
+    contrast: str  # a sentence on what sets it apart, or blank
     notes: str
     colour: int  # its place in the palette
     hmm: HMM
@@ -63,7 +65,7 @@ class Tactic:
 
     @cached_property
     def description(self) -> str:
-        return describe_sequences(self.held)
+        return f"{describe_sequences(self.held)} {self.contrast}".strip()
 
     @cached_property
     def commonest(self) -> tuple[CommonSequence, ...]:
@@ -95,8 +97,8 @@ class Tactics(Sequence[Tactic]):
             for index in range(len(candidate.collection))
         ]
         self._each = tuple(
-            self._tactic(own.get(index, TacticNote(candidate.number, index)), name, held[index])
-            for index, name in enumerate(automatic_names(held))
+            self._tactic(own.get(index, TacticNote(candidate.number, index)), held[index], *words)
+            for index, words in enumerate(zip(automatic_names(held), describe_contrasts(held), strict=True))
         )
 
     def __len__(self) -> int:
@@ -182,11 +184,12 @@ class Tactics(Sequence[Tactic]):
             recipe=self.dataset.recipe_for_other_logs,
         )
 
-    def _tactic(self, note: TacticNote, automatic_name: str, held: PatternCounts) -> Tactic:
+    def _tactic(self, note: TacticNote, held: PatternCounts, automatic_name: str, contrast: str) -> Tactic:
         return Tactic(
             index=note.tactic,
             name=note.name or automatic_name,
             automatic_name=automatic_name,
+            contrast=contrast,
             notes=note.notes,
             colour=note.tactic if note.colour is None else note.colour,
             hmm=self.candidate.collection.hmms[note.tactic],

@@ -54,7 +54,7 @@ class TacticCard(Card):
     def show_tactic(self, links: LinkAnswer, index: int) -> None:
         tactics = links.tactics
         self.tactic = tactic = tactics[index]
-        alphabet, self._colour = tactics.sequences.alphabet, QColor(tactic_colour(tactic.colour))
+        self._colour = QColor(tactic_colour(tactic.colour))
         self.update()
         self.set_title(tactic.label)
         self.set_note(f"{apa.share(tactic.share)} of all sequences. {tactic.description}")
@@ -63,7 +63,7 @@ class TacticCard(Card):
         for control in (self.rename, self.details, self.browse):
             control.setAccessibleName(f"{control.text()} {tactic.label}")
 
-        graph = HMMGraph(tactic.hmm, alphabet, tactic.name, index, simulated=tactics.simulated)
+        graph = HMMGraph.of(tactic, tactics.simulated)
         self.graph.sheet.setMinimumHeight(graph.size[1])
         self.graph.show_figure(graph)
         self.commonest.set_columns(commonest_columns(tactic))

@@ -103,7 +103,7 @@ class Detail(QWidget):
 
     def _fill_model(self) -> None:
         tactic, alphabet, simulated = self.tactic, self._tactics.sequences.alphabet, self._tactics.simulated
-        self.graph.show_figure(HMMGraph(tactic.hmm, alphabet, tactic.name, tactic.index, simulated=simulated))
+        self.graph.show_figure(HMMGraph.of(tactic, simulated))
         first, *states = probability_table(tactic.hmm, alphabet).columns
         self.probabilities.set_columns([ViewColumn.of(first, stretch=True), *map(ViewColumn.of, states)])
 
