@@ -27,7 +27,7 @@ STAGES = {
         Stage("findings", "Findings", "What was found, and how far to trust it", "results", "Tactics"),
         Stage("tactics", "Tactics", "What each way of working looks like", "tactics", "Tactics"),
         Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics", "Tactics"),
-        Stage("collections", "Collections", "Every set of tactics that the search found, ranked", "results", "Tactics"),
+        Stage("collections", "Collections", "Every set of tactics that the search found", "results", "Tactics"),
         Stage("students", "Students", "Who uses which tactics, and when", "results", "Questions"),
         Stage("groups", "Groups", "Whether groups of students work differently", "results", "Questions"),
     )

@@ -207,11 +207,11 @@ def _replication(replication: Replication, leader: Tactics) -> CheckResult:
         if replication.of_halves
         else f"The search was repeated {times} times on four fifths of the same students, which flatters it. "
     )
-    numbers = ((glossary.RAND_INDEX, replication.rand_index),)
-    if not missed:
-        return CheckResult("replication", "passed", "Yes", text + "Every tactic was found again.", numbers)
-    if replication.found_again.mean() < 0.5:
+    numbers = ((glossary.REPLICATION if replication.of_halves else glossary.RAND_INDEX, replication.rand_index),)
+    if not replication.holds:
         text += "These tactics do not replicate, so read them as one of several ways to sort the sequences. "
         return CheckResult("replication", "failed", "No", text + what_to_try(leader), numbers)
+    if not missed:
+        return CheckResult("replication", "passed", "Yes", text + "Every tactic was found again.", numbers)
     text += f"Be careful with what was not reliably found again: {', '.join(missed)}."
     return CheckResult("replication", "unclear", f"Only {len(leader) - len(missed)} of {len(leader)}", text, numbers)

@@ -24,6 +24,7 @@ Reason = Literal[
 # easily than two that share none and have half as many, so they are held to more.
 FOUND_IN_HALVES = 0.6
 FOUND_IN_REFITS = 0.7
+LEAST_RAND_INDEX = 0.5
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Replication:
     @property
     def is_whole(self) -> bool:
         return bool(self.found_again.all())
+
+    @property
+    def holds(self) -> bool:
+        """Whether the collection replicates, taken as a whole: half of its tactics do, and halves agree well enough."""
+        return bool(self.found_again.mean() >= 0.5 and (self.rand_index >= LEAST_RAND_INDEX or not self.of_halves))
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ class Conditions(NamedTuple):
     pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
     predicts: str  # is new students' R² above 0: "yes" or "no"
     counting: str  # tactics against counting: "better", "worse" or "cannot tell"
-    stable: str  # were at least half of the tactics found again: "yes" or "no"
+    stable: str  # do the tactics replicate, taken as a whole: "yes" or "no"
 
 
 class Rule(NamedTuple):
@@ -133,7 +133,7 @@ VERDICTS = (
 
 def conditions_of(evidence: Evidence, tactics: str) -> Conditions:
     chance, new = evidence.chance, evidence.new_students
-    stable = _yes(bool(evidence.replication and evidence.replication.found_again.mean() >= 0.5))
+    stable = _yes(bool(evidence.replication and evidence.replication.holds))
     if chance is None or new is None:
         return Conditions(tactics, "no scores", "no", "none", "no", "cannot tell", stable)
     return Conditions(
@@ -180,7 +180,7 @@ def _caveat(evidence: Evidence, conditions: Conditions) -> str:
     some = f"only {stable.sum()} of the {len(stable)} tactics" if stable.any() else "none of the tactics"
     untested = conditions.link == "yes" and conditions.pre_test == "none"
     prior = "; with no pre-test, the link may reflect what students already knew" if untested else ""
-    return f"Independent searches found {'every tactic' if stable.all() else some} again{prior}."
+    return f"Separate searches found {'every tactic' if stable.all() else some} again{prior}."
 
 
 def _yes(condition: bool) -> str:

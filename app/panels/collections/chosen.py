@@ -21,7 +21,9 @@ from core.answers.regression import RegressionAnswer, regression_of
 from core.answers.splits import SplitAnswer, splits_of
 from core.explore.selection import Selection
 from core.study.model import Analysis
+from core.wording import glossary
 
+BRIEF = (glossary.TACTIC, glossary.SHARE, glossary.AGREEMENT)
 IN_SAMPLE = "It was fitted to these same students. Findings tells how well new ones are predicted."
 
 
@@ -79,7 +81,9 @@ class ChosenView(QWidget):
     def _show(self, found: tuple[LinkAnswer, RegressionAnswer | None, SplitAnswer | None]) -> None:
         links, self._fit, splits = found
         self.splits.show_figure(figure_of(splits) if splits else None)
-        self.tactics.show_table(links.overview, by_tactic(links.tactics.colours))
+        table = links.overview  # the rest of it is on the Tactics stage, where the names have room beside it
+        brief = tuple(each for each in table.columns if each.statistic in BRIEF)
+        self.tactics.show_table(replace(table, columns=brief), by_tactic(links.tactics.colours))
         if self._fit:
             self.part.setVisible(self._fit.test_predicted is not None)
             self.regression.show_table(self._fit.table, {0: {"stretch": True}})

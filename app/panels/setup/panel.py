@@ -86,7 +86,7 @@ class SetupPanel(Panel):
         )
         side = scrolling(column(*cards, STRETCH, spacing=12))
         side.setFixedWidth(346)
-        self._previews = column(self.timing, (self.sessions, 1), (sample_card, 2), spacing=12)
+        self._previews = column(self.timing, (self.sessions, 3), (sample_card, 2), spacing=12)
         self.body.addLayout(self.advice)
         self.body.addLayout(row(side, (self._previews, 1), spacing=12), 1)
 
@@ -119,7 +119,7 @@ class SetupPanel(Panel):
         self.method_card.set_note("" if dataset.outcome else unscored)
         self.more.show_settings(settings, dataset)
         timed = bool(settings.coding.tau or settings.coding.type_tau)
-        self._previews.setStretch(0, 1 if not timed else 3 if len(actions.types) <= 2 else 5)
+        self._previews.setStretch(0, 0 if not timed else 3 if len(actions.types) <= 2 else 5)
         self.timing.show_coding(settings.coding, dataset, self._durations)
         self._show_sample(settings.coding)
 
