@@ -29,7 +29,7 @@ SIMULATED = {
     "5,000,000 actions, 5,000 students": ("World(5000, 5_000_000)", ()),
     "5,000,000 actions, problem level": ("World(5000, 5_000_000)", ("--level", "problem")),
 }
-COLUMNS = "read", "search", "evidence", "whole", "peak MB", "published", "apply", "save", "reopen"
+COLUMNS = "read", "search", "evidence", "whole", "peak MB", "published", "ask", "apply", "save", "reopen"
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, list[s
 def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, float]:
     published = command(out, "analyze", *files, *options, "--method", "published", "--no-evidence", "--no-report")
     default, path = command(out, "analyze", *files, *options), out / "study.tacticlens"
+    asked = command(out / "asked", "ask", str(path))
     applied = command(out / "applied", "apply", str(path), *files)
     began = time.perf_counter()
     study = open_study(path)
@@ -85,6 +86,7 @@ def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, 
     return default.seconds | {
         "peak MB": default.megabytes,
         "published": published.seconds["search"],
+        "ask": asked.seconds["whole"],
         "apply": applied.seconds["whole"],
         "reopen": opened - began,
         "save": time.perf_counter() - opened,

@@ -3,9 +3,8 @@
 import statistics
 import time
 
-from core.analysis.plan import default_sweep
 from core.analysis.run import analyze
-from core.analysis.settings import Settings
+from core.analysis.settings import Settings, default_sweep
 from core.hmm.cluster import warm_up
 from core.jobs import Job
 from core.search.model import SearchSettings

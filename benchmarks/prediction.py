@@ -9,19 +9,20 @@ from sklearn.linear_model import RidgeCV
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.outside import outside_data
-from core.data.actions import Outcome
+from core.data.students import Outcome
 from core.evidence.new_students import counting_features, counting_predictor
 from core.hmm.model import Collection
 from core.jobs import Job
-from core.search.model import SearchSettings
-from core.search.partition import partition
-from core.search.run import search
-from core.search.tally import tally_of
+from core.search.coded_log import CodedLog
+from core.search.methods import METHODS
+from core.search.model import Candidate, OutcomeFit, SearchSettings
+from core.search.ranking import ranked
+from core.search.run import run_search
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.sequences.cut import Sequences, cut
 from core.simulate.students import World, simulate
-from core.stats.design import design_of
+from core.stats.design import Design, design_of
 from core.stats.predictor import predict
 
 TRAINED = 21
@@ -34,27 +35,33 @@ WORLDS = {
 }
 
 
+def leader(log: CodedLog, training: Design, settings: SearchSettings) -> tuple[Candidate, OutcomeFit]:
+    """The top-ranked collection of a search that sees only the `training` students."""
+    method, students = METHODS[settings.method], np.isin(np.arange(len(log.active)), training.rows)
+    found = run_search(Task(log, students, training if method.sees_outcome else None, settings), Job())
+    top = ranked(found.candidates, found.fits, method.usual_ranking)[0]
+    return top, method.fit_outcome(top, log, training, settings)
+
+
 def draw(
     sequences: Sequences, outcome: Outcome, seed: int, true_shares: np.ndarray | None = None
 ) -> tuple[dict[str, float], Collection]:
     """Each method's R² on the other students, against the training mean; and the Recommended collection."""
-    tally, everyone = tally_of(sequences), design_of(outcome, sequences.per_student > 0)
+    log, everyone = CodedLog(sequences), design_of(outcome, None, sequences.per_student > 0)
     drawn = np.random.default_rng(seed).permutation(len(everyone)) < TRAINED
     training, unseen = everyone.among(drawn), everyone.among(~drawn)
-    students = np.isin(np.arange(len(sequences.students)), training.rows)
 
-    counted = counting_features(tally)
-    predictions = {"counting": predict(counting_predictor(training, counted, tally), counted, {})}
+    counted = counting_features(log)
+    predictions = {"counting": predict(counting_predictor(training, counted, log), counted, {})}
     for method in ("published", "recommended"):
-        top = search(Task(tally, students, training, SearchSettings(method, seed=seed)), Job())[0]
-        assert top.candidate.predictor is not None
-        predictions[method] = predict(top.candidate.predictor, top.training_features(tally), {})
+        top, fit = leader(log, training, SearchSettings(method, seed=seed))
+        predictions[method] = predict(fit.predictor, METHODS[method].training_features(top.collection, log), {})
     if true_shares is not None:
         oracle = RidgeCV(np.logspace(-4, 1, 30)).fit(true_shares[training.rows], training.y)
         predictions["true shares"] = oracle.predict(true_shares)
     scale = np.square(unseen.y - training.y.mean()).sum()
     r2 = {name: 1 - np.square(unseen.y - each[unseen.rows]).sum() / scale for name, each in predictions.items()}
-    return r2, top.candidate.collection
+    return r2, top.collection
 
 
 def simulated(world: World, seed: int) -> dict[str, float]:
@@ -65,19 +72,17 @@ def simulated(world: World, seed: int) -> dict[str, float]:
     figures, shown = draw(sequences, group.dataset.outcome, seed, group.shares)
     planted = Collection(group.tactics, np.bincount(group.truth) / len(group.truth))
     for name, collection in {"Rand index": shown, "best possible": planted}.items():
-        figures[name] = adjusted_rand_score(group.truth, partition(collection, sequences).of_sequence)
+        figures[name] = adjusted_rand_score(group.truth, CodedLog(sequences).partition(collection).of_sequence)
     return figures
 
 
 def top_test_r(seed: int) -> dict[str, float]:
     """The published method's own measure, with a planted R² of 0.8."""
     dataset = simulate(World(r2=0.8), seed).dataset
-    sequences, everyone = cut(dataset.actions, Coding()), np.ones(TRAINED, bool)
+    log = CodedLog(cut(dataset.actions, Coding()))
     assert dataset.outcome is not None
-    task = Task(
-        tally_of(sequences), everyone, design_of(dataset.outcome, everyone), SearchSettings("published", seed=seed)
-    )
-    return {"test r": search(task, Job())[0].candidate.test_r or 0}
+    _, fit = leader(log, design_of(dataset.outcome, None, log.active), SearchSettings("published", seed=seed))
+    return {"test r": fit.test_r or 0}
 
 
 def show(name: str, draws: list[dict[str, float]]) -> None:

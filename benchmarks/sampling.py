@@ -9,7 +9,6 @@ from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.search import recommended
 from core.search.model import SearchSettings
-from core.search.partition import partition
 from core.simulate.students import SimulatedClass, World, simulate
 
 SEED = 92_000
@@ -22,9 +21,8 @@ WORLDS = {
 def tactics(group: SimulatedClass, states: int) -> tuple[np.ndarray, bool]:
     """Each sequence's tactic, and whether a sample was used."""
     settings = Settings(search=SearchSettings(hmms=(3, 5), states=(states, states)), evidence=False)
-    analysis = analyze(group.dataset, settings)
-    labels = partition(analysis.candidates[0].collection, analysis.sequences).of_sequence
-    return labels, any("sample" in note for note in analysis.notes)
+    search = analyze(group.dataset, settings)
+    return search.log.partition(search.leader.collection).of_sequence, search.sampled
 
 
 def main() -> None:

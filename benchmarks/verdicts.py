@@ -8,14 +8,15 @@ from unittest.mock import patch
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.wording.verdict import Conditions, conditions_of
+from core.hmm.corpus import Corpus
 from core.jobs import Job
 from core.search import recommended
-from core.search.candidate import Found
-from core.search.model import SearchSettings
+from core.search.mixtures import mixtures
+from core.search.model import Candidate, SearchSettings
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
+from core.wording.verdict import Conditions, conditions_of
 
 SWEEP = tuple(Coding(level, (tau,)) for level in ("step", "problem") for tau in (3.0, 6.0, 12.0))
 SMALL = 7_429
@@ -58,25 +59,23 @@ def claims(answers: Conditions) -> dict[str, bool]:
 
 def on_one_log(case: Case, seed: int, outcomes: int) -> Iterator[Conditions]:
     """Whole analyses of one log with fresh scores. Mixtures never see scores, so each is fitted only once."""
-    group, fit = simulate(case.world, seed), recommended.mixtures
-    fitted: dict[object, list[Found]] = {}
+    group = simulate(case.world, seed)
+    fitted: dict[object, list[Candidate]] = {}
 
-    def remembered(task: Task, job: Job) -> list[Found]:
-        key = task.tally.corpus.patterns.values.tobytes(), task.students.tobytes(), task.stream
+    def remembered(task: Task, training: Corpus, corpus: Corpus, job: Job) -> list[Candidate]:
+        key = task.log.corpus.patterns.values.tobytes(), task.students.tobytes(), task.stream
         if key not in fitted:
-            fitted[key] = list(fit(task, job))
+            fitted[key] = list(mixtures(task, training, corpus, job))
         return fitted[key]
 
     with patch.object(recommended, "mixtures", remembered):
         for draw in range(outcomes):
             dataset = group.rescored(case.world, seed * 1000 + draw).dataset
             evidence = analyze(dataset, case.settings).evidence
-            assert evidence is not None
             if evidence.sweep:
                 # As a user would, adopt whichever setting looks best.
                 best = min(evidence.sweep, key=lambda row: row.p or 1).coding
                 evidence = analyze(dataset, replace(case.settings, coding=best)).evidence
-                assert evidence is not None
             yield conditions_of(evidence)
 
 

@@ -1,11 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.data.actions import ATTEMPT, HINT, Actions, Labels, Outcome
+from core.data.actions import ATTEMPT, HINT, Actions, Labels
 from core.data.dataset import Dataset
+from core.data.recipe import Recipe
+from core.data.students import Outcome, Students
+from core.reading.load import load
+from core.report.tables import sequence_table
 from core.search.model import SearchSettings
+from core.sequences.alphabet import Coding
+from core.sequences.cut import cut
 from core.simulate.students import World, simulate
 
 
@@ -15,12 +23,12 @@ def small_class():
 
 
 @pytest.fixture(scope="session")
-def small_analysis(small_class):
+def small_search(small_class):
     return analyze(small_class.dataset, Settings())
 
 
 @pytest.fixture(scope="session")
-def published_analysis(small_class):
+def published_search(small_class):
     return analyze(small_class.dataset, Settings(search=SearchSettings("published", hmms=(2, 5), states=(2, 4))))
 
 
@@ -44,7 +52,45 @@ def dataset_of():
             visit=visit,
             step=Labels(np.zeros_like(visit), ("step",)),
         )
-        outcome = None if gains is None else Outcome("gain", "column", np.asarray(gains, float))
-        return Dataset("Made up", actions, outcome, simulated=True)
+        outcomes = () if gains is None else (Outcome("gain", "column", np.asarray(gains, float)),)
+        return Dataset("Made up", actions, Students(outcomes), simulated=True)
 
     return make
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write(content, name) saves text or bytes, and returns the path."""
+
+    def save(content, name="log.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def read(write):
+    """read(log, scores, roles, **choices) loads files, each given as a path or as its content."""
+
+    def loaded(log, scores=None, roles=None, **choices):
+        log = write(log) if isinstance(log, str | bytes) else log
+        scores = write(scores, "scores.csv") if isinstance(scores, str | bytes) else scores
+        return load(replace(Recipe.of(log, scores).with_roles(roles or {}), **choices))
+
+    return loaded
+
+
+@pytest.fixture
+def spell():
+    """spell(dataset, level) gives each student's sequences."""
+
+    def spelled(dataset, level=None):
+        coding = Coding(level, () if dataset.actions.duration is None else (6,))
+        found = {}
+        for student, _, _, actions in sequence_table(dataset.actions, cut(dataset.actions, coding)).rows():
+            found.setdefault(student, []).append(actions)
+        return found
+
+    return spelled

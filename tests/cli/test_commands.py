@@ -16,26 +16,20 @@ from app.cli.main import main
 from core import __version__
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
+from core.answers.checks import verdict_of
 from core.data.recipe import Filter, Recipe
 from core.errors import InputError
 from core.reading.load import load
+from core.report.folder import LEDGER
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study.file import open_study, save
-from core.study.model import Study, TacticNote
+from core.study.model import Analysis, Study
 from core.study.share import tactics_only, with_coded_students
+from core.tactics.tactics import TacticNote
 
 QUICK = ["--hmms", "2-3", "--states", "2", "--no-report"]
-
-
-@pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
-    monkeypatch.setenv("TACTICLENS_HOME", str(tmp_path / "home"))
-    # Blank leaves the compiled kernel where the other tests have it.
-    monkeypatch.setenv("NUMBA_CACHE_DIR", os.environ.get("NUMBA_CACHE_DIR", ""))
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -63,15 +57,15 @@ def test_analyze_writes_everything_with_no_display_on_any_locale(files, simulate
     run = program("analyze", *files, "--out", "a/学", *QUICK[:-1], "--pdf", PYTHONIOENCODING="ascii")
     out = tmp_path / "a" / "学"
     written = {"study.tacticlens", "report.html", "report.pdf", "sequences.csv", "students.csv", "summary.json"}
-    assert {path.name for path in out.iterdir()} == written
-    figures, analysis = summary(out), open_study(out / "study.tacticlens").analysis
+    assert {path.name for path in out.iterdir()} == {*written, LEDGER}
+    figures, search = summary(out), open_study(out / "study.tacticlens").analysis.search
     sizes = 16, len(simulated.log), len(simulated.truth)
     assert (figures["students"], figures["actions"], figures["sequences"]) == sizes
-    assert figures["evidence"]["p"] == analysis.evidence.chance.p
-    assert figures["evidence"]["baseline_r2"] == analysis.evidence.new_students.counting_r2
-    assert figures["selected"]["test_r"] == analysis.candidates[0].test_r
+    assert figures["evidence"]["p"] == search.evidence.chance.p
+    assert figures["evidence"]["baseline_r2"] == search.evidence.new_students.counting_r2
+    assert figures["selected"]["test_r"] == search.fit_of(search.leader).test_r
     assert figures["seconds"].keys() == {"read", "search", "evidence"}
-    assert analysis.evidence.verdict.headline in run.stdout
+    assert verdict_of(search).headline in run.stdout
     assert run.stdout.endswith("学\n")
     assert "%|" not in run.stderr.replace(" ", ""), "a progress bar was drawn off a terminal"
 
@@ -123,19 +117,18 @@ def test_a_study_saved_by_hand_is_kept_and_an_untouched_one_replaced(files, tmp_
     again, path = ["analyze", *files, "--out", ".", "--no-evidence", *QUICK], tmp_path / "study.tacticlens"
     main(again)
     for number, name in enumerate(["First", "Second"], 1):
-        save(replace(open_study(path), notes=(TacticNote(1, 0, name),)), path)
+        study = open_study(path)
+        save(study.with_analysis(study.analysis.with_note(TacticNote(1, 0, name))), path)
         main(again)
         assert f"study-kept-{number}" in capsys.readouterr().out
-    (tmp_path / "report.html").write_text("of earlier results")
     main(again)
     kept = sorted(tmp_path.glob("study-kept*"))
-    assert [open_study(path).notes[0].name for path in kept] == ["First", "Second"]
-    assert not (tmp_path / "report.html").exists()
+    assert [open_study(path).analysis.notes[0].name for path in kept] == ["First", "Second"]
 
 
 def test_ctrl_c_stops_the_search_and_writes_nothing(files, tmp_path, monkeypatch, capsys):
-    def interrupted(dataset, settings, job):
-        return analyze(dataset, settings, replace(job, publish=lambda _: signal.raise_signal(signal.SIGINT)))
+    def interrupted(dataset, settings, job, tested):
+        return analyze(dataset, settings, replace(job, publish=lambda _: signal.raise_signal(signal.SIGINT)), tested)
 
     monkeypatch.setattr(app.cli.analyze, "analyze", interrupted)
     assert main(["analyze", *files, "--out", "out"]) == 130
@@ -150,7 +143,7 @@ def test_applying_a_study_to_its_own_log_gives_its_own_tables(files, simulated, 
     main(["analyze", *files, "--out", "first", "--label", "peek=hint", "--label", "go=attempt", "--tau", "4", *QUICK])
     save(share(open_study("first/study.tacticlens")), "shared.tacticlens")
     assert main(["apply", "shared.tacticlens", *files, "--out", "second"]) == 0
-    assert {path.name for path in (tmp_path / "second").iterdir()} == {"sequences.csv", "students.csv"}
+    assert {path.name for path in (tmp_path / "second").iterdir()} == {"sequences.csv", "students.csv", LEDGER}
     for name in ("sequences.csv", "students.csv"):
         assert (tmp_path / "second" / name).read_bytes() == (tmp_path / "first" / name).read_bytes()
 
@@ -174,20 +167,21 @@ def test_the_copied_command_repeats_the_analysis_exactly(files, tmp_path, method
     coding = Coding("problem", (2.5, 9.25), (('a "$tip"', (4.0,)), ("a type of an earlier log", ())))
     chosen = Settings(coding, SearchSettings(method, "extended_bic", (2, 3), (2, 2), 7), sweep=(Coding("step", ()),))
     first = analyze(dataset, chosen)
-    study = Study(dataset, Settings(), first)
+    study = Study((Analysis(dataset=dataset, search=first),))
     words = arguments_for(study) if os.name == "nt" else shlex.split(command_for(study))[1:]
     assert main([*words, "--no-report", "--jobs", "1"]) == 0
 
-    second = open_study(tmp_path / "tacticlens-results" / "study.tacticlens").analysis
+    second = open_study(tmp_path / "tacticlens-results" / "study.tacticlens").analysis.search
     assert second.dataset.recipe == dataset.recipe
-    assert [(c.bic, c.test_r) for c in second.candidates] == [(c.bic, c.test_r) for c in first.candidates]
+    assert [each.bic for each in second.candidates] == [each.bic for each in first.candidates]
+    assert [fit.test_r for fit in second.findings.fits] == [fit.test_r for fit in first.findings.fits]
     assert np.array_equal(second.evidence.chance.shuffles, first.evidence.chance.shuffles)
     assert second.evidence.new_students.r2 == first.evidence.new_students.r2
 
 
 def test_a_shared_copy_has_no_command(simulated):
     with pytest.raises(InputError, match="which files"):
-        command_for(with_coded_students(Study(simulated.dataset)))
+        command_for(with_coded_students(Study((Analysis(dataset=simulated.dataset),))))
 
 
 def test_nothing_heavy_is_imported_until_a_command_is_chosen():

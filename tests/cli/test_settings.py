@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.arguments.coding import add_coding_options
 from app.arguments.command import windows_line
-from app.arguments.settings import add_coding_options, add_search_options, settings_arguments, settings_from
+from app.arguments.settings import add_search_options, settings_arguments, settings_from
 from core.analysis.settings import Settings
 from core.data.actions import ActionType, Level
-from core.search.model import Method, Ranking, SearchSettings
+from core.search.methods import METHODS
+from core.search.model import Ranking, SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 
@@ -36,7 +38,7 @@ spans = ascending(st.integers(2, 8), min_size=2, max_size=2)
 own_taus = st.dictionaries(st.sampled_from(NAMES), taus).map(lambda own: tuple(own.items()))
 codings = st.builds(Coding, st.sampled_from([None, *get_args(Level)]), taus, own_taus)
 rankings = st.sampled_from([None, *get_args(Ranking)])
-searches = st.builds(SearchSettings, st.sampled_from(get_args(Method)), rankings, spans, spans, st.integers(0, 2**40))
+searches = st.builds(SearchSettings, st.sampled_from(list(METHODS)), rankings, spans, spans, st.integers(0, 2**40))
 
 
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)

@@ -7,8 +7,10 @@ import pytest
 
 from core.data.recipe import Filter, ReadingQuestion, Recipe
 from core.errors import InputError
-from core.reading.load import load, recipe_like
+from core.reading.again import recipe_like
+from core.reading.load import load
 from core.reading.pointing import with_files
+from core.reading.shelf import Shelf
 from core.reading.units import guessed_use
 from core.simulate.students import World, simulate
 
@@ -17,7 +19,7 @@ DATASHOP = (CASES / "datashop.txt").read_text(encoding="utf-8")
 
 
 def left_out(dataset):
-    return {left.reason: left.rows.tolist() for left in dataset.check.left_out}
+    return {str(left.reason): left.rows.tolist() for left in dataset.check.left_out}
 
 
 def types(dataset):
@@ -32,7 +34,7 @@ def test_a_simulated_class_reads_back_as_it_was(tmp_path):
     for name in ("student", "type", "duration"):
         np.testing.assert_array_equal(getattr(read.actions, name), getattr(written.actions, name))
     np.testing.assert_allclose(read.outcome.values, written.outcome.values)
-    np.testing.assert_array_equal(read.outcome.classes.codes, written.outcome.classes.codes)
+    np.testing.assert_array_equal(read.students.classes.codes, written.students.classes.codes)
 
 
 def test_datashop_as_r_writes_it(read, spell):
@@ -170,7 +172,7 @@ def test_blank_steps_and_problems(read, spell):
     dataset = read("student,problem,step,action\n1,P,s,hint\n1,P,,attempt\n1,,,hint\n1,p,,attempt\n1,P,s,attempt\n")
     assert spell(dataset, "step") == {"1": ["HA"]}
     assert spell(dataset, "problem") == {"1": ["HAAA"]}
-    assert "no step: 3 actions" in dataset.check.notes[0]
+    assert "no step: 3 actions" in str(dataset.check.notes[0])
 
 
 def test_one_blank_part_of_a_key_is_a_blank_student(read):
@@ -241,12 +243,12 @@ def test_another_class_is_read_with_the_saved_choices(read, write, spell):
     roles = {"student": ("who",), "action": ("what",), "step": ("part",)}
     saved = read("who,what,part\n1,tip,a\n1,go,a\n", roles=roles, meanings=(("tip", "hint"), ("go", "attempt"))).recipe
     other = Recipe.of(write("What;Who\nTIP;9\nnew;9\n", "other.csv"))
-    assert spell(load(recipe_like(saved, other))) == {"9": ["HN"]}
+    assert spell(load(recipe_like(saved, other, Shelf()))) == {"9": ["HN"]}
 
 
 def test_logs_are_told_from_scores():
     log, scores = CASES / "ds1_tx.zip", CASES / "scores-european.csv"
-    assert with_files(Recipe(), [scores, log]) == Recipe.of(log, scores)
-    assert with_files(Recipe.of(log), [scores]) == Recipe.of(log, scores)
-    assert with_files(with_files(Recipe(), [scores]), [log]) == Recipe.of(log, scores)
-    assert with_files(Recipe(), [log, CASES / "plain.csv"]).scores is None
+    assert with_files(Recipe(), Shelf(), [scores, log]) == Recipe.of(log, scores)
+    assert with_files(Recipe.of(log), Shelf(), [scores]) == Recipe.of(log, scores)
+    assert with_files(with_files(Recipe(), Shelf(), [scores]), Shelf(), [log]) == Recipe.of(log, scores)
+    assert with_files(Recipe(), Shelf(), [log, CASES / "plain.csv"]).scores == ()

@@ -12,9 +12,10 @@ import pytest
 
 from app.arguments.reading import add_reading_options, reading_arguments, recipe_from
 from app.cli.main import main
-from core.data.recipe import Filter, Recipe
+from core.data.recipe import Filter, Recipe, source_of
 from core.reading.load import load
 from core.tables.source import Source
+from core.wording.data_check import check_items, check_lines
 
 CASES = Path(__file__).parent / "cases"
 LISTED = json.loads((CASES / "cases.json").read_text(encoding="utf-8"))
@@ -73,33 +74,36 @@ def test_the_command_for_a_reading_repeats_it(name):
     first = load(Recipe.of(name, "scores.csv" if "byte" not in name else None))
     again = load(parsed(reading_arguments(first.recipe)))
     assert again.recipe == first.recipe
-    assert again.check.table(ids=True) == first.check.table(ids=True)
+    assert check_items(again.check, ids=True) == check_items(first.check, ids=True)
     np.testing.assert_array_equal(again.actions.duration, first.actions.duration)
 
 
 def test_every_choice_has_an_option():
-    layout = Source(("a.xlsx", "b c.csv"), ("One", "-2"), 3, "\t", "cp1252", False)
-    source = replace(layout, paths=Recipe.of(layout.paths).log.paths)
+    layout = Source((), ("One", "-2"), 3, "\t", "cp1252", False)
     recipe = Recipe(
-        source,
-        replace(source, separator=":"),
-        "plain",
-        (("student", ("a=b", "c")), ("time", ())),
-        (("x=1", "a=b"), ("-", "ignore")),
-        True,
-        True,
-        False,
-        True,
-        "ms",
-        "min",
-        (Filter("arm=", ("a=1", "")), Filter("unit", ("-x",), False)),
-        ("-7", "Søren"),
-        (("Unit 1", "pre"),),
-        True,
-        "normalized",
-        20.0,
-        True,
-        True,
+        log=replace(layout, paths=source_of(["a.xlsx", "b c.csv"]).paths),
+        scores=(
+            replace(layout, paths=source_of("d.csv").paths, separator=":"),
+            replace(layout, paths=source_of("e.csv").paths, header_row=None, quoted=True),
+        ),
+        preset="plain",
+        columns=(("student", ("a=b", "c")), ("time", ())),
+        meanings=(("x=1", "a=b"), ("-", "ignore")),
+        split_correct=True,
+        hints_until_next=True,
+        day_first=False,
+        decimal_comma=True,
+        time_unit="ms",
+        duration_unit="min",
+        filters=(Filter("arm=", ("a=1", "")), Filter("unit", ("-x",), False)),
+        excluded=("-7", "Søren"),
+        units=(("Unit 1", "pre"),),
+        score_tests=True,
+        outcome="normalized",
+        maximum=20.0,
+        match_near=True,
+        unique_ids=True,
+        unique_classes=True,
     )
     assert all(getattr(recipe, field.name) != getattr(Recipe(), field.name) for field in fields(Recipe))
     assert parsed(reading_arguments(recipe)) == recipe
@@ -107,5 +111,5 @@ def test_every_choice_has_an_option():
 
 def test_no_student_is_named_unless_asked():
     dataset = load(replace(Recipe.of("plain.csv", "scores-gaps.csv"), excluded=("Søren",)))
-    assert "Søren" in "".join(dataset.check.lines(ids=True))
-    assert not any(word in "".join(dataset.check.lines()) for word in ("Søren", "Ada", "plain.csv"))
+    assert "Søren" in "".join(check_lines(dataset.check, ids=True))
+    assert not any(word in "".join(check_lines(dataset.check)) for word in ("Søren", "Ada", "plain.csv"))

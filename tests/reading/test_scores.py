@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from core.data.check import NEAR, UNSCORED
 from core.data.recipe import ReadingQuestion
 from core.errors import InputError
 from core.reading.load import load
@@ -18,7 +17,7 @@ def column(*cells, separator=";"):
 
 
 def listed(dataset):
-    return {each.reason: each.ids for each in dataset.check.lists}
+    return {each.reason.kind: each.ids for each in dataset.check.lists}
 
 
 @pytest.mark.parametrize(
@@ -84,8 +83,8 @@ def test_refusals_name_the_cause(scores, choices, cause, read):
 def test_repeated_rows_and_footers_do_no_harm(read):
     dataset = read(LOG, "student,pre,post\n01,1,2\n01,1.0,2\n02,1,4\nMean,see above,3\n,2,2\n")
     np.testing.assert_array_equal(dataset.outcome.values, [1, 3, NAN])
-    assert listed(dataset) == {UNSCORED: ("03",), "Students in the scores but not in the log": ("Mean",)}
-    assert "no student: 1 row" in dataset.check.notes[0]
+    assert listed(dataset) == {"unscored": ("03",), "unlogged": ("Mean",)}
+    assert "no student: 1 row" in str(dataset.check.notes[0])
 
 
 def test_tests_under_longer_names(read):
@@ -106,21 +105,21 @@ def test_covariates(read):
     assert list(covariates) == ["age", "track: b", "track: c"]
     assert covariates["track: b"].tolist() == [0, 1, 0]
     assert np.isnan(dataset.outcome.values[2])
-    assert listed(dataset) == {"Students with a missing covariate": ("03",)}
+    assert listed(dataset) == {"no-covariate": ("03",)}
 
 
 def test_class_and_group_come_from_either_file(read):
     log = "student,action,Class\n01,hint,5B\n01,hint,\n01,hint,5B\n01,hint,5A\n02,hint,5A\n"
     dataset = read(log, "student,condition,passed\n02,Control,no\n01,control,yes\n")
-    assert [dataset.outcome.classes.at(student) for student in range(2)] == ["5B", "5A"]
+    assert [dataset.students.classes.at(student) for student in range(2)] == ["5B", "5A"]
     assert list(listed(dataset).values()) == [("01",)]
-    assert len(dataset.groups.names) == 1
+    assert len(dataset.students.groupings[0].groups.names) == 1
     assert dataset.outcome.values.tolist() == [1, 0]
 
 
 def test_a_table_of_groups_alone_needs_no_outcome(read):
     dataset = read(LOG, "student,group\n01,a\n02,b\n")
-    assert (dataset.outcome, dataset.groups.codes.tolist()) == (None, [0, 1, -1])
+    assert (dataset.outcome, dataset.students.groupings[0].groups.codes.tolist()) == (None, [0, 1, -1])
 
 
 def test_scores_inside_the_log(read):
@@ -133,7 +132,7 @@ def test_near_matches_are_offered_but_not_assumed(read):
     scores = "student,score\n7,1\nADA,2\nBo,3\n8,4\n1,5\n"
     dataset = read(log, scores)
     assert dataset.check.scored == 1
-    assert listed(dataset)[NEAR] == ("7 ≈ 007", "ADA ≈ Ada")
+    assert listed(dataset)["near"] == ("7 ≈ 007", "ADA ≈ Ada")
     assert read(log, scores, match_near=True).check.scored == 3
 
 

@@ -11,14 +11,15 @@ from core.report.export import export_table
 from core.report.tables import frame_of, sequence_table
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
-from core.study.model import Study, TacticNote
+from core.study.model import Analysis, Study
 from core.study.share import tactics_only
+from core.tactics.tactics import TacticNote
 
 
 @pytest.fixture
-def study(small_analysis):
-    note = TacticNote(small_analysis.candidates[0].number, 0, "Mine")
-    return Study(small_analysis.dataset, small_analysis.settings, small_analysis, notes=(note,))
+def study(small_search):
+    note = TacticNote(small_search.candidates[0].number, 0, "Mine")
+    return Study((Study.of(small_search).analysis.with_note(note),))
 
 
 def exported(study, kind, folder):
@@ -49,7 +50,7 @@ def test_students_agree_with_their_scores_and_their_sequences(study, small_class
         students.select("student", "pre-test", "group").rows() == small_class.scores["student", "pre", "group"].rows()
     )
     assert np.allclose(students.select("^share: .*$").sum_horizontal(), 1)
-    assert np.array_equal(students["predicted as a new student"], study.analysis.evidence.new_students.predicted)
+    assert np.array_equal(students["predicted as a new student"], study.analysis.search.evidence.new_students.predicted)
     assert set(students["simulated"]) == {"yes"}
 
 
@@ -66,7 +67,7 @@ def test_every_format_holds_the_same_students(study, tmp_path):
 
 def test_the_hmms_can_be_rebuilt_from_their_table(study, tmp_path):
     mine = exported(tactics_only(study), "parameters", tmp_path).filter(tactic="Mine")
-    collection = study.candidate.collection
+    collection = study.analysis.candidate.collection
     hmm = collection.hmms[0]
     for name in ("start", "transition", "end", "emission"):
         assert mine.filter(parameter=name)["probability"].to_list() == getattr(hmm, name).ravel().tolist()
@@ -83,9 +84,9 @@ def test_a_tactic_named_like_a_column_replaces_nothing():
 def test_an_export_never_replaces_a_file_that_was_read(study, tmp_path):
     scores = tmp_path / "students.csv"
     scores.write_text("mine")
-    dataset = replace(study.dataset, recipe=Recipe.of(tmp_path / "log.csv", scores))
+    dataset = replace(study.analysis.dataset, recipe=Recipe.of(tmp_path / "log.csv", scores))
     with pytest.raises(InputError, match="would be lost"):
-        export_table(Study(analysis=replace(study.analysis, dataset=dataset)), "students", scores)
+        export_table(Study((Analysis(search=replace(study.analysis.search, dataset=dataset)),)), "students", scores)
     assert scores.read_text() == "mine"
 
 

@@ -1,22 +1,23 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from core.analysis.run import analyze, tactic_links
+from core.analysis.run import analyze
 from core.analysis.settings import Settings
+from core.answers.checks import verdict_of
+from core.answers.links import links_of
+from core.answers.regression import regression_of
 from core.hmm.cluster import strict_cluster
 from core.hmm.model import HMM
 from core.hmm.packed import pack
 from core.jobs import Job
 from core.search import recommended
+from core.search.coded_log import CodedLog
 from core.search.model import SearchSettings
-from core.search.partition import partition
-from core.search.regression import regression
-from core.search.tally import tally_of
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
+from core.wording.methods import search_notes
+from tests.support import leading, with_outcomes
 
 METHODS = ["recommended", "published"]
 
@@ -37,20 +38,22 @@ AWKWARD = {
 }
 
 
-def assert_valid(analysis):
-    assert analysis.candidates
-    for candidate in analysis.candidates:
+def assert_valid(search):
+    assert search.candidates
+    for candidate in search.candidates:
         for hmm in candidate.collection.hmms:
             assert min(hmm.start.min(), hmm.transition.min(), hmm.emission.min()) > 0
             onward = hmm.transition.sum(axis=1) + (0 if hmm.end is None else hmm.end)
             np.testing.assert_allclose([hmm.start.sum(), *onward, *hmm.emission.sum(axis=1)], 1)
-        assert np.isfinite([candidate.bic, candidate.adjusted_r2, candidate.extended_bic, candidate.test_r or 0]).all()
-    top = analysis.candidates[0]
-    parts = partition(top.collection, analysis.sequences)
+        fit = search.fit_of(candidate)
+        assert np.isfinite([candidate.bic, fit.adjusted_r2, fit.extended_bic, fit.test_r or 0]).all()
+    tactics = leading(search)
+    parts = tactics.partition
     assert np.isfinite(parts.log_likelihoods).all()
     assert parts.counts.sum(axis=0).all()
-    assert np.isfinite(regression(top, analysis.sequences, analysis.dataset.outcome).predicted).all()
-    assert len(tactic_links(analysis, top)) == len(top.collection)
+    assert np.isfinite(tactics.predicted).all()
+    assert regression_of(tactics).table.rows
+    assert len(links_of(tactics).links) == len(tactics)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -59,10 +62,10 @@ def assert_valid(analysis):
 def test_awkward_logs_give_valid_models_and_a_verdict(case, method, dataset_of):
     rng = np.random.default_rng(1)
     dataset = dataset_of([AWKWARD[case](rng) for _ in range(10)], rng.normal(size=10))
-    analysis = analyze(dataset, Settings(search=SearchSettings(method, hmms=(7, 8), states=(2, 3))))
-    assert_valid(analysis)
-    assert np.isfinite([analysis.evidence.chance.p, analysis.evidence.new_students.r2]).all()
-    assert analysis.evidence.verdict
+    search = analyze(dataset, Settings(search=SearchSettings(method, hmms=(7, 8), states=(2, 3))))
+    assert_valid(search)
+    assert np.isfinite([search.evidence.chance.p, search.evidence.new_students.r2]).all()
+    assert verdict_of(search)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -70,12 +73,12 @@ def test_one_sequence_of_ten_thousand_actions(method, dataset_of):
     rng = np.random.default_rng(2)
     students = [words(rng, ["A", "Aa", "hha"]) for _ in range(8)]
     students[0][0] = "".join(words(rng, list("aAhH"), 10_000))
-    search = SearchSettings(method, hmms=(2, 3), states=(5, 5))
-    assert_valid(analyze(dataset_of(students, rng.normal(size=8)), Settings(search=search, evidence=False)))
+    chosen = SearchSettings(method, hmms=(2, 3), states=(5, 5))
+    assert_valid(analyze(dataset_of(students, rng.normal(size=8)), Settings(search=chosen, evidence=False)))
 
 
 def test_an_hmm_whose_partition_empties_is_left_as_it_was(dataset_of):
-    corpus = tally_of(cut(dataset_of([["A", "Aa"] * 20]).actions, Coding())).corpus
+    corpus = CodedLog(cut(dataset_of([["A", "Aa"] * 20]).actions, Coding())).corpus
     attempts, hints = (HMM(np.ones(1), np.ones((1, 1)), np.array([row]) / 10) for row in ([4, 4, 1, 1], [1, 1, 4, 4]))
     fitted = strict_cluster([attempts, hints], corpus, Job()).hmms
     np.testing.assert_allclose(fitted[0].emission[0], [1 / 3, 2 / 3, 0, 0], atol=1e-4)
@@ -83,11 +86,12 @@ def test_an_hmm_whose_partition_empties_is_left_as_it_was(dataset_of):
 
 
 def test_the_published_search_covers_the_grid_twice_and_ranks_by_adjusted_r2(small_class):
-    candidates = analyze(small_class.dataset, Settings(search=SearchSettings("published"), evidence=False)).candidates
-    in_turn = sorted(candidates, key=lambda each: each.number)
+    search = analyze(small_class.dataset, Settings(search=SearchSettings("published"), evidence=False))
+    fits = [search.fit_of(each) for each in search.candidates]
+    in_turn = sorted(search.candidates, key=lambda each: each.number)
     assert [(each.n, each.k) for each in in_turn] == [(n, k) for n in range(2, 9) for k in range(2, 9)] * 2
-    assert np.diff([each.adjusted_r2 for each in candidates]).max() < 1e-8
-    assert candidates[0].test_r > 0.3
+    assert np.diff([fit.adjusted_r2 for fit in fits]).max() < 1e-8
+    assert fits[0].test_r > 0.3
 
 
 def test_the_published_search_never_sees_the_last_fifth(dataset_of):
@@ -97,18 +101,18 @@ def test_the_published_search_never_sees_the_last_fifth(dataset_of):
     one, other = (
         analyze(dataset_of([own + late for own in early], gains), settings) for late in (["A", "h"], ["HH", "a"])
     )
-    assert [each.adjusted_r2 for each in one.candidates] == pytest.approx(
-        [each.adjusted_r2 for each in other.candidates]
+    assert [fit.adjusted_r2 for fit in one.findings.fits] == pytest.approx(
+        [fit.adjusted_r2 for fit in other.findings.fits]
     )
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_one_seed_gives_one_result_on_any_number_of_threads(method, small_class):
     def result(threads, evidence, seed=5):
-        search = SearchSettings(method, hmms=(2, 4), states=(2, 2), seed=seed)
-        analysis = analyze(small_class.dataset, Settings(search=search, evidence=evidence), Job(threads=threads))
-        models = [pack(hmm).tobytes() for each in analysis.candidates for hmm in each.collection.hmms]
-        return models, evidence and (analysis.evidence.chance.p, analysis.evidence.new_students.r2)
+        chosen = SearchSettings(method, hmms=(2, 4), states=(2, 2), seed=seed)
+        search = analyze(small_class.dataset, Settings(search=chosen, evidence=evidence), Job(threads=threads))
+        models = [pack(hmm).tobytes() for each in search.candidates for hmm in each.collection.hmms]
+        return models, evidence and (search.evidence.chance.p, search.evidence.new_students.r2)
 
     alone = result(1, True)
     assert alone == result(4, True)
@@ -116,30 +120,28 @@ def test_one_seed_gives_one_result_on_any_number_of_threads(method, small_class)
     assert alone[0] != result(1, False, seed=6)[0]
 
 
-def test_recommended_recovers_the_planted_tactics_largest_first(small_class, small_analysis):
-    parts = partition(small_analysis.candidates[0].collection, small_analysis.sequences)
+def test_recommended_recovers_the_planted_tactics_largest_first(small_class, small_search):
+    parts = leading(small_search).partition
     assert adjusted_rand_score(small_class.truth, parts.of_sequence) > 0.8
     assert (np.diff(parts.counts.sum(axis=0)) <= 0).all()
 
 
-def test_recommended_tactics_do_not_depend_on_the_scores(small_class, small_analysis):
-    blind = analyze(replace(small_class.dataset, outcome=None), Settings(evidence=False))
-    assert [each.bic for each in blind.candidates] == [each.bic for each in small_analysis.candidates]
+def test_recommended_tactics_do_not_depend_on_the_scores(small_class, small_search):
+    blind = analyze(with_outcomes(small_class.dataset), Settings(evidence=False))
+    assert [each.bic for each in blind.candidates] == [each.bic for each in small_search.candidates]
 
 
-def test_a_sample_gives_the_same_tactics_and_says_so(small_class, small_analysis, monkeypatch):
+def test_a_sample_gives_the_same_tactics_and_says_so(small_class, small_search, monkeypatch):
     monkeypatch.setattr(recommended, "MOST_FITTED", 600)
     sampled = analyze(small_class.dataset, Settings(evidence=False))
-    labels = [
-        partition(each.candidates[0].collection, each.sequences).of_sequence for each in (sampled, small_analysis)
-    ]
+    labels = [leading(each).partition.of_sequence for each in (sampled, small_search)]
     assert adjusted_rand_score(*labels) > 0.9
-    assert "seeded sample" in sampled.notes[0]
-    assert not small_analysis.notes
+    assert "seeded sample" in search_notes(sampled)[0]
+    assert not search_notes(small_search)
 
 
 @pytest.mark.parametrize(("ranking", "sign"), [("adjusted_r2", -1), ("extended_bic", 1)])
 def test_each_ranking_orders_by_its_measure(ranking, sign, small_class):
-    analysis = analyze(small_class.dataset, Settings(search=SearchSettings(ranking=ranking), evidence=False))
-    assert np.diff([sign * getattr(each, ranking) for each in analysis.candidates]).min() > -1e-8
-    assert all(link.p is None for link in tactic_links(analysis, analysis.candidates[0]))
+    search = analyze(small_class.dataset, Settings(search=SearchSettings(ranking=ranking), evidence=False))
+    assert np.diff([sign * getattr(search.fit_of(each), ranking) for each in search.candidates]).min() > -1e-8
+    assert all(link.p is None for link in links_of(leading(search)).links)

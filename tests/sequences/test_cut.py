@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.data.actions import ATTEMPT, HINT, Actions, Labels
-from core.errors import InputError
+from core.errors import InputError, Remedy
 from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import cut
 from core.sequences.tau import suggest_tau
@@ -66,8 +66,9 @@ def test_a_senseless_tau_is_refused(tau):
 def test_what_the_log_lacks_is_named():
     with pytest.raises(InputError, match="no session column"):
         cut(ACTIONS, Coding("session"))
-    with pytest.raises(InputError, match="--tau none"):
+    with pytest.raises(InputError, match="set τ to none") as refused:
         cut(replace(ACTIONS, duration=None), Coding())
+    assert refused.value.remedy == Remedy("tau", value="none")
 
 
 def test_the_suggested_tau_falls_between_two_humps():

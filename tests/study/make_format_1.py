@@ -1,19 +1,20 @@
-"""How format-1.tacticlens was made. Once a release has written this format, that file must never be made again."""
+"""How version 1.0.0 made format-1.tacticlens. It runs only on that version, and the file must never be made again."""
 
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from core.actions.load import load
+from core.actions.recipe import Recipe
+from core.describe.names import tactics_of
+
+from core.analysis.model import Settings
 from core.analysis.run import analyze
-from core.analysis.settings import Settings
-from core.data.recipe import Recipe
-from core.reading.load import load
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study.file import save
 from core.study.model import Study, TacticNote
-from core.tactics.tactics import tactics_of
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,4 @@
 import copy
-import dataclasses
 import json
 import random
 import subprocess
@@ -12,34 +11,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.analysis.run import analyze
 from core.analysis.settings import Settings
+from core.answers.checks import verdict_of
+from core.data.recipe import Recipe
 from core.errors import InputError
-from core.search.partition import partition
+from core.hmm.model import Collection
+from core.reading.load import load
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study import file
 from core.study.file import open_study, save
-from core.study.model import Study, TacticNote
+from core.study.model import Analysis, Study
 from core.study.share import tactics_only
-from core.tactics.tactics import tactics_of
+from core.tactics.tactics import TacticNote
+from tests.support import QUICK, members, plain
 
 FORMAT_1 = Path(__file__).with_name("format-1.tacticlens")
-
-
-def plain(value):
-    """Nested values in a form that == compares exactly, types included."""
-    if dataclasses.is_dataclass(value):
-        return type(value), {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.shape, value.tobytes()
-    if isinstance(value, tuple):
-        return tuple(map(plain, value))
-    return "nan" if value != value else value
-
-
-def members(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def pack(path, contents):
@@ -54,50 +42,71 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def study(small_analysis):
-    second = small_analysis.candidates[1].number
+def study(small_search):
+    second = small_search.candidates[1].number
     notes = (TacticNote(second, 0, "Überlegt 考える", 'Two\nlines, "quoted"'),)
-    return Study(small_analysis.dataset, small_analysis.settings, small_analysis, second, notes)
+    return Study((replace(Study.of(small_search).analysis, chosen=second, notes=notes),))
+
+
+@pytest.fixture(scope="module")
+def format_2(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    dataset = load(Recipe.of(*simulate(World(students=12, actions=900, classes=2)).write(folder)))
+    save(Study.of(analyze(dataset, QUICK)), folder / "study.tacticlens")
+    return folder / "study.tacticlens"
+
+
+@pytest.fixture(params=[1, 2])
+def sample(request):
+    """A small study file of each format."""
+    return FORMAT_1 if request.param == 1 else request.getfixturevalue("format_2")
+
+
+def with_search(study, search):
+    return study.with_analysis(replace(study.analysis, search=search))
 
 
 @pytest.mark.parametrize("kind", ["empty", "data only", "recommended", "published", "tactics only"])
-def test_a_study_reopens_exactly_as_it_was(study, published_analysis, path, kind):
+def test_a_study_reopens_exactly_as_it_was(study, published_search, path, kind):
+    coding = Coding("problem", (2.5, 9), (("hint", ()),))
     saved = {
         "empty": Study(),
-        "data only": Study(study.dataset, Settings(Coding("problem", (2.5, 9), (("hint", ()),)))),
+        "data only": Study((Analysis(dataset=study.analysis.dataset, settings=Settings(coding)),)),
         "recommended": study,
-        "published": Study(published_analysis.dataset, published_analysis.settings, published_analysis),
+        "published": Study.of(published_search),
         "tactics only": tactics_only(study),
     }[kind]
     save(saved, path)
     opened = open_study(path)
     assert plain(opened) == plain(saved)
-    assert not opened.stale
+    assert not opened.analysis.stale
 
 
 def test_a_stale_study_keeps_the_data_and_settings_of_its_results(study, path):
     other = simulate(World(students=9, actions=300)).dataset
-    stale = replace(study, dataset=other, settings=Settings(Coding(tau=(3,))))
+    stale = study.with_analysis(replace(study.analysis, dataset=other, settings=Settings(Coding(tau=(3,)))))
     save(stale, path)
     opened = open_study(path)
-    assert opened.stale
+    assert opened.analysis.stale
     assert plain(opened) == plain(stale)
 
 
 def test_numbers_that_json_lacks_survive_in_valid_json(study, path):
-    odd = replace(study.analysis.candidates[0], extended_bic=-np.inf, test_r=np.nan, k=np.int64(3))
-    save(replace(study, analysis=replace(study.analysis, candidates=(odd,))), path)
+    odd = changed(
+        study.analysis.search, "findings.fits.0", lambda fit: replace(fit, extended_bic=-np.inf, test_r=np.nan)
+    )
+    odd = changed(odd, "runs.0.candidates.0.k", np.int64)
+    save(with_search(study, odd), path)
     json.loads(members(path)[file.BODY], parse_constant=pytest.fail)
-    assert plain(open_study(path).analysis.candidates[0]) == plain(odd)
+    assert plain(open_study(path).analysis.search) == plain(odd)
 
 
 def test_the_first_format_still_opens_and_still_classifies_alike():
-    study = open_study(FORMAT_1)
-    analysis, candidate = study.results()
-    assert study.dataset.simulated
-    assert study.dataset.check.students == len(study.dataset.actions.students) == 12
-    assert analysis.evidence.verdict is not None
-    first = tactics_of(analysis, candidate, study.notes)[0]
+    analysis = open_study(FORMAT_1).analysis
+    assert analysis.dataset.simulated
+    assert analysis.dataset.check.students == len(analysis.dataset.actions.students) == 12
+    assert verdict_of(analysis.search) is not None
+    first = analysis.tactics()[0]
     assert (first.name, first.notes) == ("Renamed", f"Holds {first.count} sequences.")
 
 
@@ -123,8 +132,8 @@ def test_what_is_no_study_gets_a_message(path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_truncated_or_jumbled_bytes_are_refused_or_read_rightly(path, seed):
-    rng, whole, expected = random.Random(seed), FORMAT_1.read_bytes(), plain(open_study(FORMAT_1))
+def test_truncated_or_jumbled_bytes_are_refused_or_read_rightly(sample, path, seed):
+    rng, whole, expected = random.Random(seed), sample.read_bytes(), plain(open_study(sample))
     refused = 0
     for _ in range(40):
         # The zip's directory is at the end, and a tiny target otherwise.
@@ -149,8 +158,8 @@ def places(node):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_sound_zip_of_jumbled_values_is_refused_or_usable(path, seed):
-    rng, contents = random.Random(seed), members(FORMAT_1)
+def test_a_sound_zip_of_jumbled_values_is_refused_or_usable(sample, path, seed):
+    rng, contents = random.Random(seed), members(sample)
     original, outcomes = json.loads(contents[file.BODY]), set()
     for _ in range(50):
         body = copy.deepcopy(original)
@@ -166,15 +175,16 @@ def test_a_sound_zip_of_jumbled_values_is_refused_or_usable(path, seed):
             outcomes.add("refused")
             continue
         outcomes.add("opened")
-        for candidate in study.analysis.candidates if study.analysis else ():
-            assert np.isfinite(partition(candidate.collection, study.analysis.sequences).shares).all()
+        search = study.analysis.search
+        for candidate in search.candidates if search else ():
+            assert np.isfinite(search.log.partition(candidate.collection).shares).all()
     assert outcomes == {"refused", "opened"}
 
 
 def changed(value, route, change):
     if not route:
         return change(value)
-    step, *rest = route
+    step, _, rest = route.partition(".")
     if step.isdigit():
         return tuple(changed(item, rest, change) if i == int(step) else item for i, item in enumerate(value))
     return replace(value, **{step: changed(getattr(value, step), rest, change)})
@@ -187,23 +197,40 @@ def changed(value, route, change):
         ("dataset.actions.type", lambda kind: kind + 2),
         ("dataset.actions.duration", lambda duration: duration[1:]),
         ("dataset.actions.step.names", lambda names: names[1:]),
-        ("dataset.outcome.values", lambda values: values[1:]),
-        ("sequences.patterns.values", lambda symbols: symbols + 1),
-        ("sequences.patterns.values", lambda symbols: symbols.astype(float)),
-        ("sequences.actions.offsets", lambda offsets: offsets[::-1]),
-        ("sequences.pattern", lambda pattern: pattern[::-1]),
-        ("candidates.0.collection.hmms", lambda hmms: hmms[1:]),
-        ("candidates.0.collection.hmms.0.emission", lambda emission: emission[:, 1:]),
-        ("candidates.0.collection.hmms.0.start", lambda start: start * np.nan),
-        ("candidates.0.predictor.coefficients", lambda coefficients: coefficients[1:]),
-        ("evidence.new_students.predicted", lambda predicted: predicted[1:]),
-        ("evidence.stability.agreement", lambda agreement: agreement[:, 1:]),
+        ("dataset.students.outcomes.0.values", lambda values: values[1:]),
+        ("runs.0.candidates.0.collection.hmms", lambda hmms: hmms[1:]),
+        ("runs.0.candidates.0.collection.hmms.0.emission", lambda emission: emission[:, 1:]),
+        ("runs.0.candidates.0.collection.hmms.0.start", lambda start: start * np.nan),
+        ("dataset.students.groupings.0.groups.codes", lambda codes: codes + 1),
+        ("runs.0.coding", lambda coding: replace(coding, tau=())),
+        ("runs.0.coding", lambda coding: replace(coding, level="session")),
+        ("refits.0.students", lambda students: students[1:]),
+        ("refits.0.candidate.collection.hmms.0.emission", lambda emission: emission[:, 1:]),
+        ("findings.order", lambda order: order[1:]),
+        ("findings.fits", lambda fits: fits[1:]),
+        ("findings.fits.0.predictor.coefficients", lambda coefficients: coefficients[1:]),
+        ("findings.evidence.new_students.predicted", lambda predicted: predicted[1:]),
+        ("findings.evidence.stability.agreement", lambda agreement: agreement[:, 1:]),
     ],
 )
 def test_parts_that_do_not_fit_together_are_refused(study, path, route, change):
-    save(replace(study, analysis=changed(study.analysis, route.split("."), change)), path)
+    save(with_search(study, changed(study.analysis.search, route, change)), path)
     with pytest.raises(InputError, match="damaged"):
         open_study(path)
+
+
+@pytest.mark.parametrize("hmms", [8, 9])
+def test_a_collection_of_more_than_eight_hmms_is_refused(study, path, hmms):
+    """The kernel has room for eight, and does not check."""
+    tactics = study.portable_tactics()
+    collection = Collection(tactics.collection.hmms[:1] * hmms, np.full(hmms, 1 / hmms))
+    many = replace(tactics, collection=collection, names=("A",) * hmms, colours=(0,) * hmms, predictor=None)
+    save(Study(tactics=many), path)
+    if hmms == 8:
+        assert len(open_study(path).tactics.collection) == 8
+    else:
+        with pytest.raises(InputError, match="damaged"):
+            open_study(path)
 
 
 SAVE_FOREVER = """
@@ -212,7 +239,7 @@ from core.study.file import open_study, save
 study = open_study(sys.argv[1])
 print(flush=True)
 for number in itertools.count():
-    save(dataclasses.replace(study, chosen=number), sys.argv[1])
+    save(study.with_analysis(dataclasses.replace(study.analysis, chosen=number)), sys.argv[1])
 """
 
 
@@ -224,4 +251,4 @@ def test_a_process_killed_while_saving_leaves_a_whole_study(study, path):
             assert saver.stdout.readline()
             time.sleep(rng.uniform(0.05, 0.2))
             saver.kill()
-        assert plain(replace(open_study(path), chosen=study.chosen)) == plain(study)
+        assert plain(open_study(path), without=["chosen"]) == plain(study, without=["chosen"])

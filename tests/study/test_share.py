@@ -2,6 +2,7 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 
 from core.analysis.run import analyze
@@ -11,35 +12,35 @@ from core.data.recipe import Recipe
 from core.errors import InputError
 from core.reading.load import load
 from core.search.model import SearchSettings
-from core.search.partition import partition
-from core.search.regression import regression
 from core.simulate.students import World, simulate
 from core.study.file import open_study, save
-from core.study.model import Study, TacticNote
+from core.study.model import Analysis, Study
 from core.study.share import tactics_only, with_coded_students
-from core.study.tactic_set import tactic_set
+from core.tactics.tactics import TacticNote
+from tests.support import plain, with_outcomes
 
 SECRET = "zelda"
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    """The secret is in every id, label and path, and in a student who is left out."""
+    """The secret is in every label and path, and in the ids of five students, one of whom is left out."""
     folder, simulated = tmp_path_factory.mktemp(SECRET), simulate(World(students=20, actions=2000, classes=2))
     log, scores = simulated.log, simulated.scores
-    log = log.with_columns(log[name] + f" {SECRET}" for name in ("student", "problem", "step"))
-    scores = scores.with_columns(scores[name] + f" {SECRET}" for name in ("student", "class", "group"))
+    ids = pl.col("student").replace({name: f"{name} {SECRET}" for name in scores["student"][:5]})
+    log = log.with_columns(ids, pl.col("problem", "step") + f" {SECRET}")
+    scores = scores.with_columns(ids, pl.col("class", "group") + f" {SECRET}")
     paths = folder / f"{SECRET}.csv", folder / f"{SECRET} scores.csv"
     log.write_csv(paths[0])
     scores.write_csv(paths[1])
     dataset = load(replace(Recipe.of(*paths), excluded=(scores["student"][0],)))
     covariates = ((f"teacher: {SECRET}", np.arange(19.0) % 3),)
-    dataset = replace(dataset, outcome=replace(dataset.outcome, covariates=covariates))
+    dataset = with_outcomes(dataset, replace(dataset.outcome, covariates=covariates))
     settings = Settings(search=SearchSettings(hmms=(2, 3), states=(2, 2)))
-    analysis = analyze(dataset, settings)
-    number = analysis.candidates[0].number
+    search = analyze(dataset, settings)
+    number = search.leader.number
     notes = TacticNote(number, 0, "Careful", f"Mostly {SECRET}"), TacticNote(number, 1, f"{SECRET.title()}'s way")
-    return Study(dataset, settings, analysis, notes=notes)
+    return Study((replace(Study.of(search).analysis, notes=notes),))
 
 
 def saved_bytes(study, path):
@@ -54,30 +55,31 @@ def test_no_identifying_text_is_in_a_shared_file(study, share, tmp_path):
     shared = saved_bytes(share(study), tmp_path / "shared")
     assert SECRET.encode() not in shared
     assert b"sim-" not in shared
-    assert tactic_set(open_study(tmp_path / "shared")).names[0] == "Careful"
+    assert open_study(tmp_path / "shared").portable_tactics().names[0] == "Careful"
 
 
 @pytest.mark.parametrize("state", ["stale", "not analysed"])
 def test_a_coded_copy_leaks_nothing_in_any_state(study, state, tmp_path):
-    study = replace(study, dataset=replace(study.dataset)) if state == "stale" else Study(study.dataset)
+    stale = replace(study.analysis.with_dataset(replace(study.analysis.dataset)), outgrown=True)
+    study = Study((stale if state == "stale" else Analysis(dataset=stale.dataset),))
     assert SECRET.encode() not in saved_bytes(with_coded_students(study), tmp_path / "shared")
-    assert not open_study(tmp_path / "shared").stale
+    assert open_study(tmp_path / "shared").analysis.stale == (state == "stale")
 
 
 def test_a_coded_copy_keeps_each_students_record_together_in_a_new_order(study):
     def records(study):
-        analysis, candidate = study.results()
-        dataset, actions = analysis.dataset, analysis.dataset.actions
+        tactics = study.analysis.tactics()
+        dataset, actions = tactics.dataset, tactics.dataset.actions
         columns = [
             np.bincount(actions.student, actions.duration),
             np.bincount(actions.student, actions.step.codes),
             dataset.outcome.values,
             dataset.outcome.pre,
-            dataset.outcome.classes.codes,
-            dataset.groups.codes,
-            analysis.evidence.new_students.predicted,
-            regression(candidate, analysis.sequences, dataset.outcome).predicted,
-            partition(candidate.collection, analysis.sequences).counts,
+            dataset.students.classes.codes,
+            dataset.students.groupings[0].groups.codes,
+            tactics.search.evidence.new_students.predicted,
+            tactics.predicted,
+            tactics.partition.counts,
         ]
         return np.column_stack(columns)
 
@@ -85,24 +87,25 @@ def test_a_coded_copy_keeps_each_students_record_together_in_a_new_order(study):
     before, after = records(study), records(coded)
     assert not np.allclose(before, after)
     assert np.allclose(before[before[:, 0].argsort()], after[after[:, 0].argsort()])
-    for numbers in (coded.dataset.actions.row, coded.dataset.actions.visit):
+    for numbers in (coded.analysis.dataset.actions.row, coded.analysis.dataset.actions.visit):
         assert (np.diff(numbers) >= 0).all(), "the old order can be read from these"
 
 
 def test_tactics_alone_hold_no_data_and_follow_the_chosen_collection(study):
-    chosen = study.analysis.candidates[1]
-    shared = tactics_only(replace(study, chosen=chosen.number))
-    assert (shared.dataset, shared.analysis, shared.notes) == (None, None, ())
-    assert shared.tactics.candidate.collection is chosen.collection
+    chosen = study.analysis.search.candidates[1]
+    shared = tactics_only(study.with_analysis(replace(study.analysis, chosen=chosen.number)))
+    assert (shared.datasets, shared.analysis.search, shared.analysis.notes) == ([], None, ())
+    assert plain(shared.tactics.collection) == plain(chosen.collection)
 
 
-def test_an_action_type_that_names_a_student_is_refused(study):
-    actions = study.dataset.actions
-    types = ActionType(f"wrote to {actions.students[3]}", "w"), actions.types[1]
-    with pytest.raises(InputError, match="holds a student's id"):
-        with_coded_students(Study(replace(study.dataset, actions=replace(actions, types=types))))
+def test_an_action_type_that_names_a_student_is_masked(study):
+    dataset = study.analysis.dataset
+    types = ActionType(f"wrote to {dataset.actions.students[3]}", "w"), dataset.actions.types[1]
+    named = Study((Analysis(dataset=replace(dataset, actions=replace(dataset.actions, types=types))),))
+    coded = with_coded_students(named).analysis.dataset.actions
+    assert [kind.name for kind in coded.types] == ["wrote to [name 1]", "hint"]
 
 
 def test_there_are_no_tactics_before_a_search(study):
     with pytest.raises(InputError, match="no results yet"):
-        tactics_only(Study(study.dataset))
+        tactics_only(Study((Analysis(dataset=study.analysis.dataset),)))

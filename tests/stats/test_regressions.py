@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from core.data.actions import Labels, Outcome
+from core.data.actions import Labels
+from core.data.students import Outcome
 from core.errors import InputError
-from core.search.regression import regression
 from core.stats.design import design_of, require_usable
 from core.stats.ridge import ridge
 from core.stats.stepwise import forward_selection
 
 
-def design_for(y, **more):
-    return design_of(Outcome("gain", "column", y, **more), np.ones(len(y), bool))
+def design_for(y, classes=None, **more):
+    return design_of(Outcome("gain", "column", y, **more), classes, np.ones(len(y), bool))
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -46,21 +46,6 @@ def test_collinear_and_constant_columns_never_enter_together():
     assert len(forward_selection(design_for(first + rng.normal(size=20)), x, everything=True).columns) == 1
 
 
-@pytest.mark.parametrize("which", ["small_analysis", "published_analysis"])
-def test_every_candidate_agrees_with_its_statsmodels_regression(which, request):
-    analysis = request.getfixturevalue(which)
-    for candidate in analysis.candidates:
-        fit = regression(candidate, analysis.sequences, analysis.dataset.outcome)
-        assert fit.adjusted_r2 == pytest.approx(candidate.adjusted_r2, abs=1e-7)
-        if which == "published_analysis" and candidate.predictor.selected:
-            coefficients = candidate.predictor.coefficients[list(candidate.predictor.selected)]
-            expected = [candidate.predictor.intercept, *coefficients]
-            np.testing.assert_allclose([term.coefficient for term in fit.terms], expected, 1e-6)
-            assert np.corrcoef(fit.test_predicted, analysis.dataset.outcome.values)[0, 1] == pytest.approx(
-                candidate.test_r
-            )
-
-
 def test_ridge_is_least_squares_on_much_data_and_near_zero_on_noise():
     rng = np.random.default_rng(1)
     shares, work = rng.normal(size=(4000, 3)), rng.normal(size=(4000, 1))
@@ -81,6 +66,6 @@ def test_ridge_is_least_squares_on_much_data_and_near_zero_on_noise():
     ],
 )
 def test_an_unusable_outcome_gets_a_plain_message(values, more, message):
-    outcome = Outcome("gain", "column", np.array(values, float), **more)
+    values = np.array(values, float)
     with pytest.raises(InputError, match=message):
-        require_usable(design_of(outcome, np.ones(len(outcome.values), bool)), outcome)
+        require_usable(design_for(values, **more), Outcome("gain", "column", values))

@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from core.answers.flows import flow_table, flows
-from core.answers.students import mix, pooled, shift, shift_table, student_table, timeline, trend
-from core.data.actions import ATTEMPT, HINT, Actions, Labels, Outcome
+from core.answers.comparison import compare_tactics
+from core.answers.shift import shift_of
+from core.answers.students import pooled, student_table, timeline, trend
+from core.data.actions import ATTEMPT, HINT, Actions, Labels
 from core.data.dataset import Dataset
+from core.data.students import Outcome, Students
 from core.search.model import Partition
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
@@ -30,11 +34,19 @@ def worked(*logs):
     return actions, sequences, Partition(np.zeros((2, 2)), np.eye(2), np.arange(2), sequences.pattern, counts, shares)
 
 
+class Named(list):
+    """Stands in for tactics, with the partition that a test chooses."""
+
+    def __init__(self, sequences, partition, names=NAMES):
+        super().__init__(SimpleNamespace(label=name) for name in names)
+        self.sequences, self.partition, self.labels = sequences, partition, names
+
+
 def test_a_student_without_sequences_has_no_mix_rather_than_zeros():
     actions, _, partition = worked("aaah", "-")
-    dataset = Dataset("d", actions, Outcome("gain", "gain", np.array([1.5, np.nan])))
+    dataset = Dataset("d", actions, Students((Outcome("gain", "gain", np.array([1.5, np.nan])),)))
     shown = student_table(dataset, partition, NAMES)
-    assert np.isnan(mix(partition)[1]).all()
+    assert np.isnan(partition.mix[1]).all()
     assert shown.header == ["Student", "Gain", "Sequences", *NAMES]
     assert shown.rows == [["s0", "1.50", "4", "75.0%", "25.0%"], ["s1", "—", "0", "—", "—"]]
 
@@ -46,7 +58,7 @@ def test_a_timeline_is_the_students_own_sequences_in_order():
 
 def test_every_student_counts_equally_in_the_shift():
     _, sequences, partition = worked("h" * 50 + "a" * 50, "aa", "h")
-    shown = shift_table(sequences, partition, NAMES)
+    shown = shift_of(Named(sequences, partition)).table
     assert shown.rows == [
         ["Attempt", "50.0%", "100.0%", "+50.0", "1", "0"],
         ["Hint", "50.0%", "0.0%", "-50.0", "0", "1"],
@@ -55,10 +67,10 @@ def test_every_student_counts_equally_in_the_shift():
 
 
 def test_long_work_is_cut_in_fifths_and_single_sequences_not_at_all():
-    fifths = shift(*worked("hhhaaaaaaa")[1:])
+    fifths = shift_of(Named(*worked("hhhaaaaaaa")[1:]))
     assert fifths.part.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
-    assert fifths.shares[0, :, 1] == pytest.approx([1, 0.5, 0, 0, 0])
-    assert shift(*worked("a", "h")[1:]) is None
+    assert fifths.means[:, 1] == pytest.approx([1, 0.5, 0, 0, 0])
+    assert shift_of(Named(*worked("a", "h")[1:])) is None
 
 
 def test_pooling_keeps_every_row_once():
@@ -73,9 +85,9 @@ def test_a_trend_skips_missing_scores_and_needs_shares_that_vary():
 
 
 def test_flows_count_the_sequences_that_two_collections_share():
-    first, second = worked("aaahh")[2], worked("ahhhh")[2]
-    flow = flows(first, second)
-    shown = flow_table(flow, NAMES, ["X", "Y"])
-    assert flow.tolist() == [[1, 2], [0, 2]]
+    (_, sequences, first), second = worked("aaahh"), worked("ahhhh")[2]
+    comparison = compare_tactics(Named(sequences, first), Named(sequences, second, ["X", "Y"]), ("Left", "Right"))
+    shown = comparison.table
+    assert comparison.common.tolist() == [[1, 2], [0, 2]]
     assert shown.rows == [["Attempt", "Y", "2", "66.7%"], ["Attempt", "X", "1", "33.3%"], ["Hint", "Y", "2", "100.0%"]]
     assert shown.note.startswith("80.0%")

@@ -22,7 +22,7 @@ from core.reading.load import load
 from core.tables import files, limits, text
 from core.tables.source import Source
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "reading" / "cases"
 PLAIN = (CASES / "plain.csv").read_text(encoding="utf-8")
 HEADER, *ROWS = list(csv.reader(PLAIN.splitlines()))
 RIGHT = {"007": ["AaAHhA", "A", "a", "Ha", "A"], "7": ["Hhha", "Aa"], "Søren": ["AhA", "a"]}
@@ -150,8 +150,8 @@ def test_a_sheet_can_be_chosen(write):
     recipe = Recipe.of(path)
     guessed = load(recipe)
     assert guessed.actions.students == ("007",)
-    assert "2 other tables" in guessed.check.notes[0]
-    chosen = load(replace(recipe, log=replace(recipe.log, sheets=("A", "B")), scores=recipe.log))
+    assert "2 other tables" in str(guessed.check.notes[0])
+    chosen = load(replace(recipe, log=replace(recipe.log, sheets=("A", "B")), scores=(recipe.log,)))
     assert chosen.actions.students == ("007", "7")
     assert chosen.outcome.values[1] == 2
 
@@ -188,7 +188,11 @@ def test_spss_labels_and_missing_codes(read, tmp_path):
     )
     dataset = read("student,action\n1,hint\n2,hint\n3,hint\n", tmp_path / "s.sav")
     assert dataset.outcome.values.tolist() == pytest.approx([5, float("nan"), 1], nan_ok=True)
-    assert [dataset.groups.at(student) for student in range(3)] == ["control", "tutored", "control"]
+    assert [dataset.students.groupings[0].groups.at(student) for student in range(3)] == [
+        "control",
+        "tutored",
+        "control",
+    ]
     labels_of = struct.pack("<3i", 4, 1, 4)
     content = (tmp_path / "s.sav").read_bytes()
     assert labels_of in content
