@@ -1,20 +1,25 @@
 """Small steps that many tests take."""
 
 import dataclasses
+import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pytest
 
+from app.cli.main import main
 from core.analysis.ask import ask
 from core.analysis.settings import Settings
 from core.jobs import Job
 from core.search.model import SearchSettings
+from core.study.file import open_study, save
 from core.study.records import RECORDS
 from core.tactics.tactics import Tactics
 
 QUICK = Settings(search=SearchSettings(hmms=(2, 3), states=(2, 2)))
-QUICK_OPTIONS = ("--hmms", "2-3", "--states", "2")
+QUICK_OPTIONS = ("--hmms", "2-3", "--states", "2")  # the same
 
 
 def with_outcomes(dataset, *outcomes):
@@ -50,3 +55,17 @@ def members(path):
     """A zip's files by name."""
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def run(*arguments):
+    """The command line, which must succeed."""
+    assert main([str(argument) for argument in arguments]) == 0
+
+
+def summary(folder):
+    return json.loads(Path(folder, "summary.json").read_text(encoding="utf-8"), parse_constant=pytest.fail)
+
+
+def reopened(study, folder):
+    save(study, folder / "reopened.tacticlens")
+    return open_study(folder / "reopened.tacticlens")
