@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -94,3 +95,13 @@ def spell():
         return found
 
     return spelled
+
+
+@pytest.fixture
+def own_folders(tmp_path, monkeypatch):
+    """For a test that runs commands: it works in a folder of its own, away from the user's files."""
+    monkeypatch.setenv("TACTICLENS_HOME", str(tmp_path / "home"))
+    # Blank leaves the compiled kernel where the other tests have it.
+    monkeypatch.setenv("NUMBA_CACHE_DIR", os.environ.get("NUMBA_CACHE_DIR", ""))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    monkeypatch.chdir(tmp_path)

@@ -19,12 +19,19 @@ class Dataset:
     check: DataCheck | None = None
     tables: tuple[HeldTable, ...] = ()  # the log and then the scores, from which it can be read again
     first_recipe: Recipe | None = None  # how the real log was read, where `recipe` is gone or reads a stand-in
-    name_digests: tuple[int, ...] = ()  # of the words in the scores' columns of names, which are not kept themselves
+    name_digests: tuple[int, ...] = ()  # of the words of names that it does not hold, for the guard to know them by
 
     @property
     def outcome(self) -> Outcome | None:
         """The one on show."""
         return self.students.outcomes[0] if self.students.outcomes else None
+
+    @property
+    def known_ids(self) -> set[str]:
+        """Every id that its files held, those of students who were left out too."""
+        listed = (pair for each in (self.check.lists if self.check else ()) for pair in each.ids)
+        excluded = self.recipe.excluded if self.recipe else ()
+        return {*self.actions.students, *excluded, *(name for pair in listed for name in pair.split(" ≈ "))}
 
     @property
     def untimed(self) -> bool:

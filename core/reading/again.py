@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.data.dataset import Dataset
+from core.data.names import digest, telling_words
 from core.data.recipe import Recipe
 from core.data.roles import ROLES, roles_in
 from core.data.same import same
@@ -38,11 +39,15 @@ def in_place_of(before: Dataset | None, dataset: Dataset) -> Dataset:
     """A data set just read, with what only the one before it knows, and sharing its actions if they are equal."""
     if before is None or dataset.recipe is None:
         return dataset
+    # A note may still name a student whom only an earlier file had.
+    forgotten: set[str] = set()
+    if (then := before.known_ids) - (now := dataset.known_ids):
+        forgotten = telling_words(list(then)) - telling_words(list(now))
     return replace(
         dataset,
         actions=before.actions if same(before.actions, dataset.actions) else dataset.actions,
         first_recipe=(before.first_recipe or before.recipe) if dataset.recipe.log.stand_in else None,
-        name_digests=tuple(sorted({*before.name_digests, *dataset.name_digests})),
+        name_digests=tuple(sorted({*before.name_digests, *dataset.name_digests, *map(digest, forgotten)})),
     )
 
 
@@ -98,6 +103,12 @@ def _with_files(recipe: Recipe, shelf: Shelf, new: Recipe) -> tuple[Recipe, Role
         if (columns := alone.role(role.name)) and all(map(headings.find, columns))
     }
     there = SideBySide([*kept, *added])
+    for rule in recipe.filters:
+        if not (there.find(rule.column) or log.find(rule.column)):
+            raise InputError(
+                f"{headings.name} takes the place of the file with “{rule.column}”, which chooses the study's "
+                "students. Add that column to it, or give its scores new names so that both files are used."
+            )
     roles = {
         role.name: tuple(
             name for name in recipe.role(role.name) if there.find(name) or (role.file == "either" and log.find(name))

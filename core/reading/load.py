@@ -22,6 +22,7 @@ from core.reading.assign import (
 )
 from core.reading.classes import enclosing_columns
 from core.reading.log import Log, NoActions, read_log
+from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
 from core.reading.presets import preset_of
 from core.reading.roster import Roster
@@ -125,7 +126,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
         recipe=recipe,
         check=check,
         tables=(log.columns.held, *(sheet.columns.held for sheet in sheets)),
-        name_digests=tuple(sorted({word for sheet in sheets for word in sheet.name_digests(job.part(1, 1))})),
+        name_digests=name_digests(table, scores, recipe, job.part(1, 1)),
     )
     job.report(1, "Done")
     yield Reading(recipe, table, scores, check, log.actions, dataset)

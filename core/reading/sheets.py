@@ -1,12 +1,10 @@
 """A file of scores, and how its students match the log's."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.data.names import digest, telling_words
 from core.data.recipe import Filter, ReadingQuestion, Recipe
 from core.data.remarks import Remark, first_few
 from core.errors import InputError
@@ -15,12 +13,7 @@ from core.reading.assign import Unassigned, key_of
 from core.reading.columns import JOIN, Columns
 from core.reading.log import Log
 from core.reading.roster import near_matches, owners
-from core.tables.held import HeldTable
-from core.tables.table import SourceTable, plain
-
-_NAMES = re.compile(
-    r"(first|last|given|family|middle|sur|fore|nick|full|student|pupil|user|userfull)?name|emailaddress|email"
-)
+from core.tables.table import SourceTable
 
 
 class ScoreSheet:
@@ -42,15 +35,6 @@ class ScoreSheet:
             yield Remark("nameless-scores", count=nameless)
         if self.table.unread_sheets:
             yield Remark("unread-scores", count=self.table.unread_sheets)
-
-    def name_digests(self, job: Job) -> set[int]:
-        """Of every word in its columns of names, so that these can be kept out of whatever leaves the study."""
-        names = [column for column in self.table.columns if _NAMES.fullmatch(plain(column))]
-        if not names or isinstance(self.table, HeldTable):
-            return set()
-        columns = Columns(self.table, job, names)
-        cells = ([cell.partition("@")[0] for cell in columns.labels(name).names] for name in names)
-        return {digest(word) for column in cells for word in telling_words(column)}
 
 
 def filtered_students(

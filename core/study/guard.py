@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, compress
 
 from core.data.actions import ATTEMPT, HINT
 from core.data.dataset import Dataset
-from core.data.names import RUN, digest, folded, is_telling, name_words, telling_words
+from core.data.names import RUN, digest, folded, is_telling, is_unspaced, name_words, telling_words
 from core.data.recipe import IGNORE
 from core.data.students import POST_TEST, PRE_TEST
 from core.reading.columns import JOIN
@@ -26,7 +26,7 @@ class Guard:
     """It knows every id that a study's files held, those of students who were left out too, and the scores' names."""
 
     def __init__(self, datasets: Sequence[Dataset]) -> None:
-        ids = sorted({name for dataset in datasets for name in _ids_in(dataset)})
+        ids = sorted({name for dataset in datasets for name in dataset.known_ids})
         parts = Counter(part for name in ids for part in name.split(JOIN))
         personal = [" ".join(part for part in name.split(JOIN) if parts[part] < FEWEST_SHARING) for name in ids]
         # An id such as "sim-07" or "S 7" points to someone only when it is whole.
@@ -61,19 +61,13 @@ class Guard:
 
     def _is_name(self, run: str) -> bool:
         whole = folded(run)
-        # Chinese and Japanese set no spaces, and their names are short.
-        shortest = 2 if any(unicodedata.east_asian_width(mark) == "W" for mark in run) else SHORTEST_INSIDE
+        shortest = 2 if is_unspaced(run) else SHORTEST_INSIDE
         sizes = range(shortest, min(len(whole), LONGEST_NAME))
         inside = (whole[start : start + size] for size in sizes for start in range(len(whole) - size + 1))
-        return any(word in self._words or digest(word) in self._digests for word in chain(name_words(run), inside))
+        owner = [whole[:-1]] if len(whole) > 4 and whole.endswith("s") else []  # "Annas", as German writes "Anna's"
+        spellings = chain(name_words(run), owner, inside)
+        return any(word in self._words or digest(word) in self._digests for word in spellings)
 
 
 def _squeezed(text: str) -> str:
     return "".join(RUN.findall(folded(text)))
-
-
-def _ids_in(dataset: Dataset) -> Iterator[str]:
-    yield from dataset.actions.students
-    yield from dataset.recipe.excluded if dataset.recipe else ()
-    for listed in dataset.check.lists if dataset.check else ():
-        yield from (name for pair in listed.ids for name in pair.split(" ≈ "))
