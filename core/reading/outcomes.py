@@ -57,8 +57,12 @@ def outcomes_of(
         scored = _from_tests(kind, recipe, (before, after), pre, post)
         found = [replace(scored, how=(*scored.how, Remark("first-try"))) if tests else scored]
     covariates = tuple(entry for column in recipe.role("covariate") for entry in _covariate(columns, column))
-    named = [replace(each, outcome=replace(each.outcome, tests=(before, after))) for each in found]
+    named = [replace(each, outcome=_with_test_names(each.outcome, before, after)) for each in found]
     return [_with_covariates(each, covariates, recipe) for each in named] if covariates else named
+
+
+def _with_test_names(outcome: Outcome, before: str, after: str) -> Outcome:
+    return replace(outcome, tests=(before, POST_TEST if outcome.post is None else after))
 
 
 def _from_column(

@@ -13,7 +13,7 @@ from core.reading.presets import PLAIN
 from core.reading.units import guessed_use
 from core.tables.held import HeldTable, packed
 from core.tables.source import Source
-from core.tables.table import ROW, FileStarts
+from core.tables.table import ROW, FileStarts, find_column
 
 
 def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
@@ -70,19 +70,24 @@ def _key_columns(dataset: Dataset) -> dict[str, pl.Series]:
 
 
 def _student_roles(dataset: Dataset) -> ByRole:
-    students = dataset.students
-    roles: ByRole = {
-        "class": _column("class", students.classes),
-        "group": {each.name: _cells(each.groups) for each in students.groupings},
-    }
+    students, roles = dataset.students, ByRole()
     if outcome := dataset.outcome:
-        roles |= {
-            "pre": _column(outcome.tests[0], outcome.pre),
-            "post": _column(outcome.tests[1], outcome.post),
+        # Only the outcome that is the post-test, or the gain, holds the post-test.
+        tested = next((each for each in students.outcomes if each.post is not None), outcome)
+        roles = {
+            "pre": _column(tested.tests[0], tested.pre),
+            "post": _column(tested.tests[1], tested.post),
             "covariate": {name: _cells(values) for name, values in outcome.covariates},
         }
         columns = {each.name: _cells(each.values) for each in students.outcomes if each.kind == "column"}
         roles["outcome"] = {name: cells for name, cells in columns.items() if name not in roles["post"]}
+
+    def unused(name: str, role: str) -> str:
+        """A column with two roles may no longer hold the same values in both."""
+        return f"{name} ({role})" if any(find_column(list(taken), name) for taken in roles.values()) else name
+
+    roles["group"] = {unused(each.name, "group"): _cells(each.groups) for each in students.groupings}
+    roles["class"] = _column(unused("class", "classmates"), students.classes)
     return roles
 
 

@@ -41,7 +41,10 @@ def _dataset(old: Json, actions: int, first_recipe: Json | None) -> Json:
     roles = dict(recipe["columns"]) if recipe else {}
     if outcome:
         tests = {} if recipe and recipe["score_tests"] else roles
-        outcome["tests"] = [(tests.get(role) or [name])[0] for role, name in (("pre", PRE_TEST), ("post", POST_TEST))]
+        usual = {"pre": PRE_TEST, "post": POST_TEST}
+        outcome["tests"] = [
+            name if outcome[role] is None else (tests.get(role) or [name])[0] for role, name in usual.items()
+        ]
     group = (roles.get("group") or ["group"])[0]
     return {
         "name": old["name"],
