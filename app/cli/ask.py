@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from app.arguments.settings import add_tested_option
 from app.cli.output import add_output_options, prepare_folder, print_check, print_where
 from app.cli.results import add_report_options, write_results
 from app.cli.running import step
-from core.analysis.ask import answered, moved_to
+from core.analysis.ask import answered, is_same_question, moved_to
 from core.analysis.model import Search
 from core.data.dataset import Dataset
 from core.data.recipe import Recipe
@@ -83,8 +83,19 @@ def _answered(before: Search, dataset: Dataset, args: argparse.Namespace, job: J
         )
         raise InputError(f"{cause}, so this question takes a new search. Run tacticlens analyze.")
     is_same_outcome = _labels(dataset) == _labels(before.dataset)
-    tested = [*(before.findings.outcomes if is_same_outcome else ()), *map(OutcomeTest, args.also_tested)]
-    return answered(replace(search, settings=replace(search.settings, evidence=not args.no_evidence)), tested, job)
+    tested = [*(before.findings.outcomes if is_same_outcome else ()), *_named(args.also_tested, before)]
+    search = replace(search, settings=replace(search.settings, evidence=not args.no_evidence))
+    # An old study may not hold all that it would take to work out its findings again.
+    if is_same_question(before, search) and before.findings.finished and not args.also_tested:
+        return search
+    return answered(search, tested, job)
+
+
+def _named(names: Sequence[str], search: Search) -> Iterator[OutcomeTest]:
+    """An outcome that the search was asked about also goes by its name alone: "gain" for "gain (pre to post)"."""
+    for name in names:
+        known = (each for each in search.findings.outcomes if name in (each.label, each.label.partition(" (")[0]))
+        yield next(known, OutcomeTest(name))
 
 
 def _labels(dataset: Dataset) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.analysis.findings import checked_findings, ranked_findings
-from core.analysis.model import Run, Search
+from core.analysis.model import Findings, Run, Search
 from core.analysis.settings import Settings, allowed_settings, codings_of
 from core.data.actions import by_first_use
 from core.data.dataset import Dataset
@@ -53,10 +53,13 @@ def ask(search: Search, dataset: Dataset, settings: Settings, job: Job) -> Searc
     if moved is None:
         return None
     moved = replace(moved, settings=asked_of(search, settings))
-    before, now = (replace(each.students, groupings=()) for each in (search.dataset, dataset))
-    if same(before, now) and moved.settings == search.settings:
-        return moved
-    return answered(moved, search.findings.outcomes, job)
+    return moved if is_same_question(search, moved) else answered(moved, search.findings.outcomes, job)
+
+
+def is_same_question(before: Search, now: Search) -> bool:
+    """Whether the findings of the one hold for the other. Groups have no part in them."""
+    students = (replace(search.dataset.students, groupings=()) for search in (before, now))
+    return same(*students) and before.settings == now.settings
 
 
 def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:
@@ -68,11 +71,17 @@ def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:
         findings = replace(ranked_findings(search, search.runs[0]), outcomes=tuple(tested))
         if not search.finished:
             return replace(search, findings=findings)
-        if findings.order[0] == earlier.order[0]:
-            # Stability has nothing to do with the outcome, and an old study has no refits to measure it again.
-            findings = replace(findings, evidence=Evidence(stability=earlier.evidence.stability))
+        if findings.order[0] == earlier.order[0] and search.settings.evidence:
+            findings = replace(findings, evidence=_without_outcome(earlier))
         *_, findings = checked_findings(replace(search, findings=findings), tested, job)
     return replace(search, findings=replace(findings, seconds=time.perf_counter() - began))
+
+
+def _without_outcome(findings: Findings) -> Evidence:
+    """The evidence that holds for any outcome. An old study lacks the collections to measure it again."""
+    rows = findings.evidence.sweep if findings.ranking == "fit" else ()
+    sweep = tuple(replace(row, adjusted_r2=None, test_r=None, best_test_r=None, p=None) for row in rows)
+    return Evidence(stability=findings.evidence.stability, sweep=sweep)
 
 
 def moved_to(search: Search, dataset: Dataset, job: Job) -> Search | None:

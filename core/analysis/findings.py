@@ -80,7 +80,7 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
 
     if len(search.runs) > 1:
         evidence = replace(evidence, sweep=tuple(_sweep_rows(search, sweep_p, job)))
-    if search.refits:
+    if search.refits and search.settings.evidence:
         job.check()
         others = [refit.candidate.collection for refit in search.refits]
         evidence = replace(evidence, stability=stability(search.leader.collection, others, search.log))
@@ -136,8 +136,11 @@ def _new_students(search: Search, outcome: Outcome, job: Job) -> NewStudents | N
 def _sweep_rows(search: Search, p: dict[Coding, float], job: Job) -> Iterator[SweepRow]:
     actions, leader = len(search.dataset.actions), search.leader.collection
     ours = tactic_of_action(leader, search.log, actions)
-    for run in (run for run in search.runs if run.candidates):
+    for run in search.runs:
         job.check()
+        if not run.candidates:
+            yield from (row for row in search.evidence.sweep if row.coding == run.coding)
+            continue
         findings = search.findings if run is search.runs[0] else ranked_findings(search, run)
         best = next(each.collection for each in run.candidates if each.number == findings.order[0])
         fit = next((fit for fit in findings.fits if fit.candidate == findings.order[0]), None)

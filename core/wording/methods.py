@@ -103,8 +103,11 @@ def _checks(search: Search) -> list[str]:
             "tactics found without the outcome and holding the amount of work equal."
         )
     if evidence.sweep:
-        allowed = ", and p-values allow for all of them (Westfall–Young)" if chance else ""
-        sentences.append(f"{len(evidence.sweep)} settings of τ and level were compared{allowed}.")
+        # Where an old study did not keep a setting's tactics, that setting has no p of its own.
+        is_joint = sum(row.p is not None for row in evidence.sweep) == len(search.runs)
+        correction = "Westfall–Young" if is_joint else "Bonferroni"
+        allowed = f", and p-values allow for all of them ({correction})" if chance else ""
+        sentences.append(f"{len(search.runs)} settings of τ and level were compared{allowed}.")
     if (outcomes := len(search.findings.outcomes)) > 1:
         sentences.append(f"{outcomes} outcomes were tested, and p-values allow for all of them (Bonferroni).")
     if evidence.pre_test:
