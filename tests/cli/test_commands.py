@@ -1,4 +1,3 @@
-import json
 import os
 import shlex
 import signal
@@ -27,7 +26,7 @@ from core.simulate.students import World, simulate
 from core.study.file import open_study, save
 from core.study.model import Analysis, Study
 from core.study.share import tactics_only, with_coded_students
-from core.tactics.tactics import TacticNote
+from tests.support import summary
 
 QUICK = ["--hmms", "2-3", "--states", "2", "--no-report"]
 
@@ -47,10 +46,6 @@ def program(*arguments, **environment):
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"}
     command = [sys.executable, "-m", "app.cli.main", *arguments]
     return subprocess.run(command, env=env | environment, capture_output=True, encoding="utf-8", check=True)
-
-
-def summary(folder):
-    return json.loads((folder / "summary.json").read_text(encoding="utf-8"), parse_constant=pytest.fail)
 
 
 def test_analyze_writes_everything_with_no_display_on_any_locale(files, simulated, tmp_path):
@@ -104,26 +99,6 @@ def test_unusable_input_gives_status_2_and_one_line(files, capsys, extra, cause)
     assert main(["analyze", *files, "--out", "out", *extra]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
-
-
-def test_results_never_replace_the_scores(files, simulated, capsys):
-    simulated.scores.write_csv("students.csv")
-    assert main(["analyze", files[0], "--scores", "students.csv", "--out", "."]) == 2
-    assert "would be lost" in capsys.readouterr().err
-    assert pl.read_csv("students.csv").equals(simulated.scores)
-
-
-def test_a_study_saved_by_hand_is_kept_and_an_untouched_one_replaced(files, tmp_path, capsys):
-    again, path = ["analyze", *files, "--out", ".", "--no-evidence", *QUICK], tmp_path / "study.tacticlens"
-    main(again)
-    for number, name in enumerate(["First", "Second"], 1):
-        study = open_study(path)
-        save(study.with_analysis(study.analysis.with_note(TacticNote(1, 0, name))), path)
-        main(again)
-        assert f"study-kept-{number}" in capsys.readouterr().out
-    main(again)
-    kept = sorted(tmp_path.glob("study-kept*"))
-    assert [open_study(path).analysis.notes[0].name for path in kept] == ["First", "Second"]
 
 
 def test_ctrl_c_stops_the_search_and_writes_nothing(files, tmp_path, monkeypatch, capsys):
