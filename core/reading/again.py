@@ -7,7 +7,7 @@ from pathlib import Path
 from core.data.dataset import Dataset
 from core.data.names import digest, telling_words
 from core.data.recipe import Recipe
-from core.data.roles import ROLES, roles_in
+from core.data.roles import ROLES, Role, roles_in
 from core.data.same import same
 from core.errors import InputError
 from core.jobs import Job
@@ -109,10 +109,13 @@ def _with_files(recipe: Recipe, shelf: Shelf, new: Recipe) -> tuple[Recipe, Role
                 f"{headings.name} takes the place of the file with “{rule.column}”, which chooses the study's "
                 "students. Add that column to it, or give its scores new names so that both files are used."
             )
+
+    def is_left(role: Role, name: str) -> bool:
+        is_the_logs = role.file == "either" or not SideBySide(shelf.scores(recipe)).find(name)
+        return bool(there.find(name) or (is_the_logs and log.find(name)))
+
     roles = {
-        role.name: tuple(
-            name for name in recipe.role(role.name) if there.find(name) or (role.file == "either" and log.find(name))
-        )
+        role.name: tuple(name for name in recipe.role(role.name) if is_left(role, name))
         for role in roles_in("scores", "either")
     }
     keys = [name for name in roles["score-student"] if SideBySide(kept).find(name)]

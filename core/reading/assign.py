@@ -34,9 +34,10 @@ def with_log_roles(recipe: Recipe, log: SourceTable, preset: Preset) -> Recipe:
 
 
 def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTable]) -> Recipe:
-    """Fill in the roles that describe students. Without any `sheets` of scores, the log may hold them."""
+    """Fill in the roles that describe students. The log may hold them, but is guessed at only without `sheets`."""
     scores = SideBySide(sheets) if sheets else None
-    roles = _chosen(recipe, "scores", scores or log)
+    tables = [table for table in (scores, log) if table is not None]
+    roles = _chosen(recipe, "scores", *tables)
     guessed = _usual("scores", scores or log, roles)
     if scores is None:
         # In a log, a column called "outcome" or "score" is about one action.
@@ -51,7 +52,6 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
         guessed["outcome"] = ()
     filled = {role.name: roles.get(role.name, guessed[role.name]) for role in roles_in("scores")}
 
-    tables = [table for table in (scores, log) if table is not None]
     chosen = _chosen(recipe, "either", *tables)
     taken = {**dict(recipe.columns), **filled, "covariate": (), "extra": ()}
     for role in roles_in("either"):

@@ -1,4 +1,4 @@
-"""`apply` on a log that holds its own pre- and post-test."""
+"""`apply` and `ask` on a log that holds its own pre- and post-test."""
 
 import numpy as np
 import polars as pl
@@ -6,7 +6,7 @@ import pytest
 
 from core.study.file import open_study, save
 from core.study.share import tactics_only, with_coded_students
-from tests.support import QUICK_OPTIONS, run
+from tests.support import QUICK_OPTIONS, run, summary
 
 ITEMS = 10
 
@@ -50,3 +50,10 @@ def test_a_file_of_scores_takes_the_place_of_the_tests(log, two_classes):
     scores.write_csv("scores.csv")
     run("apply", "first/study.tacticlens", "log.csv", "--scores", "scores.csv", "--out", "second")
     np.testing.assert_allclose(pl.read_csv("second/students.csv")["outcome"], scores["post"] - scores["pre"])
+
+
+@pytest.mark.parametrize(("column", "outcome"), [("condition", "gain"), ("grade", "grade")])
+def test_a_file_that_is_added_replaces_the_tests_only_with_an_outcome_of_its_own(log, two_classes, column, outcome):
+    two_classes[1].select("student", **{column: "passed"}).write_csv("more.csv")
+    run("ask", "first/study.tacticlens", "--scores", "more.csv", "--no-report", "--out", "second")
+    assert summary("second")["outcome"] == outcome

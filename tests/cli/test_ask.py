@@ -123,6 +123,29 @@ def test_a_file_of_groups_is_added_and_the_outcome_stays(method, column, options
     assert summary("asked")["evidence"] == summary("first")["evidence"]
 
 
+def test_scores_that_the_log_holds_stay_when_a_file_of_groups_is_added(two_classes, scores, ask):
+    two_classes[0].join(scores["student", "pre", "post", "age"], "student", maintain_order="left").write_csv("log.csv")
+    scores.select("student", condition="arm").write_csv("groups.csv")
+    analyze("first", "--column", "covariate=age")
+    ask("--scores", "groups.csv")
+    assert results("asked")[1:] == results("first")[1:]
+    assert summary("asked")["groups"]["column"] == "condition"
+    run(*arguments_for(open_study("asked/study.tacticlens")), "--no-report")
+    assert results("tacticlens-results") == results("asked")
+
+
+def test_students_with_a_key_of_two_columns_are_found_in_a_new_file(two_classes, scores, ask):
+    school, number = pl.col("student").str.slice(4, 1).alias("school"), pl.col("student").str.tail(1)
+    two_classes[0].with_columns(school, number).write_csv("log.csv")
+    scores.select(school, number, "pre", "post").write_csv("scores.csv")
+    scores.select(school, number, grade="exam").rename(str.upper).write_csv("later.csv")
+    key = "--column", "student=school", "--column", "student=student"
+    analyze("first", *SCORES, *key)
+    analyze("fresh", "--scores", "later.csv", *key)
+    ask("--scores", "later.csv")
+    assert results("asked") == results("fresh")
+
+
 def test_questions_can_follow_one_another_in_one_folder(scores, ask):
     analyze("first", *SCORES)
     before = results("first")
