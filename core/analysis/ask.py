@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.analysis.findings import checked_findings, ranked_findings
-from core.analysis.model import Findings, Run, Search
+from core.analysis.model import CodingRun, Findings, Search
 from core.analysis.settings import Settings, allowed_settings, codings_of
 from core.data.actions import by_first_use
 from core.data.dataset import Dataset
@@ -116,7 +116,7 @@ def _on_other_actions(search: Search, dataset: Dataset, job: Job) -> Search | No
         if symbols is None:
             return None
         renumbered[run.coding] = renumber = partial(_with_symbols, symbols)
-        runs.append(Run(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
+        runs.append(CodingRun(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
     refits = (replace(refit, candidate=renumbered[search.coding](refit.candidate)) for refit in search.refits)
     return replace(search, dataset=dataset, runs=tuple(runs), refits=tuple(refits), logs=logs)
 

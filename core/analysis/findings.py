@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import __version__
-from core.analysis.model import Findings, Run, Search
+from core.analysis.model import CodingRun, Findings, Search
 from core.data.dataset import Dataset
 from core.data.students import Outcome
 from core.evidence.chance import Pool, ShuffleTest, allowing_for, chance, shuffle_test
@@ -32,7 +32,7 @@ def usable_design(dataset: Dataset, outcome: Outcome, log: CodedLog) -> Design:
     return design
 
 
-def ranked_findings(search: Search, run: Run, known: Sequence[OutcomeFit] = ()) -> Findings:
+def ranked_findings(search: Search, run: CodingRun, known: Sequence[OutcomeFit] = ()) -> Findings:
     """A run's candidates fitted to the outcome and ranked, with no check yet. The `known` fits are kept."""
     outcome, settings = search.dataset.outcome, search.settings.search
     fits: list[OutcomeFit] = []

@@ -19,7 +19,7 @@ from core.stats.predictor import Predictor
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class CodingRun:
     """The search of one coding."""
 
     coding: Coding  # with its level filled in
@@ -54,7 +54,7 @@ class Search:
     dataset: Dataset  # which may be a later one than it ran on, if that gives the same sequences
     settings: Settings
     version: str  # of TacticLens, when it ran
-    runs: tuple[Run, ...]  # the main coding, and then the rest of the sweep
+    runs: tuple[CodingRun, ...]  # the main coding, and then the rest of the sweep
     findings: Findings
     planned: int  # how many candidates a whole search gives
     refits: tuple[Refit, ...] = ()

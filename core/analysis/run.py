@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from core import __version__
 from core.analysis.crew import Crew
 from core.analysis.findings import checked_findings, ranked_findings, usable_design
-from core.analysis.model import Findings, Refit, Run, Search
+from core.analysis.model import CodingRun, Findings, Refit, Search
 from core.analysis.settings import Settings, codings_of
 from core.data.dataset import Dataset
 from core.evidence.folds import folds
@@ -38,7 +38,7 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested
         dataset=dataset,
         settings=settings,
         version=__version__,
-        runs=tuple(Run(each) for each in tasks),
+        runs=tuple(CodingRun(each) for each in tasks),
         findings=Findings(__version__, "fit", ()),
         planned=method.planned(main),
         sampled=fitted is not training.occurring,
@@ -50,7 +50,7 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested
         job.publish(search := later)
 
     def so_far(found: Found) -> None:
-        run = Run(coding, found.candidates)
+        run = CodingRun(coding, found.candidates)
         findings = ranked_findings(search, run, found.fits or search.findings.fits)
         update(replace(search, runs=(run, *search.runs[1:]), findings=replace(findings, outcomes=tuple(tested))))
 
@@ -70,7 +70,7 @@ def analyze(dataset: Dataset, settings: Settings, job: Job | None = None, tested
             crew.say("Checking the result")
             results = {task: future.result() for task, future in running.items()}
             runs = (
-                Run(each, results[task].candidates, results[blind[each]].candidates if blind else ())
+                CodingRun(each, results[task].candidates, results[blind[each]].candidates if blind else ())
                 for each, task in tasks.items()
             )
             update(replace(search, runs=tuple(runs), refits=tuple(_refit(task, results[task]) for task in refits)))

@@ -6,7 +6,7 @@ the type of a listed field, is a new format: see docs/study-file.md.
 
 from enum import Enum, auto
 
-from core.analysis.model import Findings, Refit, Run, Search, TacticSet
+from core.analysis.model import CodingRun, Findings, Refit, Search, TacticSet
 from core.analysis.settings import Settings
 from core.data.actions import Actions, ActionType, Labels
 from core.data.check import DataCheck, LabelUse, LeftOut, StudentList, Unit
@@ -112,7 +112,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     Alphabet: _fields(kept="symbols"),
     Symbol: _fields(kept="type band"),
     Search: _fields(kept="dataset settings version runs findings planned refits sampled seconds"),
-    Run: _fields(kept="coding candidates blind"),
+    CodingRun: _fields(kept="coding candidates blind"),
     Refit: _fields(kept="candidate", per_student="students"),
     Candidate: _fields(kept="number k n collection log_likelihood bic"),
     Collection: _fields(kept="hmms weights"),
