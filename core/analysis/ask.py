@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.analysis.findings import checked_findings, ranked_findings
-from core.analysis.model import Run, Search
+from core.analysis.model import CodingRun, Findings, Search
 from core.analysis.settings import Settings, allowed_settings, codings_of
 from core.data.actions import by_first_use
 from core.data.dataset import Dataset
@@ -20,7 +20,7 @@ from core.hmm.model import Collection
 from core.hmm.pairs import renumbered
 from core.jobs import Job
 from core.search.coded_log import CodedLog
-from core.search.model import Candidate
+from core.search.model import BLIND_RANKINGS, Candidate
 from core.search.ranking import ranking_of
 from core.sequences.cut import Sequences, cut
 from core.stats.design import design_of
@@ -56,10 +56,13 @@ def ask(search: Search, dataset: Dataset, settings: Settings, job: Job) -> Searc
     if moved is None:
         return None
     moved = replace(moved, settings=asked_of(search, settings))
-    before, now = (replace(each.students, groupings=()) for each in (search.dataset, dataset))
-    if same(before, now) and moved.settings == search.settings:
-        return moved
-    return answered(moved, search.findings.outcomes, job)
+    return moved if is_same_question(search, moved) else answered(moved, search.findings.outcomes, job)
+
+
+def is_same_question(before: Search, now: Search) -> bool:
+    """Whether the findings of the one hold for the other. Groups have no part in them."""
+    students = (replace(search.dataset.students, groupings=()) for search in (before, now))
+    return same(*students) and before.settings == now.settings
 
 
 def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:
@@ -71,11 +74,17 @@ def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:
         findings = replace(ranked_findings(search, search.runs[0]), outcomes=tuple(tested))
         if not search.finished:
             return replace(search, findings=findings)
-        if findings.order[0] == earlier.order[0]:
-            # Replication has nothing to do with the outcome, and an old study has no refits to measure it again.
-            findings = replace(findings, evidence=Evidence(replication=earlier.evidence.replication))
+        if findings.order[0] == earlier.order[0] and search.settings.evidence:
+            findings = replace(findings, evidence=_without_outcome(earlier))
         *_, findings = checked_findings(replace(search, findings=findings), tested, job)
     return replace(search, findings=replace(findings, seconds=time.perf_counter() - began))
+
+
+def _without_outcome(findings: Findings) -> Evidence:
+    """The evidence that holds for any outcome. An old study lacks the collections to measure it again."""
+    rows = findings.evidence.sweep if findings.ranking in BLIND_RANKINGS else ()
+    sweep = tuple(replace(row, adjusted_r2=None, test_r=None, best_test_r=None, p=None) for row in rows)
+    return Evidence(replication=findings.evidence.replication, sweep=sweep)
 
 
 def moved_to(search: Search, dataset: Dataset, job: Job) -> Search | None:
@@ -110,7 +119,7 @@ def _on_other_actions(search: Search, dataset: Dataset, job: Job) -> Search | No
         if symbols is None:
             return None
         translators[run.coding] = renumber = partial(_with_symbols, symbols)
-        runs.append(Run(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
+        runs.append(CodingRun(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
     refits = (replace(refit, candidate=translators[search.coding](refit.candidate)) for refit in search.refits)
     return replace(search, dataset=dataset, runs=tuple(runs), refits=tuple(refits), logs=logs)
 

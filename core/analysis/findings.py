@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import __version__
-from core.analysis.model import Findings, Run, Search
+from core.analysis.model import CodingRun, Findings, Search
 from core.data.dataset import Dataset
 from core.data.students import Outcome
 from core.evidence.chance import Pool, ShuffleTest, allowing_for, chance, shuffle_test
@@ -32,7 +32,7 @@ def usable_design(dataset: Dataset, outcome: Outcome, log: CodedLog) -> Design:
     return design
 
 
-def ranked_findings(search: Search, run: Run, known: Sequence[OutcomeFit] = ()) -> Findings:
+def ranked_findings(search: Search, run: CodingRun, known: Sequence[OutcomeFit] = ()) -> Findings:
     """A run's candidates fitted to the outcome and ranked, with no check yet. The `known` fits are kept."""
     outcome, settings = search.dataset.outcome, search.settings.search
     fits: list[OutcomeFit] = []
@@ -87,9 +87,9 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
 
     if len(search.runs) > 1:
         evidence = replace(evidence, sweep=tuple(_sweep_rows(search, sweep_p, job)))
-    if search.leader.rung:
+    if search.settings.evidence and search.leader.rung:
         evidence = replace(evidence, replication=search.leader.replication)
-    elif search.refits:
+    elif search.settings.evidence and search.refits:
         job.check()
         others = [refit.candidate.collection for refit in search.refits]
         evidence = replace(evidence, replication=against_refits(search.leader.collection, others, search.log))
@@ -164,8 +164,11 @@ def _cross_validated(
 def _sweep_rows(search: Search, p: dict[Coding, float], job: Job) -> Iterator[SweepRow]:
     actions, leader = len(search.dataset.actions), search.leader.collection
     ours = tactic_of_action(leader, search.log, actions)
-    for run in (run for run in search.runs if run.candidates):
+    for run in search.runs:
         job.check()
+        if not run.candidates:
+            yield from (row for row in search.evidence.sweep if row.coding == run.coding)
+            continue
         findings = search.findings if run is search.runs[0] else ranked_findings(search, run)
         best = next(each.collection for each in run.candidates if each.number == findings.order[0])
         fit = next((fit for fit in findings.fits if fit.candidate == findings.order[0]), None)

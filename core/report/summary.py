@@ -17,7 +17,7 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
     search, dataset, sequences, fit = tactics.search, tactics.dataset, tactics.sequences, tactics.fit
     evidence, outcomes, verdict = search.evidence, search.findings.outcomes, verdict_of(search)
     chance, new, pre_test = evidence.chance, evidence.new_students, evidence.pre_test
-    rung = tactics.candidate.rung
+    rung, replication = tactics.candidate.rung, evidence.replication
     summary = {
         "version": search.findings.version,
         "simulated": dataset.simulated,
@@ -55,8 +55,8 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
             "auc": new and new.auc,
             "gain_p": pre_test and pre_test.gain_p,
             "post_p": pre_test and pre_test.post_p,
-            "rand_index": evidence.replication and evidence.replication.rand_index,
-            "replication": search.leader.replication and search.leader.replication.rand_index,
+            "rand_index": replication and replication.rand_index,
+            "replication": replication.rand_index if replication and replication.of_halves else None,
             "verdict": verdict and asdict(verdict),
         },
         "collections": [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from core.hmm.cluster import membership, mixture_cluster, random_hmm, score
+from core.hmm.cluster import membership, random_hmm, score
 from core.hmm.corpus import Corpus
 from core.hmm.kernel import baum_welch, expect, log_of
 from core.hmm.model import HMM, Collection
