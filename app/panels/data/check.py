@@ -51,8 +51,9 @@ class CheckPage(Page):
         self._count("Read", check.rows)
         for left in check.left_out:
             self._count(f"Left out: {left.reason}", len(left.rows), partial(self._show_rows, check, left))
-        self._heading("Durations")
-        self._text(_sentence(clauses(check.timing)))
+        if check.timing:  # with no action left, nothing was timed
+            self._heading("Durations")
+            self._text(_sentence(clauses(check.timing)))
         if check.unknown_durations:
             self._count("Unknown, counted as long", check.unknown_durations)
         if self.state.reading.dataset or check.lists:
