@@ -104,11 +104,11 @@ def answers(qapp):
 
 @pytest.fixture
 def visit(window, settle):
-    """visit(stage, analysis=None, request=None) opens the analysis, if given, and returns the stage's panel."""
+    """visit(stage, search=None, request=None) opens a study of the search, if given, and returns the stage's panel."""
 
-    def go(stage, analysis=None, request=None):
-        if analysis is not None:
-            window.session.open(Study(analysis.dataset, analysis.settings, analysis))
+    def go(stage, search=None, request=None):
+        if search is not None:
+            window.session.open(Study.of(search))
         window.session.go(stage, request)
         settle()
         return window.panel(stage)

@@ -20,9 +20,9 @@ def other(tmp_path):
 
 
 @pytest.fixture
-def dialog(window, session, small_analysis):
+def dialog(window, session, small_search):
     # A copy with no student data is the least that can be applied.
-    session.open(tactics_only(Study(small_analysis.dataset, small_analysis.settings, small_analysis)))
+    session.open(tactics_only(Study.of(small_search)))
     opened = ApplyDialog(session, window)
     opened.show()
     yield opened

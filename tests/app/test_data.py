@@ -12,6 +12,7 @@ from app.widgets.cards import ProgressStrip
 from app.widgets.table import TableView
 from core.reading import load
 from core.study.file import open_study, save
+from core.wording.data_check import check_items
 
 LEFT = Qt.MouseButton.LeftButton
 LOG = """school,no,what,arm,unit,time
@@ -223,7 +224,7 @@ def test_a_study_shows_its_check_without_its_files(pointed, session, visit, clic
     answers.append(tmp_path / "moved" / "log.csv")
     click(panel.log.choose)
     assert session.dataset is not stored
-    assert session.dataset.check.table(ids=True) == stored.check.table(ids=True)
+    assert check_items(session.dataset.check, ids=True) == check_items(stored.check, ids=True)
 
 
 def test_stop_keeps_what_was_read_before(drop, qtbot, settle, session, monkeypatch):

@@ -27,9 +27,8 @@ from app.support import style, theme
 from core.data.actions import ATTEMPT, HINT, ActionType
 from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
-from core.search.partition import partition
 from core.sequences.alphabet import Alphabet, Coding
-from core.tactics.tactics import tactics_of
+from core.tactics.tactics import Tactics
 
 MARKUP = "<b>x</b> & <img src='y'>"
 RED = "#ff0000"
@@ -200,9 +199,9 @@ def test_a_graph_writes_its_numbers_and_letters(qapp, small_class):
 
 
 @pytest.mark.parametrize("kind", [SymbolsByPosition, Lengths, IndexPlot])
-def test_each_mark_leads_to_as_many_sequences_as_it_shows(view, small_analysis, kind):
-    candidate, sequences = small_analysis.candidates[0], small_analysis.sequences
-    tactic, taken = tactics_of(small_analysis, candidate)[1], partition(candidate.collection, sequences)
+def test_each_mark_leads_to_as_many_sequences_as_it_shows(view, small_search, kind):
+    tactics = Tactics(small_search, small_search.leader)
+    tactic, taken, sequences = tactics[1], tactics.partition, tactics.sequences
     view.show_figure(kind(tactic))
     (marks,) = view.sheet.canvas.all_marks
     lengths = sequences.patterns.lengths[sequences.pattern]
@@ -226,8 +225,8 @@ def test_a_huge_key_leaves_room_for_the_picture_and_says_what_it_left_out(qapp):
     assert f"and {100 - written.count('k')} more" in written
 
 
-def test_figures_of_a_tactic_without_sequences_say_so(qapp, small_analysis):
-    nothing = PatternCounts.of(small_analysis.sequences, 0 * small_analysis.sequences.counts)
-    tactic = replace(tactics_of(small_analysis, small_analysis.candidates[0])[0], tally=nothing)
+def test_figures_of_a_tactic_without_sequences_say_so(qapp, small_search):
+    nothing = PatternCounts.of(small_search.sequences, 0 * small_search.sequences.counts)
+    tactic = replace(Tactics(small_search, small_search.leader)[0], held=nothing)
     for figure in (IndexPlot(tactic), SymbolsByPosition(tactic), Lengths(tactic), Icicle(nothing, "")):
         assert "no sequence" in " ".join(texts(export.svg_bytes(figure))).lower()

@@ -15,12 +15,18 @@ from app.report.write import write_report
 from app.support.worker import Worker
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
+from core.answers.checks import verdict_of
 from core.data.actions import ActionType
 from core.data.check import DataCheck, StudentList
+from core.data.remarks import Remark
+from core.data.students import Students
+from core.evidence.model import Evidence
+from core.reading.presets import PLAIN
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
-from core.study.model import Study, TacticNote
+from core.study.model import Study
+from core.tactics.tactics import TacticNote
 
 MARKUP = '</td>"><script>{{ 7*7 }}</script><u>&amp;'
 QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
@@ -55,8 +61,8 @@ class Page(HTMLParser):
             self.rows[-1][-1] += data
 
 
-def study_of(analysis, **changes):
-    return Study(analysis.dataset, analysis.settings, analysis, **changes)
+def changed(study, **changes):
+    return study.with_analysis(replace(study.analysis, **changes))
 
 
 def pages(path):
@@ -68,23 +74,24 @@ def marked_up():
     dataset = simulate(World(students=12, actions=1500)).dataset
     ids = tuple(f"pupil{number}{MARKUP}" for number in range(12))
     actions = replace(dataset.actions, students=ids, types=(ActionType(f"type{MARKUP}", "t"), dataset.actions.types[1]))
-    check = DataCheck("Plain", (("log", 0),), 1, 1, 12, "", lists=(StudentList("No scores", 1, ("pupil-unmatched",)),))
-    outcome = replace(dataset.outcome, name=f"outcome{MARKUP}")
-    dataset = replace(dataset, name=f"log{MARKUP}", actions=actions, outcome=outcome, check=check)
-    analysis = analyze(dataset, Settings(search=QUICK))
-    note = TacticNote(analysis.candidates[0].number, 0, f"tactic{MARKUP}", f"note{MARKUP}")
-    return study_of(analysis, notes=(note,))
+    unmatched = StudentList(Remark("unscored"), 1, ("pupil-unmatched",))
+    check = DataCheck(PLAIN.name, (("log", 0),), 1, 1, 12, (), lists=(unmatched,))
+    students = replace(dataset.students, outcomes=(replace(dataset.outcome, name=f"outcome{MARKUP}"),))
+    dataset = replace(dataset, name=f"log{MARKUP}", actions=actions, students=students, check=check)
+    search = analyze(dataset, Settings(search=QUICK))
+    note = TacticNote(search.leader.number, 0, f"tactic{MARKUP}", f"note{MARKUP}")
+    return changed(Study.of(search), notes=(note,))
 
 
-def test_the_reports_numbers_are_the_windows(visit, small_analysis, tmp_path):
-    page, compared = Page(study_of(small_analysis), tmp_path), 0
-    findings = visit("findings", small_analysis)
+def test_the_reports_numbers_are_the_windows(visit, small_search, tmp_path):
+    page, compared = Page(Study.of(small_search), tmp_path), 0
+    findings = visit("findings", small_search)
     labels = [label.text() for label in findings.findChildren(QLabel)]
-    verdict = small_analysis.evidence.verdict
+    verdict = verdict_of(small_search)
     for sentence in (verdict.headline, verdict.text):
         assert sentence in labels
         assert sentence in page.text
-    assert f"New-student R² = {small_analysis.evidence.new_students.r2:.2f}".replace("0.", ".") in page.text
+    assert f"New-student R² = {small_search.evidence.new_students.r2:.2f}".replace("0.", ".") in page.text
 
     for panel in (findings, visit("collections")):
         for view in panel.findChildren(QTableView):
@@ -98,13 +105,13 @@ def test_the_reports_numbers_are_the_windows(visit, small_analysis, tmp_path):
     assert compared >= 12
 
 
-def test_the_page_stands_alone_and_has_every_part(qapp, small_analysis, tmp_path):
-    page = Page(study_of(small_analysis), tmp_path)
+def test_the_page_stands_alone_and_has_every_part(qapp, small_search, tmp_path):
+    page = Page(Study.of(small_search), tmp_path)
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
     assert not re.search(r"url\(|@import", page.source)
     for words in ("Simulated data", "Would it predict new students?", "Commonest sequences", "(seed 0)", "Shih, B."):
         assert words in page.text
-    assert page.text.count("Model of “") == len(small_analysis.candidates[0].collection)
+    assert page.text.count("Model of “") == len(small_search.leader.collection)
     assert all("Simulated data" in "".join(figure.itertext()) for figure in page.figures)
 
 
@@ -124,7 +131,7 @@ def test_no_student_is_named_unless_asked(qapp, marked_up, tmp_path):
 
 
 def test_it_says_when_the_verdict_is_about_something_else(qapp, marked_up, tmp_path):
-    study = replace(marked_up, settings=Settings(), chosen=marked_up.analysis.candidates[1].number)
+    study = changed(marked_up, settings=Settings(), chosen=marked_up.analysis.search.candidates[1].number)
     text = Page(study, tmp_path).text
     assert "Out of date" in text
     assert "ranked 2" in text
@@ -140,9 +147,11 @@ def test_every_kind_of_analysis_has_a_report(qapp, case, tmp_path):
         "sweep": ({"sweep": (Coding("problem", (3,)),)}, "Settings compared"),
         "stopped": ({}, "was stopped"),
     }[case]
-    dataset = replace(dataset, outcome=None, groups=None) if case == "no scores" else dataset
-    analysis = analyze(dataset, replace(Settings(search=QUICK), **changes))
-    study = study_of(replace(analysis, evidence=None, stopped=True) if case == "stopped" else analysis)
+    dataset = replace(dataset, students=Students()) if case == "no scores" else dataset
+    search = analyze(dataset, replace(Settings(search=QUICK), **changes))
+    if case == "stopped":
+        search = replace(search, findings=replace(search.findings, evidence=Evidence(), finished=False))
+    study = Study.of(search)
     text = Page(study, tmp_path).text
     assert says in text
     assert not re.search(r"\b(nan|None|inf)\b", text)

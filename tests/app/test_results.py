@@ -1,4 +1,4 @@
-"""The Findings, Collections and Students panels, through clicks and keys."""
+"""The Findings, Collections, Students and Groups panels, through clicks and keys."""
 
 import threading
 from dataclasses import replace
@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from app.figures.marks import Mark
+from app.state.edits import TacticPlace, write_note
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import QUESTIONS
+from core.answers.checks import QUESTIONS, verdict_of
 from core.data.actions import Labels
+from core.data.students import Grouping, Students
 from core.evidence.model import Evidence
 from core.search.model import SearchSettings
-from core.search.partition import partition
 from core.sequences.alphabet import Coding
-from core.study.model import TacticNote
 
 LEFT = Qt.MouseButton.LeftButton
 QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
@@ -57,38 +57,46 @@ def cells(table, title):
     return [column.cell(row) for row in table.rows()]
 
 
-def picked(analysis, selection):
-    return selection.pick(analysis.sequences, partition(analysis.candidates[0].collection, analysis.sequences))
+def picked(search, selection):
+    return selection.pick(search.sequences, search.log.partition(search.leader.collection))
 
 
-def test_findings_gives_the_verdict_and_each_check_with_its_picture(visit, small_analysis):
-    panel = visit("findings", small_analysis)
-    assert panel.verdict.headline.text() == small_analysis.evidence.verdict.headline
+def grouped(search, groups):
+    students = replace(search.dataset.students, groupings=(Grouping("group", groups),))
+    return replace(search, dataset=replace(search.dataset, students=students))
+
+
+def test_findings_gives_the_verdict_and_each_check_with_its_picture(visit, small_search):
+    panel = visit("findings", small_search)
+    assert panel.verdict.headline.text() == verdict_of(small_search).headline
     assert all(panel.checks[key].picture.sheet.canvas.all_marks for key in QUESTIONS)
     assert panel.checks["chance"].answer.text() == "✓ Unlikely"
     assert "24 students" in panel.missed_text.text()
-    assert len(panel.links.table.rows()) == len(small_analysis.candidates[0].collection)
+    assert len(panel.links.table.rows()) == len(small_search.leader.collection)
     assert not panel.run_checks.isVisible()
 
 
 def test_checks_fill_in_as_they_arrive_and_stopping_keeps_them(
-    qtbot, monkeypatch, visit, settle, session, small_analysis
+    qtbot, monkeypatch, visit, settle, session, small_search
 ):
-    searched = replace(small_analysis, evidence=None)
-    partial = replace(small_analysis, evidence=Evidence(chance=small_analysis.evidence.chance))
+    searched, partial = (
+        replace(small_search, findings=replace(small_search.findings, evidence=evidence, finished=False))
+        for evidence in (Evidence(), Evidence(chance=small_search.evidence.chance))
+    )
     go_on, stop = threading.Event(), threading.Event()
 
-    def slowly(dataset, settings, job):
+    def slowly(dataset, settings, job, tested):
         job.publish(searched)
         go_on.wait(60)
         job.publish(partial)
         stop.wait(60)
-        return replace(partial, stopped=True)
+        return partial
 
     monkeypatch.setattr("core.analysis.run.analyze", slowly)
-    panel = visit("findings", small_analysis)
+    panel = visit("findings", small_search)
     chance, counting = panel.checks["chance"], panel.checks["counting"]
-    session.analyze()
+    session.command("search", small_search.settings)
+    session.go("findings")
     qtbot.waitUntil(lambda: chance.answer.text() == "Checking…", timeout=60_000)
     go_on.set()
     qtbot.waitUntil(chance.picture.isVisible, timeout=60_000)
@@ -105,12 +113,12 @@ def test_unchecked_results_can_be_checked_in_one_click(qtbot, visit, settle, ses
     assert "not been checked" in panel.verdict.headline.text()
     qtbot.mouseClick(panel.run_checks, LEFT)
     settle()
-    assert visit("findings").verdict.headline.text() == session.analysis.evidence.verdict.headline
+    assert visit("findings").verdict.headline.text() == verdict_of(session.search).headline
 
 
 def test_without_scores_the_outcome_views_are_hidden(visit, small_class):
-    analysis = analyze(replace(small_class.dataset, outcome=None), Settings(Coding("student"), QUICK))
-    findings = visit("findings", analysis)
+    search = analyze(replace(small_class.dataset, students=Students()), Settings(Coding("student"), QUICK))
+    findings = visit("findings", search)
     assert [key for key, card in findings.checks.items() if card.isVisible()] == ["stability"]
     assert not findings.links.isVisible()
     assert not visit("collections").chosen.regression.isVisible()
@@ -127,81 +135,83 @@ def test_adopting_a_setting_keeps_every_setting_tried_in_the_sweep(qtbot, visit,
     click_row(qtbot, panel.sweep.table, 1)
     qtbot.mouseClick(panel.sweep.adopt, LEFT)
     settle()
-    assert session.analysis.sequences.coding == other
+    assert session.search.sequences.coding == other
     assert cells(visit("findings").sweep.table, "τ") == ["12 s (in use)", "6 s"]
 
 
-def test_a_held_out_student_leads_to_their_row_in_the_top_collection(qtbot, visit, settle, window, small_analysis):
-    visit("findings", small_analysis)
-    window.session.choose(small_analysis.candidates[1].number)
+def test_a_held_out_student_leads_to_their_row_in_the_top_collection(qtbot, visit, settle, window, small_search):
+    visit("findings", small_search)
+    window.session.choose(small_search.candidates[1].number)
     panel = visit("findings")
     assert "top-ranked" in panel.notes.text()
-    best = int(np.argmax(small_analysis.dataset.outcome.values))
+    best = int(np.argmax(small_search.dataset.outcome.values))
     click_mark(qtbot, panel.checks["new_students"].picture, best)
     settle()
-    assert window.session.candidate is small_analysis.candidates[0]
+    assert window.session.candidate is small_search.leader
     assert window.panel("students").each.students.table.current_row() == best
 
 
-def test_a_row_of_the_sorted_ranking_chooses_its_own_collection(qtbot, visit, settle, session, published_analysis):
-    panel = visit("collections", published_analysis)
+def test_a_row_of_the_sorted_ranking_chooses_its_own_collection(qtbot, visit, settle, session, published_search):
+    panel = visit("collections", published_search)
     panel.ranking.table.sort_by(0, descending=True)
     click_row(qtbot, panel.ranking.table, 1)
     settle()
-    chosen = published_analysis.candidates[-2]
+    chosen = published_search.candidates[-2]
     assert session.candidate is chosen
-    assert len(panel.chosen.regression.table.rows()) == 1 + len(chosen.predictor.selected)
+    assert len(panel.chosen.regression.table.rows()) == 1 + len(published_search.fit_of(chosen).predictor.selected)
     fitted = panel.chosen.picture.figure.predicted
     qtbot.mouseClick(panel.chosen.part.buttons[True], LEFT)
     tested = panel.chosen.picture.figure.predicted
     assert not np.allclose(fitted, tested)
-    assert np.corrcoef(tested, published_analysis.dataset.outcome.values)[0, 1] == pytest.approx(chosen.test_r)
+    test_r = published_search.fit_of(chosen).test_r
+    assert np.corrcoef(tested, published_search.dataset.outcome.values)[0, 1] == pytest.approx(test_r)
 
 
-def test_a_ribbon_leads_to_exactly_its_sequences(qtbot, visit, open_tab, requests, small_analysis):
-    view = open_tab(visit("collections", small_analysis), "Side by side")
+def test_a_ribbon_leads_to_exactly_its_sequences(qtbot, visit, open_tab, requests, small_search):
+    view = open_tab(visit("collections", small_search), "Side by side")
     click_mark(qtbot, view.picture, 0)
     stage, selection = requests[-1]
     assert stage == "sequences"
-    assert picked(small_analysis, selection).sum() == view.picture.figure.flow.max()
+    assert picked(small_search, selection).sum() == view.picture.figure.comparison.common.max()
 
 
-def test_mixes_are_sorted_by_outcome_and_work_by_keyboard(qtbot, visit, requests, small_analysis):
-    sheet = visit("students", small_analysis).mixes.picture.sheet
+def test_mixes_are_sorted_by_outcome_and_work_by_keyboard(qtbot, visit, requests, small_search):
+    sheet = visit("students", small_search).mixes.picture.sheet
     qtbot.keyClick(sheet, Qt.Key.Key_Right)
     qtbot.keyClick(sheet, Qt.Key.Key_Return)
     selection = requests[-1][1]
-    assert (selection.tactic, selection.students) == (0, (np.argmin(small_analysis.dataset.outcome.values),))
+    assert (selection.tactic, selection.students) == (0, (np.argmin(small_search.dataset.outcome.values),))
 
 
-def test_a_timelines_bars_hold_each_of_the_students_sequences_once(qtbot, visit, open_tab, small_analysis):
-    view = open_tab(visit("students", small_analysis), "Each student")
+def test_a_timelines_bars_hold_each_of_the_students_sequences_once(qtbot, visit, open_tab, small_search):
+    view = open_tab(visit("students", small_search), "Each student")
     click_row(qtbot, view.students.table, 3)
     (marks,) = view.picture.sheet.canvas.all_marks
-    held = sum(picked(small_analysis, marks.target(index)).astype(int) for index in range(len(marks.boxes)))
-    assert np.array_equal(held, small_analysis.sequences.student == 3)
+    held = sum(picked(small_search, marks.target(index)).astype(int) for index in range(len(marks.boxes)))
+    assert np.array_equal(held, small_search.sequences.student == 3)
 
 
 @pytest.mark.parametrize("title", ["Early to late", "Against the outcome", "Groups"])
-def test_marks_lead_to_sequences(qtbot, visit, open_tab, requests, small_analysis, title):
-    click_mark(qtbot, open_tab(visit("students", small_analysis), title).picture, 0)
+def test_marks_lead_to_sequences(qtbot, visit, open_tab, requests, small_search, title):
+    view = visit("groups", small_search) if title == "Groups" else open_tab(visit("students", small_search), title)
+    click_mark(qtbot, view.picture, 0)
     stage, selection = requests[-1]
     assert stage == "sequences"
-    assert 0 < picked(small_analysis, selection).sum() < len(small_analysis.sequences) / 2
+    assert 0 < picked(small_search, selection).sum() < len(small_search.sequences) / 2
 
 
-def test_names_appear_everywhere_and_copy_as_text(visit, open_tab, session, small_analysis):
-    groups = Labels(small_analysis.dataset.groups.codes, ("=1+1", "<b>B</b>"))
-    panel = visit("students", replace(small_analysis, dataset=replace(small_analysis.dataset, groups=groups)))
-    session.set_note(TacticNote(session.candidate.number, 0, "<i>Mine</i>"))
-    table = open_tab(panel, "Groups").contrasts.table
+def test_names_appear_everywhere_and_copy_as_text(visit, settle, session, small_search):
+    groups = Labels(small_search.dataset.students.groupings[0].groups.codes, ("=1+1", "<b>B</b>"))
+    panel = visit("groups", grouped(small_search, groups))
+    write_note(session, TacticPlace(1, session.candidate.number, 0), "<i>Mine</i>", "")
+    settle()
+    table = panel.contrasts.table
     table.copy()
     assert "\t'=1+1\t" in QApplication.clipboard().text()
     assert "&lt;i&gt;Mine" in QApplication.clipboard().mimeData().html()
     assert cells(visit("findings").links.table, "Tactic")[0] == "1. <i>Mine</i>"
 
 
-def test_a_group_column_that_cannot_be_compared_says_so(visit, open_tab, small_analysis):
-    dataset = replace(small_analysis.dataset, groups=Labels(np.zeros(24, np.int32), ("All",)))
-    view = open_tab(visit("students", replace(small_analysis, dataset=dataset)), "Groups")
-    assert "1 group" in view.nothing.text.text()
+def test_a_group_column_that_cannot_be_compared_says_so(visit, small_search):
+    panel = visit("groups", grouped(small_search, Labels(np.zeros(24, np.int32), ("All",))))
+    assert "1 group" in panel.nothing.text.text()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from app.panels.setup.more import read_taus
 from app.panels.setup.timing import with_cut
 from core.analysis.settings import Settings
+from core.data.students import Students
 from core.errors import InputError
 from core.explore.preview import durations_of
 from core.search.model import SearchSettings
@@ -39,7 +40,7 @@ def spelled(setup):
 def test_dragging_the_line_sets_tau_and_respells_the_samples(setup, session, qtbot):
     before = spelled(setup)
     drag(qtbot, setup, 0, (6, 20))
-    assert session.study.settings.coding.tau == (20,)
+    assert session.analysis.settings.coding.tau == (20,)
     assert setup.timing.fields[0].value() == 20
     assert spelled(setup).lower() == before.lower()
     assert sum(map(str.islower, spelled(setup))) > sum(map(str.islower, before))
@@ -49,13 +50,13 @@ def test_each_type_can_have_its_own_three_bands(setup, session, qtbot):
     qtbot.mouseClick(setup.timing.bands.buttons[2], LEFT)
     qtbot.keyClick(setup.timing.separate, Qt.Key.Key_Space)
     drag(qtbot, setup, 1, (6, 2))
-    assert dict(session.study.settings.coding.type_tau) == {"attempt": (6, 18), "hint": (2, 18)}
+    assert dict(session.analysis.settings.coding.type_tau) == {"attempt": (6, 18), "hint": (2, 18)}
 
 
 def test_the_suggested_tau_is_one_click_away(setup, session, qtbot, small_class):
     drag(qtbot, setup, 0, (6, 20))
     qtbot.mouseClick(setup.timing.suggest, LEFT)
-    assert session.study.settings.coding.tau == (durations_of(small_class.dataset.actions).suggested,)
+    assert session.analysis.settings.coding.tau == (durations_of(small_class.dataset.actions).suggested,)
 
 
 @pytest.mark.parametrize("seconds", [0.01, 0.02, 3, 6, 18, 500])
@@ -83,7 +84,7 @@ def test_a_sweep_takes_the_typed_values(setup, session, qtbot):
     setup.more.taus.selectAll()
     qtbot.keyClicks(setup.more.taus, "8 s, 2.5")
     qtbot.keyClick(setup.more.taus, Qt.Key.Key_Return)
-    assert session.study.settings.sweep == (Coding("step", (2.5,)), Coding("step", (8,)))
+    assert session.analysis.settings.sweep == (Coding("step", (2.5,)), Coding("step", (8,)))
 
 
 @pytest.mark.parametrize("text", ["", "2,5", "six", "1 2 3 4 5 6 7 8 9"])
@@ -92,8 +93,8 @@ def test_unclear_values_of_tau_are_refused(text):
         read_taus(text)
 
 
-def test_changing_a_setting_marks_results_stale_until_it_is_changed_back(visit, window, small_analysis, qtbot):
-    setup = visit("setup", small_analysis)
+def test_changing_a_setting_marks_results_stale_until_it_is_changed_back(visit, window, small_search, qtbot):
+    setup = visit("setup", small_search)
     qtbot.mouseClick(setup.level.buttons["problem"], LEFT)
     assert visit("search").stale.isVisible()
     assert window.rail.steps.item(6).data(Qt.ItemDataRole.AccessibleDescriptionRole) == "Out of date"
@@ -104,12 +105,12 @@ def test_changing_a_setting_marks_results_stale_until_it_is_changed_back(visit, 
 def test_a_log_with_no_scores_and_no_times_is_searched_as_it_is(session, visit, settle, window, small_class, qtbot):
     dataset = small_class.dataset
     session.set_settings(replace(QUICK, search=replace(QUICK.search, method="published")))
-    session.set_dataset(replace(dataset, actions=replace(dataset.actions, duration=None), outcome=None))
+    session.set_dataset(replace(dataset, actions=replace(dataset.actions, duration=None), students=Students()))
     setup = visit("setup")
     assert not setup.method.buttons["published"].isEnabled()
-    assert session.study.settings.coding.tau == (6,)
+    assert session.analysis.settings.coding.tau == (6,)
     qtbot.mouseClick(setup.start, LEFT)
     settle()
-    assert session.analysis.sequences.alphabet.letters == ("A", "H")
+    assert session.search.sequences.alphabet.letters == ("A", "H")
     assert window.session.stage == "tactics"
     assert not session.stale

@@ -7,16 +7,17 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from app.shell import study_files
 from app.state import recovery
+from app.state.edits import TacticPlace, write_note
 from app.state.stages import Files
 from core.study import file
-from core.study.model import Study, TacticNote
+from core.study.model import Study
 
 
 @pytest.fixture
-def named(session, visit, small_analysis):
+def named(session, visit, small_search):
     """An open study with unsaved work in it."""
-    visit("search", small_analysis)
-    session.set_note(TacticNote(small_analysis.candidates[0].number, 0, "Careful"))
+    visit("search", small_search)
+    write_note(session, TacticPlace(1, small_search.leader.number, 0), "Careful", "")
     return session.study
 
 
@@ -40,9 +41,9 @@ def test_a_saved_study_is_on_the_start_screen_and_reopens(named, window, session
     assert not window.isWindowModified()
     window.menus.actions["close"].trigger()
     settle()
-    assert session.analysis is None
+    assert session.search is None
     click(qtbot, window.panel("start"), "étude 2.1")
-    assert session.study.notes == named.notes
+    assert session.analysis.notes == named.analysis.notes
     assert window.session.stage == "findings"
     assert not session.unsaved
 
@@ -52,7 +53,7 @@ def test_closing_asks_first(named, window, answers, tmp_path):
     assert not window.close()
     answers += ["Save", tmp_path / "kept"]
     assert window.close()
-    assert file.open_study(tmp_path / "kept.tacticlens").notes == named.notes
+    assert file.open_study(tmp_path / "kept.tacticlens").analysis.notes == named.analysis.notes
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(named, window, session, answers, tmp_path):
@@ -72,9 +73,9 @@ def test_a_damaged_study_leaves_the_open_one_alone(named, window, session, answe
     assert session.study is named
 
 
-def test_a_study_can_be_dropped_on_the_window(window, session, small_analysis, tmp_path, qtbot):
+def test_a_study_can_be_dropped_on_the_window(window, session, small_search, tmp_path, qtbot):
     path = tmp_path / "dropped.tacticlens"
-    file.save(Study(small_analysis.dataset, small_analysis.settings, small_analysis), path)
+    file.save(Study.of(small_search), path)
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(path)])
     how = QPoint(600, 300), Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -92,7 +93,7 @@ def test_a_copy_to_share_holds_no_students_by_default(named, window, session, an
     session.command("open", [tmp_path / "copy.tacticlens"])
     settle()
     assert session.dataset is None
-    assert session.tactics.names[0] == "Careful"
+    assert session.shared_tactics.names[0] == "Careful"
     assert window.menus.actions["apply"].isEnabled()
 
 
@@ -111,7 +112,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(
     assert not own.exists()
 
     click(qtbot, window.panel("start"), "Recover")
-    assert session.study.notes == named.notes
+    assert session.analysis.notes == named.analysis.notes
     assert session.unsaved
     assert (user_home / "data" / "unsaved" / "crashed").exists()
     answers.append(tmp_path / "saved at last")

@@ -9,14 +9,17 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from app.panels.tactics.rename import RenameDialog
 from core import apa
-from core.analysis.run import analyze, tactic_links
+from core.analysis.model import Findings, Run
+from core.analysis.run import analyze
 from core.analysis.settings import Settings
+from core.answers.links import links_of
+from core.data.students import Students
 from core.explore.selection import Selection
 from core.hmm.model import Collection
 from core.hmm.states import decode
 from core.search.model import SearchSettings
-from core.search.partition import partition
 from core.sequences.alphabet import Coding
+from core.tactics.tactics import Tactics
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<b>=SUM(1)</b> & co"
@@ -44,15 +47,15 @@ def click(qtbot, settle):
 
 
 @pytest.fixture
-def tactics(visit, small_analysis, qtbot):
-    panel = visit("tactics", small_analysis)
-    qtbot.waitUntil(lambda: len(panel.cards) == len(small_analysis.candidates[0].collection))
+def tactics(visit, small_search, qtbot):
+    panel = visit("tactics", small_search)
+    qtbot.waitUntil(lambda: len(panel.cards) == len(small_search.leader.collection))
     return panel
 
 
 @pytest.fixture
-def taken(small_analysis):
-    return partition(small_analysis.candidates[0].collection, small_analysis.sequences)
+def taken(small_search):
+    return small_search.log.partition(small_search.leader.collection)
 
 
 @pytest.fixture
@@ -69,14 +72,15 @@ def rename(tactics, click, qtbot):
     return to
 
 
-def test_each_card_gives_share_link_and_stability(tactics, small_analysis, taken):
-    links = tactic_links(small_analysis, small_analysis.candidates[0])
+def test_each_card_gives_share_link_and_stability(tactics, small_search, taken):
+    answer = links_of(Tactics(small_search, small_search.leader))
+    links = answer.links
     for index, card in enumerate(tactics.cards):
         assert card.note.text().startswith(apa.share(np.mean(taken.of_sequence == index)))
-        assert card.link.sentence.text().startswith(links[index].sentence[:-1])
+        assert card.link.sentence.text().startswith(answer.sentence(index)[:-1])
         claims = card.link.verdict.text().endswith("higher gain" if links[index].effect > 0 else "lower gain")
         assert claims == (links[index].p <= 0.05)
-        assert apa.bounded(small_analysis.evidence.stability.per_tactic[index]) in card.stability.sentence.text()
+        assert apa.bounded(small_search.evidence.stability.per_tactic[index]) in card.stability.sentence.text()
     assert cells(tactics.cards[0].commonest, "Sequence")[0] == "A"
 
 
@@ -93,19 +97,19 @@ def test_a_new_name_appears_everywhere_as_text_and_can_be_undone(tactics, rename
 
 
 def test_two_tactics_cannot_share_a_name_and_a_blank_one_is_automatic(tactics, rename, session):
-    refused = rename(1, tactics.overview.tactics[0].name.upper())
+    refused = rename(1, tactics.links.tactics[0].name.upper())
     assert "already called" in refused.problem.text()
-    assert session.study.notes == ()
+    assert session.analysis.notes == ()
     refused.reject()
     rename(1, "Mine")
-    assert session.study.notes[0].name == "Mine"
+    assert session.analysis.notes[0].name == "Mine"
     rename(1, "  ")
-    assert session.study.notes == ()
+    assert session.analysis.notes == ()
 
 
-def test_from_a_card_down_to_the_rows_of_the_log(tactics, click, window, small_analysis, taken):
+def test_from_a_card_down_to_the_rows_of_the_log(tactics, click, window, small_search, taken):
     click(tactics.cards[1].browse)
-    browser, sequences, actions = window.panel("sequences"), small_analysis.sequences, small_analysis.dataset.actions
+    browser, sequences, actions = window.panel("sequences"), small_search.sequences, small_search.dataset.actions
     assert set(cells(browser.distinct, "Tactic")) == {"2"}
     click(browser.distinct, line=2)
     click(browser.occurrences, line=3)
@@ -117,7 +121,7 @@ def test_from_a_card_down_to_the_rows_of_the_log(tactics, click, window, small_a
     assert cells(browser.occurrences, "Step")[3] == actions.step.at(rows[0])
     assert cells(browser.steps, "Log row") == [str(row) for row in actions.row[rows]]
     assert [float(text) for text in cells(browser.steps, "Seconds")] == actions.duration[rows].tolist()
-    states = decode(small_analysis.candidates[0].collection.hmms[1], sequences.patterns[pattern])
+    states = decode(small_search.leader.collection.hmms[1], sequences.patterns[pattern])
     assert cells(browser.steps, "State") == [str(state + 1) for state in states]
     assert cells(browser.likelihoods, "Log L") == [f"{value:.2f}" for value in taken.log_likelihoods[pattern]]
     assert [index for index, name in enumerate(cells(browser.likelihoods, "Tactic")) if "✓" in name] == [1]
@@ -154,8 +158,8 @@ def test_patterns_and_steps_lead_to_their_sequences_by_keyboard(tactics, qtbot, 
     assert set(cells(browser.occurrences, "Step")) == {cells(detail.places[1], "Step")[0]}
 
 
-def test_a_branch_of_the_tree_filters_the_browser(visit, small_analysis, click):
-    browser = visit("sequences", small_analysis)
+def test_a_branch_of_the_tree_filters_the_browser(visit, small_search, click):
+    browser = visit("sequences", small_search)
     everything = cells(browser.distinct, "Sequence")
     click(browser.tree, mark=2)
     assert cells(browser.distinct, "Sequence") == [word for word in everything if word.startswith("A")]
@@ -166,8 +170,8 @@ def test_a_branch_of_the_tree_filters_the_browser(visit, small_analysis, click):
     assert cells(browser.distinct, "Sequence") == [word for word in everything if word.endswith("a")]
 
 
-def test_filters_by_pattern_and_student(visit, small_analysis, qtbot, settle):
-    browser, sequences = visit("sequences", small_analysis, Selection(students=(3,))), small_analysis.sequences
+def test_filters_by_pattern_and_student(visit, small_search, qtbot, settle):
+    browser, sequences = visit("sequences", small_search, Selection(students=(3,))), small_search.sequences
     assert browser.filters.student.currentText() == sequences.students[3]
     qtbot.keyClicks(browser.filters.pattern, "h*A")
     settle()
@@ -184,9 +188,9 @@ def test_filters_by_pattern_and_student(visit, small_analysis, qtbot, settle):
     assert [len(table.rows()) for table in (browser.distinct, browser.occurrences, browser.steps)] == [0, 0, 0]
 
 
-def test_another_collection_replaces_cards_and_filters(tactics, visit, session, settle, small_analysis):
+def test_another_collection_replaces_cards_and_filters(tactics, visit, session, settle, small_search):
     browser = visit("sequences", request=Selection(tactic=3))
-    smallest = min(small_analysis.candidates, key=lambda candidate: len(candidate.collection))
+    smallest = min(small_search.candidates, key=lambda candidate: len(candidate.collection))
     session.choose(smallest.number)
     settle()
     assert browser.filters.tactic.currentText() == "All tactics"
@@ -197,16 +201,16 @@ def test_another_collection_replaces_cards_and_filters(tactics, visit, session, 
     ] * 2
 
 
-def test_the_published_methods_links_are_never_shown_as_tested(visit, published_analysis):
-    assert visit("tactics", published_analysis).cards[0].link.verdict.text() in ("Link not tested", "Link unknown")
+def test_the_published_methods_links_are_never_shown_as_tested(visit, published_search):
+    assert visit("tactics", published_search).cards[0].link.verdict.text() in ("Link not tested", "Link unknown")
     assert [column.title for column in visit("sequences").likelihoods.columns] == ["Tactic", "Log L"]
 
 
 def test_every_view_opens_without_scores_durations_or_problems(visit, small_class, settle):
     actions = replace(small_class.dataset.actions, duration=None, problem=None, visit=None, step=None)
     settings = Settings(Coding(tau=()), SearchSettings(hmms=(2, 2), states=(2, 2)), evidence=False)
-    analysis = analyze(replace(small_class.dataset, actions=actions, outcome=None), settings)
-    panel = visit("tactics", analysis, Selection(tactic=0))
+    search = analyze(replace(small_class.dataset, actions=actions, students=Students()), settings)
+    panel = visit("tactics", search, Selection(tactic=0))
     assert panel.cards[0].link.widget.isHidden()
     tabs = [tab for tab in range(panel.detail.tabs.count()) if panel.detail.tabs.isTabVisible(tab)]
     assert [panel.detail.tabs.tabText(tab) for tab in tabs] == ["Shape", "What sets it apart", "Model"]
@@ -218,12 +222,16 @@ def test_every_view_opens_without_scores_durations_or_problems(visit, small_clas
     assert [column.title for column in visit("sequences").steps.columns] == ["Action", "State", "Log row"]
 
 
-def test_a_tactic_that_holds_nothing_still_opens(visit, small_analysis, settle):
-    top = small_analysis.candidates[0]
+def test_a_tactic_that_holds_nothing_still_opens(visit, small_search, settle):
+    top = small_search.leader
     twins = Collection((top.collection.hmms[0],) * 2)  # a tie goes to the first
-    dataset = replace(small_analysis.dataset, outcome=None)
-    analysis = replace(small_analysis, dataset=dataset, candidates=(replace(top, collection=twins),), evidence=None)
-    panel = visit("tactics", analysis, Selection(tactic=1))
+    search = replace(
+        small_search,
+        dataset=replace(small_search.dataset, students=Students()),
+        runs=(Run(small_search.coding, (replace(top, collection=twins),)),),
+        findings=Findings(small_search.version, "fit", (top.number,)),
+    )
+    panel = visit("tactics", search, Selection(tactic=1))
     assert panel.cards[1].title.text() == "2. Unused"
     for tab in range(panel.detail.tabs.count()):
         panel.detail.tabs.setCurrentIndex(tab)

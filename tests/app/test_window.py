@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLabel, QPushButton, QTabBar, QTabWidget
 
 from app.dialogs.about import About
 from app.dialogs.manual import pages
-from app.panels.panel import panel_class
 from app.state.stages import STAGES
 from app.support.paths import MANUAL
+from core.answers.checks import verdict_of
 from core.explore.selection import Selection
 
 LEFT = Qt.MouseButton.LeftButton
@@ -63,7 +63,8 @@ def test_clicks_lead_from_the_start_screen_to_the_log_rows_of_one_sequence(windo
 def test_the_window_opens_before_any_heavy_library_is_loaded():
     code = (
         "import sys, app.cli.main; from app.shell.launch import Application; app = Application(); app.window.grab();"
-        "print(*sorted({'polars', 'numba', 'scipy', 'statsmodels', 'networkx', 'pyqtgraph'} & set(sys.modules)))"
+        "heavy = {'numpy', 'polars', 'numba', 'scipy', 'statsmodels', 'networkx', 'pyqtgraph'};"
+        "print(*sorted(heavy & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split() == []
 
@@ -111,10 +112,8 @@ def tab_stops(window, qtbot):
 
 
 @pytest.mark.parametrize(("stage", "asked"), [*((stage, None) for stage in STAGES), ("tactics", Selection(tactic=0))])
-def test_controls_are_named_and_within_reach_of_the_keyboard(
-    window, visit, settle, qtbot, small_analysis, stage, asked
-):
-    panel = visit(stage, small_analysis, asked)
+def test_controls_are_named_and_within_reach_of_the_keyboard(window, visit, settle, qtbot, small_search, stage, asked):
+    panel = visit(stage, small_search, asked)
     if stage == "setup":
         panel.fold.set_open(True)
     for _ in views(panel, settle):
@@ -166,22 +165,20 @@ def test_about_shows_each_librarys_licence(window, qtbot):
     assert "NumPy Developers" in about.text.toPlainText()
 
 
-def test_the_menus_write_a_report_and_a_table(window, visit, small_analysis, answers, tmp_path):
-    visit("search", small_analysis)
+def test_the_menus_write_a_report_and_a_table(window, visit, small_search, answers, tmp_path):
+    visit("search", small_search)
     answers += [tmp_path / "report", "Close", "Export…", tmp_path / "students.csv"]
     window.menus.actions["report"].trigger()
     window.menus.actions["export"].trigger()
-    student = small_analysis.dataset.actions.students[0]
+    student = small_search.dataset.actions.students[0]
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert small_analysis.evidence.verdict.headline in report
+    assert verdict_of(small_search).headline in report
     assert student not in report
     assert student in (tmp_path / "students.csv").read_text(encoding="utf-8")
 
 
-def test_a_data_panel_built_ahead_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_analysis):
-    window.keep_data_ready()
-    assert window.findChildren(panel_class(STAGES["data"]))
-    visit("findings", small_analysis)
+def test_the_data_panel_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_search):
+    assert visit("data", small_search).state.reading.dataset is small_search.dataset
     window.session.open(None)
     assert visit("data").state.reading.dataset is None
     window.session.command("example")
