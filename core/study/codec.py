@@ -61,6 +61,7 @@ def build(body: Json) -> Study:
     converter.register_structure_hook(float, _float)
     converter.register_structure_hook_func(lambda kind: kind in (int, bool, str, np.ndarray), _exactly)
 
+    @cache  # cattrs asks again for each place where a kind appears
     def hook_for(kind: type) -> Callable[[Any, Any], object]:
         record: Any = make_dict_structure_fn(kind, converter, _cattrs_forbid_extra_keys=True, **_omitted(kind))
         if kind not in STORED_ONCE:
@@ -78,6 +79,7 @@ def _as_records(study: Study) -> Json:
     converter.register_unstructure_hook(bool, bool)
     converter.register_unstructure_hook(float, lambda value: float(value) if math.isfinite(value) else str(value))
 
+    @cache  # cattrs asks again for each place where a kind appears
     def hook_for(kind: type) -> Callable[[Any], object]:
         record: Any = make_dict_unstructure_fn(kind, converter, **_omitted(kind))
 
