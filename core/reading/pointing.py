@@ -38,11 +38,35 @@ def with_files(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
     scores = [path for path in paths if _holds_scores(path, shelf, beside_log)]
     if len(scores) == len(paths) > 1 and not recipe.log.paths:
         scores.remove(max(scores, key=lambda path: path.stat().st_size))
-    if logs := [path for path in paths if path not in scores]:
+    logs = [path for path in paths if path not in scores]
+    is_same_log = _same_names(recipe.log, logs)
+    if logs:
         recipe = _with_log(recipe, shelf, logs)
-    if scores and recipe.scores and not logs and not _shares_a_measure(recipe, shelf, scores):
-        return with_more_scores(recipe, shelf, scores)
-    return with_scores(recipe, shelf, scores) if scores else recipe
+    if not scores:
+        return recipe
+    # Another log with its own scores is another class, unless the log was only read again.
+    if not recipe.scores or (logs and not is_same_log):
+        return with_scores(recipe, shelf, scores)
+    return _with_newer_scores(recipe, shelf, scores)
+
+
+def _with_newer_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
+    """Each file takes the place of one that it is a newer copy of, or else is joined to the others."""
+    for path in paths:
+        places = range(len(recipe.scores))
+        copies = [place for place in places if _same_names(recipe.scores[place], [path])]
+        if copies:
+            moved = replace(recipe.scores[copies[0]], paths=source_of(path).paths)
+            recipe = replace(recipe, scores=tuple(moved if at == copies[0] else recipe.scores[at] for at in places))
+            continue
+        copies = [place for place in places if _shares_a_measure(recipe, shelf, recipe.scores[place], path)]
+        if len(copies) == len(recipe.scores):
+            recipe = with_scores(recipe, shelf, [path])
+            continue
+        for place in reversed(copies):
+            recipe = without_scores(recipe, shelf, place)
+        recipe = with_more_scores(recipe, shelf, [path])
+    return recipe
 
 
 def with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
@@ -53,7 +77,7 @@ def with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
 
 def _with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
     if recipe.log.stand_in and shelf.real and _same_names(shelf.real.log, paths):
-        recipe = shelf.real
+        recipe = of_real_files(recipe, shelf)
     if _same_names(recipe.log, paths):
         return replace(recipe, log=replace(recipe.log, paths=source_of(paths).paths))
     fresh = Recipe(source_of(paths), recipe.scores, outcome=recipe.outcome, maximum=recipe.maximum)
@@ -62,6 +86,14 @@ def _with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
     if not recipe.scores:
         return replace(fresh, outcome=None)
     return replace(fresh, columns=recipe.without_roles(role.name for role in roles_in("log", "either")).columns)
+
+
+def of_real_files(recipe: Recipe, shelf: Shelf) -> Recipe:
+    """In place of a recipe that reads a stand-in, the one for the files behind it, with the labels merged since."""
+    if not (recipe.log.stand_in and shelf.real):
+        return recipe
+    renamed = dict(recipe.meanings)  # a stand-in's labels are the real log's types
+    return replace(shelf.real, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in shelf.real.meanings))
 
 
 def _has_same_columns(recipe: Recipe, fresh: Recipe, shelf: Shelf) -> bool:
@@ -122,13 +154,10 @@ def without_scores(recipe: Recipe, shelf: Shelf, place: int) -> Recipe:
     return replace(recipe, filters=filters)
 
 
-def _shares_a_measure(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> bool:
-    """Whether these files look like a newer copy of the scores, and not like more about the same students."""
+def _shares_a_measure(recipe: Recipe, shelf: Shelf, source: Source, path: Path) -> bool:
+    """Whether this file looks like a newer copy of the `source`, and not like more about the same students."""
     try:
-        old, new = (
-            SideBySide(shelf.scores(recipe)),
-            SideBySide(shelf.scores(replace(recipe, scores=tuple(map(source_of, paths))))),
-        )
+        old, new = shelf.scores(replace(recipe, scores=(source, source_of(path))))
     except InputError:
         return True
     return sum(bool(old.find(column)) for column in new.columns) > max(1, len(recipe.role("score-student")))
