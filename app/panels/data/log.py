@@ -59,9 +59,6 @@ class LogPage(TablePage):
     def source_in(self, recipe: Recipe) -> Source:
         return recipe.log
 
-    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
-        return replace(recipe, log=source)
-
     def _read_as(self) -> list[ViewColumn]:
         fates = self.state.fates
         if not fates:

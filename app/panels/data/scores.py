@@ -1,6 +1,5 @@
 """The Scores tab."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -103,9 +102,6 @@ class ScoresPage(TablePage):
 
     def source_in(self, recipe: Recipe) -> Source:
         return recipe.scores[self.files.currentIndex()] if recipe.scores else Source()
-
-    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
-        return replace(recipe, scores=tuple(source if old.paths == source.paths else old for old in recipe.scores))
 
     def _add(self) -> None:
         if paths := files_to_open(self, "Add a file about the same students", "Tables", SUFFIXES, many=True):

@@ -61,6 +61,7 @@ class TablePage(Page):
         header.sectionClicked.connect(self._offer_roles)
         self._previewed: list[str] = []  # per column on show, its name in the file
 
+        self._layout: dict[str, object] = {}  # the choices below, as the table on show was read
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._pick_sheet)
         self.header_row = steady(QSpinBox(minimum=1, maximum=TOP_ROWS))
@@ -85,9 +86,6 @@ class TablePage(Page):
 
     def source_in(self, recipe: Recipe) -> Source:
         """Where the table on show comes from."""
-        raise NotImplementedError
-
-    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
         raise NotImplementedError
 
     def show_state(self, state: DataState) -> None:
@@ -139,6 +137,7 @@ class TablePage(Page):
         self.header_row.blockSignals(True)
         self.header_row.setValue(table.parts[0].header_row if table else source.header_row or 1)
         self.header_row.blockSignals(False)
+        self._layout = {name: choice.value() for name, choice in {**self.text_layout, "sheets": self.sheet}.items()}
 
     def _show_preview(self) -> None:
         table, recipe = self.table, self.state.reading.recipe
@@ -210,12 +209,20 @@ class TablePage(Page):
         self._lay_out("sheets", None if sheets == SEVERAL else sheets)
 
     def _lay_out(self, name: str, value: Any) -> None:
+        if self.table and name in self._layout and value == self._layout[name]:
+            return
+        paths = self.source_in(self.state.reading.recipe).paths
+
+        def laid_out(source: Source) -> Source:
+            return replace(source, **{name: value}) if source.paths == paths else source
+
         def change(recipe: Recipe) -> Recipe:
-            source = replace(self.source_in(recipe), **{name: value})
             if name != "quoted":
                 # The columns may now go by other names.
                 recipe = recipe.without_roles(role.name for role in self._roles())
-            return self.with_source(recipe, source)
+            if self.file == "log":
+                return replace(recipe, log=laid_out(recipe.log))
+            return replace(recipe, scores=tuple(map(laid_out, recipe.scores)))
 
         self.edit(change)
 
