@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Slot
 
+from app.state.inheritance import notes_to_inherit, with_inherited
 from app.state.session import Session
 from app.support import warm_up
 from app.support.worker import Worker
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from core.analysis.model import Search
     from core.analysis.settings import Settings
     from core.jobs import Job
-    from core.study.model import Analysis
-    from core.tactics.tactics import TacticNote
 
 
 class Analyst(QObject):
@@ -45,28 +43,30 @@ class Analyst(QObject):
             return analyze(dataset, settings, job, analysis.tested)
 
         session.searched_number = number
-        session.analyst.start(work, partial(self._arrived, number), partial(self._arrived, number))
+        session.analyst.start(work, partial(self._ended, number), partial(self._arrived, number))
         session.set_study(study.with_analysis(analysis))
 
     def _arrived(self, number: int, search: Search) -> None:
         session = self._session
         before = session.study.numbered(number)
         session.update(number, lambda analysis: replace(analysis, search=search))
-        study = session.study
-        analysis = study.numbered(number)
-        if analysis and search.finished and not (before and before.search and before.search.finished):
-            self._matcher.start(lambda job: study.inherited_notes(analysis), partial(self._inherit, number))
-            if number == study.current:
+        if search.finished and not (before and before.search and before.search.finished):
+            self._carry_names(number)
+            if number == session.study.current:
                 session.searched.emit()
 
-    def _inherit(self, number: int, notes: Sequence[TacticNote]) -> None:
-        def with_notes(analysis: Analysis) -> Analysis:
-            for note in notes:
-                own = analysis.note_on(note.candidate, note.tactic)  # written while the search ran
-                analysis = analysis.with_note(replace(note, name=own.name or note.name, notes=own.notes or note.notes))
-            return analysis
+    def _ended(self, number: int, search: Search) -> None:
+        self._arrived(number, search)
+        if not search.finished:  # stopped
+            self._carry_names(number)
 
-        self._session.update(number, with_notes)
+    def _carry_names(self, number: int) -> None:
+        session, study = self._session, self._session.study
+        if analysis := study.numbered(number):
+            self._matcher.start(
+                lambda job: notes_to_inherit(study, analysis),
+                lambda notes: session.update(number, partial(with_inherited, notes)),
+            )
 
     @Slot()
     def _follow(self) -> None:
