@@ -103,7 +103,10 @@ class Panel(QWidget):
             return None
         if session.running:
             return Empty("Searching", "This fills in when the first collection is found.", "Watch the search", "search")
-        return Empty("No results yet", "Check the set-up, then start the search.", "Go to Set-up", "setup")
+        text = "Check the set-up, then start the search."
+        if any(analysis.search for analysis in session.analyses):
+            text += " Your earlier results are kept: pick their analysis at the top left."
+        return Empty("No results yet", text, "Go to Set-up", "setup")
 
     def compute(self, work: Callable[[], T], done: Callable[[T], object], key: str = "") -> None:
         """Run `work`, which must not touch widgets, off the window's thread. Only a key's latest call is answered."""
@@ -184,6 +187,8 @@ class Panel(QWidget):
         session, provisional, outdated = self.session, "", ""
         if session.searching and session.search and self._stage.key != "search" and session.analysis.chosen is None:
             provisional = "The search is still running. This is the best collection so far, and it may change."
+        elif session.running and session.analysis.behind and not session.stale:
+            provisional = "Your change will be answered after the checks that are running."
         elif session.answering and session.search:
             provisional = "Working out the answers to your change…"
         if session.stale:

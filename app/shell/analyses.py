@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
@@ -22,32 +24,10 @@ class AnalysisCommands:
 
     def search(self, settings: Settings | None = None) -> None:
         """With these settings, or else those of the analysis on show."""
-        from core.analysis.settings import allowed_settings
-
-        session, dataset = self._session, self._session.dataset
-        assert dataset is not None
-        if settings is None and self._is_up_to_date():
-            session.say("Nothing that the search uses has changed, so these results stand")
-            session.go(landing(session.study))
-            return
-        settings = settings or session.analysis.settings
-        if dataset.actions.duration is None and not dataset.untimed and settings.coding.tau:
-            detail = (
-                "The log's clock is too coarse to tell short actions from long ones. Only their order will be used."
-            )
-            if not ask(self._window, "Go on without durations?", detail, {"Go on": ButtonRole.AcceptRole}):
-                return
-        earlier = session.analysis if session.search else None
-        self._analyst.search(allowed_settings(settings, dataset))
-        session.go("search")
-        if earlier:
-            session.say(f"This is {session.analysis.title}. The earlier results stay in {earlier.title}")
+        self._once_read(partial(self._search, settings))
 
     def duplicate(self) -> None:
-        session = self._session
-        session.set_study(session.study.with_copy(session.next_number()))
-        session.go("setup")
-        session.say(f"This is {session.analysis.title}. Change its set-up or data, then start the search")
+        self._once_read(self._duplicate)
 
     def rename(self) -> None:
         from app.widgets.list_dialogs import ask_text
@@ -68,6 +48,56 @@ class AnalysisCommands:
         analysis = self._session.analysis
         others = [other.number for other in self._session.analyses if other.search and other is not analysis]
         self._session.go("collections", SideBySideWith(analysis.origin if analysis.origin in others else others[-1]))
+
+    def _once_read(self, command: Callable[[], None]) -> None:
+        """On the analysis on show, with any change to its data that is still being read."""
+        session, number = self._session, self._session.study.current
+
+        def run() -> None:
+            session.switch(number)
+            if session.study.current == number and session.dataset:
+                command()
+
+        session.reader.afterwards(run)
+
+    def _search(self, settings: Settings | None) -> None:
+        from core.analysis.settings import allowed_settings
+
+        session, dataset = self._session, self._session.dataset
+        assert dataset is not None
+        if settings is None and self._is_up_to_date():
+            session.say("Nothing that the search uses has changed, so these results stand")
+            session.go(landing(session.study))
+            return
+        settings = settings or session.analysis.settings
+        if dataset.actions.duration is None and not dataset.untimed and settings.coding.tau:
+            detail = (
+                "The log's clock is too coarse to tell short actions from long ones. Only their order will be used."
+            )
+            if not ask(self._window, "Go on without durations?", detail, {"Go on": ButtonRole.AcceptRole}):
+                return
+        if not self._may_interrupt():
+            return
+        earlier = session.analysis if session.search else None
+        self._analyst.search(allowed_settings(settings, dataset))
+        session.go("search")
+        if earlier:
+            session.say(f"This is {session.analysis.title}. The earlier results stay in {earlier.title}")
+
+    def _may_interrupt(self) -> bool:
+        session = self._session
+        other = session.study.numbered(session.searched_number)
+        if other is None or session.running or not session.analyst.busy:
+            return True
+        detail = "One search runs at a time. That one would keep what it has found so far, but get no verdict."
+        answers = {"Stop it and search": ButtonRole.DestructiveRole}
+        return ask(self._window, f"Stop the search of {other.title}?", detail, answers) is not None
+
+    def _duplicate(self) -> None:
+        session = self._session
+        session.set_study(session.study.with_copy(session.next_number()))
+        session.go("setup")
+        session.say(f"This is {session.analysis.title}. Change its set-up or data, then start the search")
 
     def _is_up_to_date(self) -> bool:
         analysis, search = self._session.analysis, self._session.search

@@ -112,6 +112,7 @@ class Window(QMainWindow):
 
     @Slot(str)
     def _search_failed(self, message: str) -> None:
+        self.session.switch(self.session.searched_number or self.session.study.current)
         self.session.go("search")
         self.show_error(message)
 

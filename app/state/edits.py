@@ -25,15 +25,24 @@ class TacticPlace:
 
 
 class _Edit(QUndoCommand):
-    def __init__(self, text: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+    """Undoing or redoing it puts its analysis on show, so that nothing changes unseen."""
+
+    def __init__(
+        self, session: Session, analysis: int, text: str, do: Callable[[], object], undo: Callable[[], object]
+    ) -> None:
         super().__init__(text)
-        self._do, self._undo = do, undo
+        self._do, self._undo, self._show = do, undo, partial(session.switch, analysis)
+        self._was_undone = False
 
     def redo(self) -> None:
         self._do()
+        if self._was_undone:
+            self._show()
 
     def undo(self) -> None:
+        self._was_undone = True
         self._undo()
+        self._show()
 
 
 def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> None:
@@ -53,7 +62,7 @@ def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> N
             partial(session.update, place.analysis, partial(written, *texts))
             for texts in ((name, notes), (old.name, old.notes))
         )
-        session.undo_stack.push(_Edit("edit of a tactic", do, undo))
+        session.undo_stack.push(_Edit(session, place.analysis, "edit of a tactic", do, undo))
 
 
 def rename_analysis(session: Session, name: str) -> None:
@@ -63,7 +72,8 @@ def rename_analysis(session: Session, name: str) -> None:
         session.update(old.number, lambda now: replace(now, name=name))
 
     if name != old.name:
-        session.undo_stack.push(_Edit("renaming of the analysis", partial(call_it, name), partial(call_it, old.name)))
+        do, undo = partial(call_it, name), partial(call_it, old.name)
+        session.undo_stack.push(_Edit(session, old.number, "renaming of the analysis", do, undo))
 
 
 def delete_analysis(session: Session) -> None:
@@ -75,9 +85,11 @@ def delete_analysis(session: Session) -> None:
         deleted = session.study.numbered(deleted.number) or deleted
         if session.searched_number == deleted.number:
             session.analyst.cancel()
+            session.searched_number = None
         session.set_study(session.study.without(deleted.number))
 
     def bring_back() -> None:
-        session.set_study(replace(session.study.with_analysis(deleted), current=deleted.number))
+        session.set_study(session.study.with_analysis(deleted))
 
-    session.undo_stack.push(_Edit(f"deletion of {deleted.title.replace('&', '&&')}", delete, bring_back))
+    text = f"deletion of {deleted.title.replace('&', '&&')}"
+    session.undo_stack.push(_Edit(session, deleted.number, text, delete, bring_back))

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoStack
 
+from app.state.reader import Change, Reader
 from app.support.worker import Worker
 
 if TYPE_CHECKING:
     from core.analysis.model import Search, TacticSet
     from core.analysis.settings import Settings
     from core.data.dataset import Dataset
-    from core.data.recipe import Recipe
-    from core.reading.shelf import Shelf
     from core.search.model import Candidate
     from core.study.model import Analysis, Study
 
@@ -42,7 +42,7 @@ class Session(QObject):
         self.undo_stack = QUndoStack(self)
         self.analyst = Worker(self)  # searches
         self.searched_number: int | None = None  # the analysis that it works on
-        self.reader = Worker(self)  # reads the study's own data again
+        self.reader = Reader(self)
         self.answerer = Worker(self)  # makes the findings follow a new question
         self.unanswered = ""  # why they could not
         for worker in (self.analyst, self.reader, self.answerer):
@@ -109,7 +109,7 @@ class Session(QObject):
     @property
     def answering(self) -> bool:
         """Its findings are about to follow a change."""
-        return self.reader.busy or self.answerer.busy
+        return self.reader.pending or self.answerer.busy
 
     @property
     def unsaved(self) -> bool:
@@ -119,6 +119,7 @@ class Session(QObject):
         """Put another study, or none, in place of this one."""
         for worker in self.findChildren(Worker, options=Qt.FindChildOption.FindDirectChildrenOnly):
             worker.cancel()
+        self.reader.clear()
         self.undo_stack.clear()
         self._study, self._saved, self.path = study, study if saved else None, path
         self._last_number, self.searched_number = 0, None
@@ -149,14 +150,15 @@ class Session(QObject):
             number or self.study.current, lambda old: old if old.dataset is dataset else old.with_dataset(dataset)
         )
 
-    def read_again(self, change: Callable[[Recipe, Shelf], Recipe]) -> None:
-        """Change how the study's own data are read. The findings follow if the search still holds."""
-        from core.reading.again import read_again
+    def read_again(self, change: Change, number: int | None = None) -> None:
+        """Change how the data of this analysis, or else the one on show, are read. Its findings follow if they can."""
+        number = number or self.study.current
 
-        if dataset := self.dataset:
-            self.reader.start(
-                partial(read_again, dataset, change), partial(self.set_dataset, number=self.study.current)
-            )
+        def dataset() -> Dataset | None:
+            analysis = self.study.numbered(number)
+            return analysis.dataset if analysis else None
+
+        self.reader.read(dataset, change, partial(self.set_dataset, number=number))
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.analysis.settings:
@@ -168,13 +170,16 @@ class Session(QObject):
             self.update(self.study.current, lambda old: replace(old, chosen=number))
 
     def switch(self, number: int) -> None:
-        """Put the analysis with this number on show."""
-        if number != self.study.current:
+        """Put the analysis with this number on show, unless it has been deleted."""
+        if number != self.study.current and self.study.numbered(number):
             self.set_study(replace(self.study, current=number))
 
     def next_number(self) -> int:
         """For a new analysis."""
-        return 1 + max(self._last_number, *(analysis.number for analysis in self.study.analyses))
+        analyses = self.study.analyses
+        numbers = count(1 + max(self._last_number, *(analysis.number for analysis in analyses)))
+        titles = {analysis.title.casefold() for analysis in analyses}
+        return next(n for n in numbers if replace(self.analysis, number=n, name="").title.casefold() not in titles)
 
     def go(self, stage: str, request: object = None) -> None:
         """Open a stage. Its panel is handed the request: a Selection for Sequences and Students, Files for Data."""

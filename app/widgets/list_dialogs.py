@@ -4,7 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
 
 from app.widgets.columns import ViewColumn
 from app.widgets.layout import Item, column
@@ -82,6 +91,14 @@ def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
     field.setAccessibleName(title)
     field.selectAll()
     return field.text() if _accepted(parent, title, note, [field], "Use", (400, 0)) else ""
+
+
+def ask_number(parent: QWidget, title: str, note: str, usual: float) -> float | None:
+    """A number above 0, or None if the user cancelled."""
+    field = QDoubleSpinBox(minimum=0.01, maximum=1e6, value=usual)
+    field.setAccessibleName(title)
+    field.selectAll()
+    return field.value() if _accepted(parent, title, note, [field], "Use", (400, 0)) else None
 
 
 def show_rows(parent: QWidget, title: str, note: str, columns: Sequence[ViewColumn], verb: str = "") -> bool:

@@ -75,6 +75,7 @@ class ComparisonView(QWidget):
         asked = first, second, headings, analysis.notes, other.notes
         if asked != self._asked:
             self._asked, self._answer = asked, None
+            self._panel.show_error("")
             self.picture.show_figure(None)
             self.routes.table.set_columns([])
             self._panel.compute(

@@ -1,6 +1,5 @@
 """Check how the log and the scores are read, and change whatever was guessed."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from app.panels.data.meanings import LabelsPage
 from app.panels.data.page import DataState
 from app.panels.data.scores import ScoresPage
 from app.panels.panel import Panel
+from app.state.reader import Change
 from app.state.stages import Files
 from app.support.errors import explain
 from app.widgets.cards import Banner, ProgressStrip
@@ -28,11 +28,9 @@ from core.jobs import Job
 from core.reading.again import in_place_of, own_tables
 from core.reading.assign import Unassigned
 from core.reading.load import Reading, examine
-from core.reading.pointing import fates, with_files
+from core.reading.pointing import fates, of_real_files, with_files
 from core.reading.shelf import Shelf
 from core.tables.held import HeldTable
-
-Change = Callable[[Recipe, Shelf], Recipe]
 
 
 def _read(state: DataState, before: Dataset | None, changes: tuple[Change, ...], job: Job) -> DataState:
@@ -49,7 +47,7 @@ def _read(state: DataState, before: Dataset | None, changes: tuple[Change, ...],
 
 def _from_files(recipe: Recipe, shelf: Shelf) -> Recipe:
     """Raises InputError if a file is not where it was."""
-    recipe = shelf.real if recipe.log.stand_in and shelf.real else recipe
+    recipe = of_real_files(recipe, shelf)
     if missing := [Path(path).name for path in recipe.paths if not Path(path).is_file()]:
         raise InputError(f"{first_few(missing)} was not found. It may have been moved or renamed: choose it again.")
     shelf.forget(recipe.paths)
@@ -81,10 +79,11 @@ class DataPanel(Panel):
         self.state = _stored(None)
         self._number: int | None = None  # of the analysis whose data these are
         self._changes: tuple[Change, ...] = ()  # asked for since that state, and being read
-        # A study's own data may be the only copy, so they stay until the files have been read in full.
+        # A study's own data may be the only copy, or have results, so they stay until others have been read in full.
         self._kept: Dataset | None = None
         self.worker = self.new_worker()
         self.worker.busy_changed.connect(self._show_busy)
+        self.session.reader.give_way_to(self.worker)
 
         self.again = button("Read the files again", partial(self._edit, _from_files))
         self.next = button("Go on to Set-up", partial(self.session.go, "setup"), "primary")
@@ -114,11 +113,14 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         dataset, number = self.session.dataset, self.session.study.current
         if number != self._number or (dataset is not self.state.reading.dataset and dataset is not self._kept):
+            unread, earlier = self._changes, self._number
             self.worker.cancel()
             self._kept, self._number = dataset, number
             self._settle(_stored(dataset))
             if dataset:
                 self.worker.start(partial(_with_tables, dataset), self._settle)
+            for change in unread:
+                self.session.read_again(change, earlier)
 
     def reveal(self, request: object) -> None:
         if isinstance(request, Files):
@@ -126,6 +128,9 @@ class DataPanel(Panel):
 
     def _edit(self, change: Change) -> None:
         """The change is made in the worker, since telling logs from scores opens the files."""
+        if self.session.reader.busy and self.session.dataset:  # what is on show here is about to be out of date
+            self.session.read_again(change)
+            return
         self._changes += (change,)
         state, changes, dataset = self.state, self._changes, self.session.dataset
 
@@ -141,8 +146,11 @@ class DataPanel(Panel):
             self._show(state)
 
     def _done(self, state: DataState) -> None:
+        analysis = self.session.study.numbered(self._number)
         if state.reading.dataset is not None:
             self._kept = None
+        elif analysis and (analysis.search or isinstance(self.state.reading.log, HeldTable)):
+            self._kept = analysis.dataset
         self._settle(state)
         self.session.set_dataset(state.reading.dataset or self._kept, self._number)
         if isinstance(state.reading.error, Unassigned):

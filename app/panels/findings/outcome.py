@@ -1,38 +1,30 @@
-"""The list from which the user picks what the tactics are asked about."""
+"""The list from which the user picks the outcome."""
 
-from PySide6.QtCore import Slot
+from collections.abc import Iterable
+from dataclasses import replace
 
-from app.state.session import Session
-from app.widgets.controls import Choice
-from app.widgets.text import tooltip
+from app.state.reader import Change
+from app.widgets.list_dialogs import ask_number
+from app.widgets.question import QuestionPicker
 from core.data.dataset import Dataset
 from core.reading.questions import OutcomeChoice, outcome_choices
 
 CAPTIONS = {"gain": "Gain: post − pre", "normalized": "Normalized gain", "post": "Post, allowing for pre"}
+WHY_MAXIMUM = "Normalized gain is the part of the possible gain that a student made. What is full marks on the tests?"
 
 
-class OutcomePicker(Choice):
-    def __init__(self, session: Session) -> None:
-        super().__init__("Outcome")
-        self._session = session
-        self._dataset: Dataset | None = None
-        self.setMinimumContentsLength(18)
-        self.setToolTip(tooltip("Another outcome takes no new search. The p-values allow for each one that you try."))
-        self.chosen.connect(self._ask)
-        session.changed.connect(self._refresh)
-        self._refresh()
+class OutcomePicker(QuestionPicker):
+    def offered(self, dataset: Dataset) -> Iterable[tuple[str, object]]:
+        return ((CAPTIONS.get(each.kind, each.column), each) for each in outcome_choices(dataset))
 
-    def _ask(self, choice: OutcomeChoice) -> None:
-        outcome = self._dataset.outcome if self._dataset else None
-        if outcome is None or choice != OutcomeChoice.of(outcome):
-            self._session.read_again(lambda recipe, shelf: choice.chosen_in(recipe))
+    def in_use(self, dataset: Dataset) -> OutcomeChoice | None:
+        return OutcomeChoice.of(dataset.outcome) if dataset.outcome else None
 
-    @Slot()
-    def _refresh(self) -> None:
-        dataset = self._session.dataset
-        if dataset and dataset is not self._dataset:
-            self.set_options((CAPTIONS.get(each.kind, each.column), each) for each in outcome_choices(dataset))
-        self._dataset = dataset
-        self.setEnabled(dataset is not None and self.count() > 0)
-        if not self._session.reader.busy:  # a choice that could not be read goes back
-            self.set_value(OutcomeChoice.of(dataset.outcome) if dataset and dataset.outcome else None)
+    def change_for(self, picked: OutcomeChoice, dataset: Dataset) -> Change | None:
+        recipe = dataset.recipe
+        if picked.kind != "normalized" or (recipe and (recipe.maximum or recipe.score_tests)):
+            return lambda recipe, shelf: picked.chosen_in(recipe)
+        maximum = ask_number(self, "Highest possible score", WHY_MAXIMUM, 100)
+        if maximum is None:
+            return None
+        return lambda recipe, shelf: picked.chosen_in(replace(recipe, maximum=maximum))

@@ -12,7 +12,7 @@ from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, column, holder, row, scrolling
 from app.widgets.results import ResultCard, by_tactic, lay_out_now
-from app.widgets.text import label
+from app.widgets.text import label, tooltip
 from core.analysis.model import Search
 from core.analysis.settings import default_sweep
 from core.answers.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing, verdict_of
@@ -27,7 +27,8 @@ from core.wording.methods import search_notes
 class FindingsPanel(Panel):
     def build(self) -> None:
         session = self.session
-        self.outcome = OutcomePicker(session)
+        self.outcome = OutcomePicker("Outcome", session)
+        self.outcome.setToolTip(tooltip("Another outcome takes no new search. The p-values allow for each one tried."))
         self.tools.addLayout(row(label("Outcome", "muted"), self.outcome))
         self.verdict = VerdictCard()
         self.run_checks = button("Search again, with the checks", self._run_checks, "primary")

@@ -4,6 +4,7 @@ from functools import partial
 
 from app.figures.of_answers import figure_of
 from app.figures.view import FigureView
+from app.panels.groups.column import GroupPicker
 from app.panels.panel import Panel
 from app.widgets.cards import Card, EmptyState
 from app.widgets.controls import Choice, button
@@ -14,7 +15,7 @@ from app.widgets.text import label
 from core.answers.groups import GroupAnswer, compare_groups
 from core.errors import InputError
 from core.explore.selection import Selection
-from core.reading.questions import group_choices, with_group, with_groups_from
+from core.reading.questions import with_groups_from
 from core.tables.source import SUFFIXES
 
 HOW = "Choose a column to compare by, such as a condition, or add a file that has one. It takes no new search."
@@ -22,9 +23,7 @@ HOW = "Choose a column to compare by, such as a condition, or add a file that ha
 
 class GroupsPanel(Panel):
     def build(self) -> None:
-        self.column = Choice("Compare by")
-        self.column.setPlaceholderText("Choose…")
-        self.column.chosen.connect(self._set_column)
+        self.column = GroupPicker("Compare by", self.session)
         self.add = button("Add a file…", self._add_file, tip="A table with a row per student and a column of groups")
         self.tools.addLayout(row(label("Compare by", "muted"), self.column, self.add))
         self.summary = label(role="strong", wrap=True)
@@ -50,11 +49,7 @@ class GroupsPanel(Panel):
     def _compare(self, reference: int | None) -> None:
         analysis = self.session.analysis
         assert analysis.search
-        dataset = analysis.search.dataset
-        grouping = next(iter(dataset.students.groupings), None)
-        self.column.set_options((name, name) for name in group_choices(dataset))
-        self.column.set_value(grouping.name if grouping else None)
-        self.column.setEnabled(self.column.count() > 0)
+        grouping = next(iter(analysis.search.dataset.students.groupings), None)
 
         def work() -> GroupAnswer | str:
             try:
@@ -82,9 +77,6 @@ class GroupsPanel(Panel):
         self.picture.show_figure(figure)
         self._caption.setText(figure.description)
         lay_out_now(self.picture)
-
-    def _set_column(self, name: str) -> None:
-        self.session.read_again(lambda recipe, shelf: with_group(recipe, name))
 
     def _add_file(self) -> None:
         if paths := files_to_open(self, "Add a file with the students' groups", "Tables", SUFFIXES):

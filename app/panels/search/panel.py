@@ -12,7 +12,7 @@ from app.state.stages import STAGES, landing
 from app.widgets.cards import Banner, Card, ProgressStrip
 from app.widgets.chips import CHIP, number_chip
 from app.widgets.controls import button
-from app.widgets.layout import STRETCH, clear, column, row, scrolling
+from app.widgets.layout import STRETCH, clear, column, holder, row, scrolling
 from app.widgets.text import label
 from core import apa
 from core.analysis.model import Search
@@ -32,6 +32,7 @@ class SearchPanel(Panel):
         self.tools.addWidget(self.again)
         self.tools.addWidget(self.onward)
         self.progress = ProgressStrip(session.analyst)
+        self._own_progress = holder(column(self.progress))  # the search may be another analysis's
         self.status = label(role="strong", wrap=True)
         self.notes = Banner("info")
         self.grid = FigureView("Collections found", 280)
@@ -39,7 +40,7 @@ class SearchPanel(Panel):
         self.tactics = column(spacing=14)
         self.best = Card("", scrolling(column(self.tactics, STRETCH)))
         self.best.setFixedWidth(400)
-        self.body.addWidget(Card("", self.status, self.progress))
+        self.body.addWidget(Card("", self.status, self._own_progress))
         self.body.addWidget(self.notes)
         self.body.addLayout(row((Card("", self.grid), 1), self.best, spacing=12), 1)
 
@@ -52,6 +53,7 @@ class SearchPanel(Panel):
     def refresh(self) -> None:
         session, search, busy = self.session, self.session.search, self.session.running
         self.again.setVisible(not busy)
+        self._own_progress.setVisible(busy)
         self.onward.setVisible(search is not None)
         self.onward.setText(f"Go to {STAGES[landing(session.study)].title}" if search else "")
         self.status.setText(_status(search, busy))
