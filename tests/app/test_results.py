@@ -18,6 +18,7 @@ from core.data.students import Grouping, Students
 from core.evidence.model import Evidence
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
+from tests.app.user import cells
 
 LEFT = Qt.MouseButton.LeftButton
 QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
@@ -50,11 +51,6 @@ def click_mark(qtbot, picture, index, group=-1):
 
 def click_row(qtbot, table, line):
     qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(line, 0)).center())
-
-
-def cells(table, title):
-    column = next(column for column in table.columns if column.title == title)
-    return [column.cell(row) for row in table.rows()]
 
 
 def picked(search, selection):

@@ -20,14 +20,10 @@ from core.hmm.states import decode
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.tactics.tactics import Tactics
+from tests.app.user import cells
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<b>=SUM(1)</b> & co"
-
-
-def cells(table, title):
-    column = next(column for column in table.columns if column.title == title)
-    return [column.cell(row) for row in table.rows()]
 
 
 @pytest.fixture
