@@ -39,7 +39,7 @@ app.installEventFilter(painted)
 app.exec()
 """
 _BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1280, 720); window.show()"
-_OURS = "import app.cli.main; from app.shell.launch import Application; app = Application(); window = app.shell.window"
+_OURS = "import app.cli.main; from app.shell.launch import Application; app = Application(); window = app.window"
 
 
 def _run_for(milliseconds: int) -> None:
@@ -106,7 +106,7 @@ def drag_time(window: Window) -> float:
     """The most milliseconds from moving τ to the redrawn histograms and samples."""
     from app.panels.setup.histograms import HistogramView
 
-    session, before = window.session, window.session.study.settings
+    session, before = window.session, window.session.analysis.settings
     session.go("setup")
     settle(window)
     [view] = window.panel("setup").findChildren(HistogramView)
@@ -118,26 +118,46 @@ def drag_time(window: Window) -> float:
         QApplication.processEvents()
         window.repaint()
         times.append(1000 * (time.perf_counter() - began))
-        taus.add(session.study.settings.coding.tau)
+        taus.add(session.analysis.settings.coding.tau)
     QTest.mouseRelease(sheet, Qt.MouseButton.LeftButton, pos=QPoint(x, 60))
     assert len(taus) > 10, "the line did not follow the mouse"
     session.set_settings(before)
     return max(times)
 
 
+def answer_time(window: Window) -> float:
+    """Milliseconds from picking another outcome under Findings until its verdict is drawn."""
+    from app.panels.findings.outcome import CAPTIONS
+    from app.panels.findings.panel import FindingsPanel
+    from core.answers.checks import verdict_of
+
+    session = window.session
+    session.go("findings")
+    settle(window)
+    panel = window.panel("findings")
+    assert isinstance(panel, FindingsPanel)
+    panel.outcome.setCurrentText(CAPTIONS["post"])
+    milliseconds = time_to_show(window, partial(panel.outcome.activated.emit, panel.outcome.currentIndex()))
+    verdict = verdict_of(session.search) if session.search else None
+    assert verdict
+    assert panel.verdict.text.text() == verdict.text
+    assert "post-test" in panel.links.title.text(), "the verdict did not follow the outcome"
+    return milliseconds
+
+
 def stop_time(window: Window) -> float:
     """Milliseconds from Stop, in the middle of a search, until the job has ended."""
     session = window.session
-    session.command("search")
-    while session.awaiting_results:
+    session.command("search", session.analysis.settings)
+    while session.search is None:
         _run_for(2)
     began = time.perf_counter()
     session.command("stop")
     while session.analyst.busy:
         _run_for(2)
     milliseconds = 1000 * (time.perf_counter() - began)
-    assert session.analysis
-    assert session.analysis.stopped
+    assert session.search
+    assert not session.search.findings.finished
     return milliseconds
 
 
@@ -148,8 +168,7 @@ def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[st
     session = window.session
 
     def search(settings: SearchSettings) -> None:
-        session.set_settings(replace(session.study.settings, search=settings))
-        session.command("search")
+        session.command("search", replace(session.analysis.settings, search=settings))
 
     def save() -> None:
         session.path = folder / "study.tacticlens"
@@ -170,8 +189,8 @@ def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[st
         "reopen": partial(session.command, "open", [folder / "study.tacticlens"]),
     }
     stalls = {name: longest_stall(window, begin) for name, begin in jobs.items()}
-    assert session.analysis
-    assert session.analysis.search_done
+    assert session.search
+    assert session.search.finished
     return stalls
 
 
@@ -192,6 +211,7 @@ def measure() -> dict[str, float]:
             figures |= {f"stall in ms (100), {size}, {job}": ms for job, ms in stalls.items()}
             figures |= {f"open in ms ({most}), {size}, {view}": ms for view, ms in view_times(window).items()}
             figures[f"drag τ in ms (50), {size}"] = drag_time(window)
+            figures[f"another outcome in ms{' (2000)' * (size == 'example')}, {size}"] = answer_time(window)
             figures[f"Stop in ms (500), {size}"] = stop_time(window)
         window.shut_down()
     return figures

@@ -5,16 +5,27 @@ With no display, set QT_QPA_PLATFORM=offscreen.
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QImage
 
 from app.shell.launch import Application
+from app.shell.window import Window
 from app.state.stages import STAGES
 from app.support import warm_up
 from benchmarks.window import settle
 
 IMAGES = Path(__file__).parent / "images"
+OTHER_TAU = 12.0  # of the second analysis, which is set beside the first
+
+
+def _save(window: Window, name: str) -> None:
+    settle(window)
+    if problem := window.panel(window.session.stage).error.text():
+        raise SystemExit(f"{name}: {problem}")
+    window.toast.hide()
+    window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
 
 
 def main() -> None:
@@ -22,17 +33,21 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["TACTICLENS_HOME"] = home  # so that nobody's recent studies are in the pictures
         window = Application().window
+        session = window.session
         window.appearance.choose("light")
         first_commands = {"data": "example", "search": "search"}
         for stage in STAGES:
             if stage in first_commands:
-                window.session.command(first_commands[stage])
+                session.command(first_commands[stage])
                 settle(window)
-            window.session.go(stage)
-            settle(window)
-            if problem := window.panel(stage).error.text():
-                raise SystemExit(f"{stage}: {problem}")
-            window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{stage}.png"))
+            session.go(stage)
+            _save(window, stage)
+
+        settings = session.analysis.settings
+        session.command("search", replace(settings, coding=replace(settings.coding, tau=(OTHER_TAU,))))
+        settle(window)
+        session.command("compare")
+        _save(window, "analyses")
         window.shut_down()
         warm_up.finish()
 
