@@ -128,6 +128,7 @@ def test_compare_settings_keeps_names(course, user, session):
         "open a log",
         "read the files again",
         "pick the same action column",
+        "pick another action column and go back",
         "pick the same format",
         "pick the same separator",
     ],
@@ -159,6 +160,9 @@ def test_choosing_the_log_again_keeps_label_merges(files, user, session, answers
         case "read the files again":
             user.click(panel.again)
         case "pick the same action column":
+            user.pick(log.pickers["action"], "what")
+        case "pick another action column and go back":
+            user.pick(log.pickers["action"], "step")
             user.pick(log.pickers["action"], "what")
         case "pick the same format":
             user.pick(log.format, log.format.currentText())

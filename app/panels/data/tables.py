@@ -61,6 +61,7 @@ class TablePage(Page):
         header.sectionClicked.connect(self._offer_roles)
         self._previewed: list[str] = []  # per column on show, its name in the file
 
+        self._meanings: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}  # by the action's columns
         self._layout: dict[str, object] = {}  # the choices below, as the table on show was read
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._pick_sheet)
@@ -107,9 +108,7 @@ class TablePage(Page):
         chosen, offered = self.state.reading.recipe.role(role.name), self._offered(role)
         options: dict[object, str] = {(): "—", **{(name,): name for name in offered}}
         joined = " + ".join(chosen)
-        options.setdefault(
-            chosen, f"{joined[:11]}… ({len(chosen)})" if len(chosen) > 1 and len(joined) > 16 else joined
-        )
+        options.setdefault(chosen, f"{len(chosen)} columns" if len(chosen) > 1 and len(joined) > 12 else joined)
         if role.several:
             options = {(): "—", SEVERAL: "Several columns…", **options}
         picker.set_options((text, value) for value, text in options.items())
@@ -149,7 +148,7 @@ class TablePage(Page):
         for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
             roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
             if isinstance(table, HeldTable) and name not in table.held_columns:
-                roles = "not held"
+                roles = "not in the study"
             tip = f"{name}\nClick to say what this column holds."
             columns.append(
                 ViewColumn(
@@ -190,12 +189,14 @@ class TablePage(Page):
             self._assign(role, columns)
 
     def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
-        before = self.state.reading.recipe.role(role.name)
+        is_other_action = role.name == "action" and columns != self.state.reading.recipe.role("action")
+        # Another column has other labels. Those of this one are kept for a user who comes back to it.
+        self._meanings[self.state.reading.recipe.role("action")] = self.state.asked.meanings
+        meanings = self._meanings.get(columns, ())
 
         def change(recipe: Recipe) -> Recipe:
             recipe = with_role(recipe, role.name, columns)
-            # Another column has other labels.
-            return replace(recipe, meanings=()) if role.name == "action" and columns != before else recipe
+            return replace(recipe, meanings=meanings) if is_other_action else recipe
 
         self.edit(change)
 
