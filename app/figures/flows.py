@@ -42,6 +42,7 @@ class Flows(Figure):
         leaves = tops[0][:, None] + scale * (flow.cumsum(axis=1) - flow)
         arrives = tops[1][None, :] + scale * (flow.cumsum(axis=0) - flow)
         pairs = sorted(self.comparison.routes, key=lambda pair: -flow[pair])
+        of_what = " of actions" if self.comparison.unit == "action" else ""  # elsewhere a share is of sequences
 
         def draw(painter: QPainter) -> None:
             for pair in pairs:
@@ -61,7 +62,7 @@ class Flows(Figure):
                 )
                 for tactic, top, height in zip(tactics, tops[side], heights[side], strict=True):
                     painter.fillRect(QRectF(bar, top, BAR, max(1, height)), QColor(tactic_colour(tactic.colour)))
-                    share = f" ({apa.share(tactic.share)})"
+                    share = f" ({apa.share(height / heights[side].sum())}{of_what})"
                     label = paint.elide(tactic.label, left - 10 - paint.width(share)) + share
                     paint.text(painter, QPointF(words, top + height / 2), label, theme.text, anchor=1 - side)
 
