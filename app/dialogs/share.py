@@ -46,11 +46,12 @@ class ShareDialog(QDialog):
             QCheckBox("Keep my notes"),
             QCheckBox("Keep the names of problems and steps"),
         )
-        caution = "Read these before you tick them. Students' names that the study knows of are masked, but no others."
+        caution = "Read these before you tick them. Only the names of the students in your files are hidden for you."
         parts = [_to_read(self.keep_notes, notes), _to_read(self.keep_places, places)]
         self.extras = holder(column(label(caution, "caption", wrap=True), *parts))
         self._has_extras = bool(notes or places)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         go_on = buttons.addButton("Save copy…", QDialogButtonBox.ButtonRole.AcceptRole)
         go_on.setProperty("role", "primary")
         go_on.setDefault(True)

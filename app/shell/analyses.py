@@ -95,7 +95,9 @@ class AnalysisCommands:
 
     def _duplicate(self) -> None:
         session = self._session
-        session.set_study(session.study.with_copy(session.next_number()))
+        # Changes made since the search go with the copy, so that the original is not left out of date.
+        copied = session.study.ready_to_search if session.stale else session.study.with_copy
+        session.set_study(copied(session.next_number()))
         session.go("setup")
         session.say(f"This is {session.analysis.title}. Change its set-up or data, then start the search")
 

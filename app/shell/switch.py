@@ -53,7 +53,6 @@ class AnalysisSwitch(QWidget):
         if listed != self._listed:
             self._listed = listed
             self.choice.set_options(listed)
-            self.choice.view().setMinimumWidth(self.choice.view().sizeHintForColumn(0) + 24)
         for place, analysis in enumerate(session.analyses):
             about = setting_name(analysis.search.coding) if analysis.search else "Not searched yet"
             self.choice.setItemData(place, tooltip(f"{analysis.title}\n{about}"), Qt.ItemDataRole.ToolTipRole)

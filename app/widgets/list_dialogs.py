@@ -47,7 +47,8 @@ def _accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], ver
     headings = label(title, "heading", wrap=True), label(note, "muted", wrap=True)
     dialog.setLayout(column(*headings, *items, buttons, spacing=10))
     dialog.setContentsMargins(18, 16, 18, 14)
-    dialog.resize(*size)
+    width, height = size
+    dialog.resize(width, max(height, dialog.heightForWidth(width)))
     accepted = bool(dialog.exec())
     dialog.deleteLater()
     return accepted

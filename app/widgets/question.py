@@ -23,7 +23,7 @@ class QuestionPicker(Choice):
         self._session = session
         self._dataset: Dataset | None = None
         self.setPlaceholderText("Choose…")
-        self.setMinimumContentsLength(18)
+        self.setMinimumContentsLength(22)
         self.chosen.connect(self._ask)
         session.changed.connect(self._refresh)
         self._refresh()

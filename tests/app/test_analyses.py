@@ -264,7 +264,8 @@ def test_two_analyses_are_compared_action_by_action(two, user, session):
     user.manage("compare")
     view = user.panel.comparison
     assert view.isVisible()
-    assert view.other.currentText() == "Analysis 1"
+    assert view.other.currentText() == "Analysis 1: Step level, τ 6 s"
+    assert "of the actions" in view.summary.text()
     ours, theirs = (analysis.tactics() for analysis in reversed(session.analyses))
     source, destination = (int(cells(view.routes.table, end)[0][0]) - 1 for end in ("From", "To"))
     common = np.count_nonzero((ours.of_action == source) & (theirs.of_action == destination))
@@ -287,6 +288,15 @@ def test_a_setting_of_a_sweep_opens_as_an_analysis_of_its_own(course, user, wind
     assert {run.coding for run in session.search.runs} == {run.coding for run in swept.runs}
     assert "Careful" in session.analysis.tactics().names
     assert session.analyses[1].search is swept
+
+
+def test_a_change_made_before_duplicating_goes_with_the_duplicate(course, user, session):
+    user.set_tau(9)
+    user.press("Ctrl+D")
+    assert [(analysis.settings.coding.tau, analysis.stale) for analysis in session.analyses] == [
+        ((6,), False),
+        ((9,), False),
+    ]
 
 
 def test_a_duplicate_has_labels_of_its_own(course, user, session):

@@ -14,7 +14,7 @@ from app.widgets.layout import column, row, scrolling
 from app.widgets.results import ResultCard
 from app.widgets.text import label
 from core.answers.comparison import ComparisonAnswer, compare_tactics
-from core.answers.ranking import collection_name
+from core.answers.ranking import collection_name, setting_name
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class ComparisonView(QWidget):
         self.picture.activated.connect(self._follow)
         self.routes = ResultCard("Where the sequences go", most_rows=64)
         self.routes.table.row_opened.connect(self._open)
-        self.setLayout(column(scrolling(column((Card("", (self.picture, 1)), 1), self.routes, spacing=12))))
+        self.summary = label(role="strong", wrap=True)
+        plot = Card("", (self.picture, 1))
+        self.setLayout(column(scrolling(column(self.summary, (plot, 1), self.routes, spacing=12))))
         self._wanted: Side | None = None
         self._asked: object = None
         self._answer: ComparisonAnswer | None = None
@@ -54,7 +56,11 @@ class ComparisonView(QWidget):
         assert search
         assert first
         names = {candidate.number: collection_name(search, candidate) for candidate in search.candidates}
-        sides = {Side(other.number): other.title for other in study.analyses if other.search and other is not analysis}
+        sides = {
+            Side(other.number): f"{other.title}: {setting_name(other.search.coding)}"
+            for other in study.analyses
+            if other.search and other is not analysis
+        }
         sides |= {Side(analysis.number, number): name for number, name in names.items() if number != first.number}
         sides = sides or {Side(analysis.number, first.number): names[first.number]}
         side = self._wanted if self._wanted and self._wanted in sides else next(iter(sides))
@@ -76,6 +82,7 @@ class ComparisonView(QWidget):
         if asked != self._asked:
             self._asked, self._answer = asked, None
             self._panel.show_error("")
+            self.summary.clear()
             self.picture.show_figure(None)
             self.routes.table.set_columns([])
             self._panel.compute(
@@ -84,6 +91,7 @@ class ComparisonView(QWidget):
 
     def _show(self, answer: ComparisonAnswer) -> None:
         self._answer, routes = answer, answer.routes
+        self.summary.setText(answer.summary)
         self.picture.show_figure(figure_of(answer))
         looks = {
             0: {"stretch": True, "colour": lambda route: tactic_colour(answer.tactics[routes[route][0]].colour)},

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from app.widgets.controls import Choice
 from app.widgets.layout import column, holder
@@ -74,7 +74,7 @@ def show_captioned(control: QWidget, shown: bool) -> None:
         both.setVisible(shown)
 
 
-def grid(*controls: QWidget, across: int = 4) -> QLayout:
+def grid(*controls: QWidget, across: int = 4) -> QGridLayout:
     cells = QGridLayout()
     cells.setContentsMargins(0, 0, 0, 0)
     cells.setHorizontalSpacing(10)

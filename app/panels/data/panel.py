@@ -196,7 +196,8 @@ class DataPanel(Panel):
             problem += " The study’s own data are still in use." if self._kept else ""
         elif stored:
             question = (
-                "The study holds the columns in use itself, so you can change how they are read without the files."
+                "The study has its own copy of the columns in use, so changing these choices needs no file. "
+                "To see the other columns, read the files again."
             )
         self.question.set_text(question)
         self.answers.setVisible(isinstance(error, ReadingQuestion))

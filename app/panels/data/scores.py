@@ -52,6 +52,9 @@ class ScoresPage(TablePage):
         )
         student, *others = self.pickers.values()
         fields = grid(student, *others[:3], self.kind, *others[3:], self.maximum, across=5)
+        fields.setColumnMinimumWidth(4, 190)  # for what is predicted
+        for picker in self.pickers.values():
+            picker.setMinimumContentsLength(5)
         tip = "Match ids that differ between the files only in case, spaces or leading zeros."
         self.near = self.switch("match_near", "Accept near matches", tip)
         tip = "Untick this if classes or schools are numbered afresh in each school or country."

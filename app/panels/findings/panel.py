@@ -68,6 +68,7 @@ class FindingsPanel(Panel):
             column(self.verdict, self.notes, grid, self.links, self.outcomes, self.sweep, STRETCH, spacing=12)
         )
         self.body.addWidget(self.page)
+        self.outcome.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))  # to the new verdict
         self.page.hide()  # until it is filled
 
     def inputs(self) -> tuple[object, ...]:

@@ -18,7 +18,7 @@ from core.explore.selection import Selection
 from core.reading.questions import with_groups_from
 from core.tables.source import SUFFIXES
 
-HOW = "Choose a column to compare by, such as a condition, or add a file that has one. It takes no new search."
+HOW = "This takes a column that gives each student’s group, such as a condition. Adding one takes no new search."
 
 
 class GroupsPanel(Panel):
@@ -27,11 +27,11 @@ class GroupsPanel(Panel):
         self.add = button("Add a file…", self._add_file, tip="A table with a row per student and a column of groups")
         self.tools.addLayout(row(label("Compare by", "muted"), self.column, self.add))
         self.summary = label(role="strong", wrap=True)
-        self.reference = Choice("Group to compare with")
+        self.reference = Choice("Reference group")
         self.reference.chosen.connect(self._compare)
         self.picture = FigureView(height=250)
         self.picture.activated.connect(self._follow)
-        self.picture.tools.addLayout(row(label("Compare with"), self.reference))
+        self.picture.tools.addLayout(row(label("Reference group"), self.reference))
         self._caption = label(role="caption", wrap=True)
         self.contrasts = ResultCard("Use of tactics by group", most_rows=24)
         self.contrasts.table.row_opened.connect(self._open)
@@ -64,7 +64,7 @@ class GroupsPanel(Panel):
         self.nothing.setVisible(isinstance(found, str))
         if isinstance(found, str):
             self.answer = None
-            self.nothing.set("No groups to compare", found)
+            self.nothing.set("No groups to compare", found, "Add a file with groups…", self._add_file)
             return
         self.answer, figure = found, figure_of(found)
         self.reference.set_options((found.groups.names[group], group) for group in sorted(found.present))
