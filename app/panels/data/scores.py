@@ -1,6 +1,5 @@
 """The Scores tab."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -53,6 +52,9 @@ class ScoresPage(TablePage):
         )
         student, *others = self.pickers.values()
         fields = grid(student, *others[:3], self.kind, *others[3:], self.maximum, across=5)
+        fields.setColumnMinimumWidth(4, 190)  # for what is predicted
+        for picker in self.pickers.values():
+            picker.setMinimumContentsLength(5)
         tip = "Match ids that differ between the files only in case, spaces or leading zeros."
         self.near = self.switch("match_near", "Accept near matches", tip)
         tip = "Untick this if classes or schools are numbered afresh in each school or country."
@@ -103,9 +105,6 @@ class ScoresPage(TablePage):
 
     def source_in(self, recipe: Recipe) -> Source:
         return recipe.scores[self.files.currentIndex()] if recipe.scores else Source()
-
-    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
-        return replace(recipe, scores=tuple(source if old.paths == source.paths else old for old in recipe.scores))
 
     def _add(self) -> None:
         if paths := files_to_open(self, "Add a file about the same students", "Tables", SUFFIXES, many=True):

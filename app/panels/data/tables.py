@@ -61,6 +61,8 @@ class TablePage(Page):
         header.sectionClicked.connect(self._offer_roles)
         self._previewed: list[str] = []  # per column on show, its name in the file
 
+        self._meanings: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}  # by the action's columns
+        self._layout: dict[str, object] = {}  # the choices below, as the table on show was read
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._pick_sheet)
         self.header_row = steady(QSpinBox(minimum=1, maximum=TOP_ROWS))
@@ -87,9 +89,6 @@ class TablePage(Page):
         """Where the table on show comes from."""
         raise NotImplementedError
 
-    def with_source(self, recipe: Recipe, source: Source) -> Recipe:
-        raise NotImplementedError
-
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
         source = self.source_in(state.reading.recipe)
@@ -109,9 +108,7 @@ class TablePage(Page):
         chosen, offered = self.state.reading.recipe.role(role.name), self._offered(role)
         options: dict[object, str] = {(): "—", **{(name,): name for name in offered}}
         joined = " + ".join(chosen)
-        options.setdefault(
-            chosen, f"{joined[:11]}… ({len(chosen)})" if len(chosen) > 1 and len(joined) > 16 else joined
-        )
+        options.setdefault(chosen, f"{len(chosen)} columns" if len(chosen) > 1 and len(joined) > 12 else joined)
         if role.several:
             options = {(): "—", SEVERAL: "Several columns…", **options}
         picker.set_options((text, value) for value, text in options.items())
@@ -139,6 +136,7 @@ class TablePage(Page):
         self.header_row.blockSignals(True)
         self.header_row.setValue(table.parts[0].header_row if table else source.header_row or 1)
         self.header_row.blockSignals(False)
+        self._layout = {name: choice.value() for name, choice in {**self.text_layout, "sheets": self.sheet}.items()}
 
     def _show_preview(self) -> None:
         table, recipe = self.table, self.state.reading.recipe
@@ -150,7 +148,7 @@ class TablePage(Page):
         for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
             roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
             if isinstance(table, HeldTable) and name not in table.held_columns:
-                roles = "not held"
+                roles = "not in the study"
             tip = f"{name}\nClick to say what this column holds."
             columns.append(
                 ViewColumn(
@@ -191,12 +189,14 @@ class TablePage(Page):
             self._assign(role, columns)
 
     def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
-        before = self.state.reading.recipe.role(role.name)
+        is_other_action = role.name == "action" and columns != self.state.reading.recipe.role("action")
+        # Another column has other labels. Those of this one are kept for a user who comes back to it.
+        self._meanings[self.state.reading.recipe.role("action")] = self.state.asked.meanings
+        meanings = self._meanings.get(columns, ())
 
         def change(recipe: Recipe) -> Recipe:
             recipe = with_role(recipe, role.name, columns)
-            # Another column has other labels.
-            return replace(recipe, meanings=()) if role.name == "action" and columns != before else recipe
+            return replace(recipe, meanings=meanings) if is_other_action else recipe
 
         self.edit(change)
 
@@ -210,12 +210,20 @@ class TablePage(Page):
         self._lay_out("sheets", None if sheets == SEVERAL else sheets)
 
     def _lay_out(self, name: str, value: Any) -> None:
+        if self.table and name in self._layout and value == self._layout[name]:
+            return
+        paths = self.source_in(self.state.reading.recipe).paths
+
+        def laid_out(source: Source) -> Source:
+            return replace(source, **{name: value}) if source.paths == paths else source
+
         def change(recipe: Recipe) -> Recipe:
-            source = replace(self.source_in(recipe), **{name: value})
             if name != "quoted":
                 # The columns may now go by other names.
                 recipe = recipe.without_roles(role.name for role in self._roles())
-            return self.with_source(recipe, source)
+            if self.file == "log":
+                return replace(recipe, log=laid_out(recipe.log))
+            return replace(recipe, scores=tuple(map(laid_out, recipe.scores)))
 
         self.edit(change)
 
