@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from unittest.mock import patch
 
+from core.search.mixtures import mixtures
+
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.hmm.corpus import Corpus
 from core.jobs import Job
 from core.search import recommended
-from core.search.mixtures import mixtures
 from core.search.model import Candidate, SearchSettings
 from core.search.task import Task
 from core.sequences.alphabet import Coding

@@ -40,7 +40,8 @@ class ComparisonAnswer(Answer):
     def summary(self) -> str:
         staying = apa.share(self.common.max(axis=1).sum() / self.common.sum())
         agreement = f"adjusted Rand index {apa.bounded(rand_index(self.common))}"
-        text = f"{staying} of the {self.unit}s go where most of their tactic goes ({agreement})."
+        text = f"Match each tactic on the left with its closest on the right, and {staying} of the {self.unit}s agree"
+        text += f" ({agreement})."
         if self.common.sum() < len(self.theirs):
             text += f" Only the {apa.counted(self.common.sum(), self.unit)} that both sort are compared."
         return text

@@ -62,7 +62,7 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
         "collections": [
             {
                 "hmms": len(each.collection),
-                "replication": each.replication and each.replication.rand_index,
+                "replication": each.replication.rand_index if replication and each.replication else None,
                 "fit": each.rung and each.rung.gain,
             }
             for each in search.ladder

@@ -132,8 +132,8 @@ AGREEMENT = Statistic(
 )
 REPLICATION = Statistic(
     "Replication",
-    "How alike two halves of the students, searched apart, sort the sequences: from 0 (as if by chance) to 1 "
-    "(identically). It is the adjusted Rand index.",
+    "How alike two halves of the students, searched apart, sort the sequences, as an adjusted Rand index: from 0 (as "
+    "if by chance) to 1 (identically).",
     apa.bounded,
 )
 FOUND_AGAIN = Statistic("Found again", "How many of the tactics both halves of the students show.", apa.count)

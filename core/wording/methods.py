@@ -50,9 +50,13 @@ def search_notes(search: Search) -> list[str]:
 def _coding(search: Search) -> list[str]:
     sequences, coding = search.sequences, search.sequences.coding
     is_drawn = search.dataset.actions.drawn is not None
-    unknown = "unknown ones were drawn at random from their type's" if is_drawn else "so did an unknown one"
+    rule = (
+        "a duration of exactly τ counted as longer, and unknown ones were drawn at random from their type's"
+        if is_drawn
+        else "a duration of exactly τ, or an unknown one, counted as longer"
+    )
     timed = (
-        f"its type and duration (τ = {coding.tau_text}; a duration of exactly τ counted as longer, and {unknown})"
+        f"its type and duration (τ = {coding.tau_text}; {rule})"
         if any(symbol.band for symbol in sequences.alphabet.symbols)
         else "its type alone"
     )

@@ -15,6 +15,7 @@ from core.wording.terms import Term
 
 ONLY = 0.9  # of its sequences have nothing else, for "only"
 MOST = 0.5  # of its actions, for "mostly"
+MIX = 0.7  # of its actions, for two types to name a mix
 LONGER = 1.5  # times the median length
 
 
@@ -50,12 +51,18 @@ def _distinct_names(partitions: list[PatternCounts]) -> list[str]:
         for index, held in enumerate(partitions)
     ]
     times_true = Counter(name for own in truths for name in set(own))
-    names = [next((name for name in own if times_true[name] == 1), _plainest(own)) for own in truths]
+    names = []
+    for index, own in enumerate(truths):
+        unshared = [name for name in own if times_true[name] == 1]
+        names.append((unshared or own or [_mix(types, index)])[0])
     return _told_by_length(names, [held.length_at(0.5) for held in partitions])
 
 
-def _plainest(truths: list[str]) -> str:
-    return truths[0] if truths else "a mix of actions"
+def _mix(types: Contrast, index: int) -> str:
+    shares = types.shares[index].min(axis=0)
+    commonest = np.argsort(-shares, kind="stable")[:2]
+    named = " and ".join(types.terms[term].many for term in commonest)
+    return f"a mix of {named if shares[commonest].sum() >= MIX else 'actions'}"
 
 
 def _only(terms: list[Term], held: PatternCounts) -> str | None:

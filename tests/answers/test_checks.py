@@ -6,12 +6,14 @@ import pytest
 from core.answers.checks import NO_VERDICT, checks, could_have_missed, standing
 from core.evidence.model import Evidence, PreTest
 from core.search.model import Replication
+from core.tactics.tactics import TacticNote, Tactics
 from tests.support import with_evidence, with_outcomes
 
 
 def checked(search, running=False, **changes):
-    names = [f"T{number}" for number in range(len(search.leader.collection))]
-    return {check.key: check for check in checks(with_evidence(search, **changes), names, running)}
+    search = with_evidence(search, **changes)
+    names = [TacticNote(search.leader.number, index, f"T{index}") for index in range(len(search.leader.collection))]
+    return {check.key: check for check in checks(Tactics(search, search.leader, names), running)}
 
 
 @pytest.mark.parametrize(("p", "chance", "new"), [(0.05, "passed", "passed"), (0.051, "failed", "unclear")])
@@ -61,6 +63,17 @@ def test_the_tactics_that_were_not_found_again_are_named(small_search):
     assert check.text.endswith(": “T1”.")
 
 
+@pytest.mark.parametrize(("overlap", "rand_index"), [(0.4, 0.9), (0.9, 0.4)])
+def test_tactics_that_do_not_replicate_are_called_so_with_what_to_try(small_search, overlap, rand_index):
+    agreement = np.full_like(small_search.evidence.replication.agreement, overlap)
+    replication = Replication(agreement, rand_index, of_halves=True)
+    check = checked(small_search, replication=replication)["replication"]
+    assert check.status == "failed"
+    assert "do not replicate" in check.text
+    assert "ignoring time" in check.text
+    assert "do not replicate" in standing(with_evidence(small_search, replication=replication)).headline
+
+
 def test_an_unfinished_analysis_says_why_it_has_no_verdict(small_search):
     findings = replace(small_search.findings, evidence=Evidence(chance=small_search.evidence.chance), finished=False)
     partial = replace(small_search, findings=findings)
@@ -73,7 +86,7 @@ def test_an_unfinished_analysis_says_why_it_has_no_verdict(small_search):
     assert "turned off" in standing(unchecked).text
 
 
-def test_without_scores_only_stability_is_asked(small_search):
+def test_without_scores_only_replication_is_asked(small_search):
     assert list(checked(replace(small_search, dataset=with_outcomes(small_search.dataset)))) == ["replication"]
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from core.analysis.run import analyze
 from core.answers.links import Link, LinkAnswer, links_of
 from core.tactics.tactics import Tactics
-from tests.support import asked, leading, with_evidence, with_outcomes
+from tests.support import QUICK, leading, with_outcomes
 
 
 def test_a_link_is_the_regression_on_moving_ten_points_to_one_tactic(small_search):
@@ -38,9 +39,10 @@ def test_descriptive_links_have_no_test_columns(small_search):
     assert "only describe" in shown.note
 
 
-def test_stability_is_claimed_only_for_the_collection_that_was_checked(small_search):
-    top, second = (Tactics(small_search, each) for each in small_search.candidates[:2])
+def test_replication_is_claimed_only_for_collections_that_were_checked(small_search, published_search):
+    top, second = (Tactics(published_search, each) for each in published_search.candidates[:2])
     assert "Agreement" in links_of(top).overview.header
     assert "Agreement" not in links_of(second).overview.header
-    unscored = with_evidence(asked(small_search, with_outcomes(small_search.dataset)), replication=None)
-    assert links_of(leading(unscored)).overview.header == ["Tactic", "Share", "Sequences", "Students"]
+    assert "Agreement" in links_of(Tactics(small_search, small_search.ladder[2])).overview.header
+    unchecked = analyze(with_outcomes(small_search.dataset), replace(QUICK, evidence=False))
+    assert links_of(leading(unchecked)).overview.header == ["Tactic", "Share", "Sequences", "Students"]

@@ -90,4 +90,4 @@ def test_flows_count_the_sequences_that_two_collections_share():
     shown = comparison.table
     assert comparison.common.tolist() == [[1, 2], [0, 2]]
     assert shown.rows == [["Attempt", "Y", "2", "66.7%"], ["Attempt", "X", "1", "33.3%"], ["Hint", "Y", "2", "100.0%"]]
-    assert shown.note.startswith("80.0%")
+    assert "80.0% of the sequences agree" in shown.note

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from app.panels.tactics.rename import RenameDialog
 from core import apa
-from core.analysis.model import Findings, Run
+from core.analysis.model import CodingRun, Findings
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.answers.links import links_of
@@ -224,7 +224,7 @@ def test_a_tactic_that_holds_nothing_still_opens(visit, small_search, settle):
     search = replace(
         small_search,
         dataset=replace(small_search.dataset, students=Students()),
-        runs=(Run(small_search.coding, (replace(top, collection=twins),)),),
+        runs=(CodingRun(small_search.coding, (replace(top, collection=twins),)),),
         findings=Findings(small_search.version, "fit", (top.number,)),
     )
     panel = visit("tactics", search, Selection(tactic=1))

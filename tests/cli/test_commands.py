@@ -88,7 +88,7 @@ def test_what_was_not_computed_is_null(files, tmp_path):
         (["--tau", "nan"], "above 0"),
         (["--type-tau", "hnit=4"], "attempt, hint"),
         (["--compare", "8"], "a level and a τ"),
-        (["--hmms", "2-9"], "2-8"),
+        (["--hmms", "2-9"], "1-8"),
         (["--seed", "-1"], "whole number"),
         (["--level", "lesson"], "invalid choice"),
         (["--scores", "gone.csv"], "gone.csv"),

@@ -36,7 +36,7 @@ def test_with_one_tactic_the_shuffle_test_is_the_test_of_a_correlation():
     x = rng.normal(size=40)
     y = 0.3 * x + rng.normal(size=40)
     pools, design = [pool_of(x[:, None])], design_for(y)
-    result = chance(pools, design, shuffle_test(pools, design, 0, Job()), 1, 0, Job())
+    result = chance(design, shuffle_test(pools, design, 0, Job()), 1, 0, Job())
     assert result.observed == pytest.approx(pearsonr(x, y).statistic ** 2)
     assert result.p == pytest.approx(pearsonr(x, y).pvalue, abs=0.025)
     # The textbook figure for 80% power with 40 students is r = .43.

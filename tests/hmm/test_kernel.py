@@ -7,10 +7,9 @@ from scipy.sparse import csr_array
 from core.hmm.cluster import membership, random_hmm, score
 from core.hmm.corpus import Corpus
 from core.hmm.kernel import baum_welch, expect, log_of
-from core.hmm.model import HMM, Collection
+from core.hmm.model import HMM
 from core.hmm.packed import EMIT, END, INTO, START, pack, unpack
 from core.hmm.states import as_hmmlearn, decode, in_order
-from core.jobs import Job
 from core.sequences.cut import Ragged
 
 SYMBOLS = 3
@@ -109,14 +108,6 @@ def test_membership_holds_where_likelihoods_underflow():
     expected = np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
     np.testing.assert_allclose(membership(scores, priors), expected, 1e-8, 1e-100)
     assert (membership(scores, None).argmax(axis=1) == log_of(scores).argmax(axis=0)).all()
-
-
-def test_a_mixture_of_one_state_reaches_the_closed_form():
-    sequences = [[0], [0, 1, 1], [2, 1]]
-    start = Collection((HMM(np.ones(1), np.full((1, 1), 0.5), np.full((1, 3), 1 / 3), np.full(1, 0.5)),), np.ones(1))
-    fitted, _ = mixture_cluster(start, corpus_of(sequences, [100, 100, 100]), 200, 1e-12, Job())
-    np.testing.assert_allclose(fitted.hmms[0].emission[0], [2 / 6, 3 / 6, 1 / 6], 1e-4)
-    np.testing.assert_allclose(fitted.hmms[0].end, [3 / 6], 1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))

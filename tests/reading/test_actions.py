@@ -93,7 +93,7 @@ def test_moodle(header, read, spell):
     ]
     dataset = read("\n".join([header, *rows]))
     assert dataset.recipe.preset == "moodle"
-    assert spell(dataset, "session") == {"Ada": ["CqU"]}
+    assert spell(dataset, "session") == {"Ada": ["cQU"]}, "each page lasts until the next click"
     assert left_out(dataset) == {"no student": [3]}
 
 

@@ -104,6 +104,10 @@ def test_every_choice_has_an_option():
         match_near=True,
         unique_ids=True,
         unique_classes=True,
+        timing="until-next",
+        session_gap=7.5,
+        join_retries=False,
+        hints_take_step=True,
     )
     assert all(getattr(recipe, field.name) != getattr(Recipe(), field.name) for field in fields(Recipe))
     assert parsed(reading_arguments(recipe)) == recipe

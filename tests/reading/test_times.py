@@ -52,7 +52,7 @@ def epoch(moment):
 )
 def test_spellings_of_time(spelling, read):
     times = [spelling(moment) if callable(spelling) else format(moment, spelling) for moment in MOMENTS]
-    actions = read(log(times)).actions
+    actions = read(log(times), timing="with-pauses").actions
     np.testing.assert_array_equal(actions.duration, [np.nan, *GAPS])
     assert actions.session.tolist() == [0, 0, 0, 0, 1, 2, 2]
 
@@ -62,7 +62,7 @@ def test_date_and_time_in_two_columns(day, read):
     times = [
         f"{format(moment, day) if day else epoch(moment) // 86400 + 25569}\t{moment:%H:%M:%S}" for moment in MOMENTS
     ]
-    assert read(log(times, "Date\tTime")).actions.duration[1:].tolist() == GAPS
+    assert read(log(times, "Date\tTime"), timing="with-pauses").actions.duration[1:].tolist() == GAPS
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_day_and_month_are_asked_only_when_it_matters(read):
     day, month = answers(read, log(["01/03/2021 10:00:01", "02/02/2021 10:00:04"]))
     assert (day.row.tolist(), month.row.tolist()) == ([3, 2], [2, 3])
     day, month = answers(read, log(["01/02/2021 23:59:59", "02/02/2021 00:00:01"]))
-    assert (day.duration[1], month.duration[1]) == (2, 30 * 86400 + 2)
+    assert (np.diff(day.clock)[0], np.diff(month.clock)[0]) == (2, 30 * 86400 + 2)
 
 
 def test_a_time_column_that_holds_durations_is_not_sorted_unasked(read):

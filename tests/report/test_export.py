@@ -71,8 +71,9 @@ def test_the_hmms_can_be_rebuilt_from_their_table(study, tmp_path):
     hmm = collection.hmms[0]
     for name in ("start", "transition", "end", "emission"):
         assert mine.filter(parameter=name)["probability"].to_list() == getattr(hmm, name).ravel().tolist()
-    assert mine.filter(parameter="transition", state=1, to_state=2)["probability"].item() == hmm.transition[0, 1]
-    assert mine.filter(parameter="emission", state=2, symbol="h")["probability"].item() == hmm.emission[1, 2]
+    last = hmm.states
+    assert mine.filter(parameter="transition", state=1, to_state=last)["probability"].item() == hmm.transition[0, -1]
+    assert mine.filter(parameter="emission", state=last, symbol="h")["probability"].item() == hmm.emission[-1, 2]
     assert mine.filter(parameter="weight")["probability"].item() == collection.weights[0]
 
 

@@ -11,7 +11,7 @@ from core.hmm.cluster import strict_cluster
 from core.hmm.model import HMM
 from core.hmm.packed import pack
 from core.jobs import Job
-from core.search import recommended
+from core.search import recommend
 from core.search.coded_log import CodedLog
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
@@ -49,7 +49,7 @@ def assert_valid(search):
         assert np.isfinite([candidate.bic, fit.adjusted_r2, fit.extended_bic, fit.test_r or 0]).all()
     tactics = leading(search)
     parts = tactics.partition
-    assert np.isfinite(parts.log_likelihoods).all()
+    assert np.isfinite(parts.log_scores).all()
     assert parts.counts.sum(axis=0).all()
     assert np.isfinite(tactics.predicted).all()
     assert regression_of(tactics).table.rows
@@ -132,7 +132,7 @@ def test_recommended_tactics_do_not_depend_on_the_scores(small_class, small_sear
 
 
 def test_a_sample_gives_the_same_tactics_and_says_so(small_class, small_search, monkeypatch):
-    monkeypatch.setattr(recommended, "MOST_FITTED", 600)
+    monkeypatch.setattr(recommend, "MOST_WORK", 4000)
     sampled = analyze(small_class.dataset, Settings(evidence=False))
     labels = [leading(each).partition.of_sequence for each in (sampled, small_search)]
     assert adjusted_rand_score(*labels) > 0.9
@@ -144,4 +144,4 @@ def test_a_sample_gives_the_same_tactics_and_says_so(small_class, small_search, 
 def test_each_ranking_orders_by_its_measure(ranking, sign, small_class):
     search = analyze(small_class.dataset, Settings(search=SearchSettings(ranking=ranking), evidence=False))
     assert np.diff([sign * getattr(search.fit_of(each), ranking) for each in search.candidates]).min() > -1e-8
-    assert all(link.p is None for link in links_of(leading(search)).links)
+    assert "could have been picked" in links_of(leading(search)).table.note

@@ -204,8 +204,10 @@ def changed(value, route, change):
         ("dataset.students.groupings.0.groups.codes", lambda codes: codes + 1),
         ("runs.0.coding", lambda coding: replace(coding, tau=())),
         ("runs.0.coding", lambda coding: replace(coding, level="session")),
-        ("refits.0.students", lambda students: students[1:]),
-        ("refits.0.candidate.collection.hmms.0.emission", lambda emission: emission[:, 1:]),
+        ("runs.0.candidates.1.collection.profiles.scores", lambda scores: scores[1:]),
+        ("runs.0.candidates.1.collection.profiles.scores", lambda scores: scores * np.nan),
+        ("runs.0.candidates.1.collection.weights", lambda weights: None),
+        ("runs.0.candidates.1.rung.replication.agreement", lambda agreement: agreement[:, 1:]),
         ("findings.order", lambda order: order[1:]),
         ("findings.fits", lambda fits: fits[1:]),
         ("findings.fits.0.predictor.coefficients", lambda coefficients: coefficients[1:]),
@@ -215,6 +217,19 @@ def changed(value, route, change):
 )
 def test_parts_that_do_not_fit_together_are_refused(study, path, route, change):
     save(with_search(study, changed(study.analysis.search, route, change)), path)
+    with pytest.raises(InputError, match="damaged"):
+        open_study(path)
+
+
+@pytest.mark.parametrize(
+    ("route", "change"),
+    [
+        ("refits.0.students", lambda students: students[1:]),
+        ("refits.0.candidate.collection.hmms.0.emission", lambda emission: emission[:, 1:]),
+    ],
+)
+def test_refits_that_do_not_fit_are_refused(published_search, path, route, change):
+    save(Study.of(changed(published_search, route, change)), path)
     with pytest.raises(InputError, match="damaged"):
         open_study(path)
 

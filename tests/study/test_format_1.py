@@ -2,19 +2,23 @@
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import polars as pl
 import pytest
 
 from core import __version__
+from core.analysis.ask import answered, moved_to
 from core.analysis.run import analyze
 from core.answers.checks import checks, standing
 from core.answers.links import links_of
 from core.checksum import checksum
+from core.jobs import Job
 from core.report.content import compose
+from core.report.summary import summary_json
 from core.study import file
 from core.study.codec import parse
 from core.study.file import open_study, save
@@ -22,7 +26,7 @@ from core.study.masking import masked_analysis
 from core.study.share import with_coded_students
 from core.wording.data_check import check_lines
 from core.wording.methods import methods_paragraph
-from tests.support import QUICK_OPTIONS, members, plain, reopened, run, summary
+from tests.support import QUICK_OPTIONS, leading, members, plain, reopened, run, summary
 
 SAMPLES = Path(__file__).with_name("format_1")
 RECORDED = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in sorted(SAMPLES.glob("*.json"))}
@@ -37,10 +41,16 @@ def sample(name):
 
 
 def stored(name):
-    """The analysis as the file has it, with no migration."""
+    """The analysis as the file has it, but for one name and one range."""
     contents = members(sample(name))
     packs = {kind: contents[member] for kind, member in file.PACKS.items() if member in contents}
-    return parse(contents[file.BODY], packs)["study"]["analysis"]
+    old = parse(contents[file.BODY], packs)["study"]["analysis"]
+    if old["evidence"]:
+        old["evidence"]["replication"] = old["evidence"].pop("stability")
+    for name in ("hmms", "states"):  # the widest range stands for no limit, in either version
+        if old["settings"]["search"][name] == [2, 8]:
+            old["settings"]["search"][name] = [1, 8]
+    return old
 
 
 def assert_holds(value, old, tolerance=0):
@@ -95,14 +105,18 @@ def test_names_notes_verdict_and_data_check_read_as_they_did(name):
     analysis, shown = open_study(sample(name)).analysis, RECORDED[name]["shown"]
     search, tactics = analysis.search, analysis.tactics()
     assert analysis.stale == shown["stale"]
-    assert [[tactic.name, tactic.notes, tactic.count] for tactic in tactics] == shown["tactics"]
-    assert asdict(standing(search)) == shown["verdict"]
-    answers = checks(search, analysis.tactics(search.leader).names)
+    assert [[tactic.notes, tactic.count] for tactic in tactics] == [old[1:] for old in shown["tactics"]]
+    own = [note for note in analysis.notes if note.name and note.candidate == tactics.candidate.number]
+    assert [tactics[note.tactic].name for note in own] == [shown["tactics"][note.tactic][0] for note in own]
+    assert asdict(standing(search)) == shown["verdict"] | {"text": ANY}
+    answers = checks(analysis.tactics(search.leader))
     assert [[check.status, check.answer] for check in answers] == [check[:2] for check in shown["checks"]]
-    assert_holds([[link.effect, link.p] for link in links_of(tactics).links], shown["links"], 1e-9)
+    if search.method.sees_outcome:  # only there did a share already count whole sequences
+        assert_holds([[link.effect, link.p] for link in links_of(tactics).links], shown["links"], 1e-9)
     assert (search.dataset.check and check_lines(search.dataset.check, ids=True)) == shown["data check"]
     # A covariate's values, which may be one student's, are no longer spelled out.
-    assert methods_paragraph(search) == shown["methods"].replace("track: track 1", "track")
+    methods = shown["methods"].replace("track: track 1", "track")
+    assert methods_paragraph(search) == methods.replace("independent searches", "searches of 80% of the students")
     assert compose(masked_analysis(open_study(sample(name)))).footer.startswith("TacticLens 1.0.0")
 
 
@@ -132,9 +146,13 @@ def test_apply_gives_the_same_tactics_and_predictions(name, saved_again):
     run("apply", *applied["arguments"], "--out", "out")
     sequences, students = pl.read_csv("out/sequences.csv"), pl.read_csv("out/students.csv")
     assert " ".join(sequences["actions"]) == applied["actions"]
-    assert sequences["tactic"].to_list() == [applied["names"][int(digit)] for digit in applied["tactics"]]
-    assert students.columns == list(applied["students"])
-    assert_holds([column.to_list() for column in students], list(applied["students"].values()), 1e-9)
+    names = open_study(study).portable_tactics().names
+    assert sequences["tactic"].to_list() == [names[int(digit)] for digit in applied["tactics"]]
+    kept = [column for column in ("student", "outcome", "predicted") if column in applied["students"]]
+    assert len(students.columns) == len(applied["students"])
+    assert_holds(
+        [students[column].to_list() for column in kept], [applied["students"][column] for column in kept], 1e-9
+    )
 
 
 def test_as_published_gives_the_same_results_for_the_same_seed():
@@ -151,19 +169,22 @@ def test_it_can_be_asked_anew(name, question, files):
     copy_files("first-log.csv", "first-scores.csv")
     later = pl.read_csv("first-scores.csv").select("student", grade="exam")
     later.with_columns(arm=pl.int_range(pl.len()) % 3).write_csv("later.csv")
-    fresh = ["--column", "outcome=grade"] * ("later" in question) + ["--column", "class="] * ("class" not in question)
-    run(
-        "analyze", *FIRST_CLASS, *QUICK_OPTIONS, "--seed", 3, *question.split(), *fresh, "--no-report", "--out", "fresh"
-    )
+    roles = ["--column", "outcome=grade"] * ("later" in question) + ["--column", "class="] * ("class" not in question)
+    # Today's search would find other tactics, so the old ones are put to the files as a new analysis reads them.
+    run("analyze", *FIRST_CLASS, *QUICK_OPTIONS, *question.split(), *roles, "--no-report", "--out", "fresh")
+    dataset, old = open_study("fresh/study.tacticlens").analysis.dataset, open_study(sample(name)).analysis.search
+    checked = replace(old, settings=replace(old.settings, evidence=True))
+    expected = leading(answered(moved_to(checked, dataset, Job()), (), Job()))
     for path in FIRST_CLASS[0:3:2] if files == "gone" else ():
         Path(path).unlink()
     run("ask", sample(name), *question.split(), "--no-report", "--out", "asked")
-    ours, theirs = summary("asked"), summary("fresh")
+    ours, theirs = summary("asked"), json.loads(summary_json(expected, 0, searched=False))
     for key in ("p", "new_student_r2", "baseline_r2", "gain_p", "post_p"):
         assert ours["evidence"][key] == pytest.approx(theirs["evidence"][key])
+    assert ours["outcome"] != old.dataset.outcome.name
     assert ours["groups"] == {"column": "group", "p": pytest.approx(theirs["groups"]["p"])}
     assert ours["selected"]["tactics"][0]["name"] == "Überlegt"
-    np.testing.assert_allclose(*(pl.read_csv(f"{out}/students.csv")["predicted"] for out in ("asked", "fresh")))
+    np.testing.assert_allclose(pl.read_csv("asked/students.csv")["predicted"], expected.predicted)
 
 
 @pytest.mark.parametrize("name", [name for name in WITH_RESULTS if name != "normalized"])

@@ -1,7 +1,7 @@
 import pytest
 
 from core.data.actions import ActionType
-from core.wording.description import describe_sequences
+from core.wording.description import describe_contrasts, describe_sequences
 from core.wording.naming import automatic_names
 from tests.spelled import random_words, tallies_of
 
@@ -11,14 +11,18 @@ FORUM, QUIZ = ActionType("Forum_post", "f"), ActionType("Quizzes", "q")
 @pytest.mark.parametrize(
     ("words", "name"),
     [
-        (["A"] * 9 + ["Aa"], "One considered attempt"),
+        (["A"] * 9 + ["Aa"], "One slow attempt"),
         (["a", "A"], "One attempt"),
-        (["a", "H"], "One action of any kind"),
-        (["hha", "hhha", "hhhha", "hA"], "Rapid hints, then a quick attempt"),
-        (["Aaa", "Aaaaa", "Aaaa"], "A considered attempt, then rapid attempts"),
-        (["aHA", "aHA", "aHHA"], "A quick attempt, a slow hint, then a considered attempt"),
-        (["HAHAHAHA", "AHAHAH"], "Considered attempts and slow hints in turn"),
-        (["aaaaHaaaHaaaa", "aaahaaaAaaaaa"], "Mostly rapid attempts"),
+        (["A"] * 6 + ["AA"] * 4, "Only slow attempts"),
+        (["a", "H"], "A mix of attempts and hints"),
+        (["hha", "hha", "hhha", "hA"], "Quick hints, then quick attempt"),
+        (["Aaa", "Aaaaa", "Aaaa"], "Slow attempt, then quick attempts"),
+        (["aHA", "aHA", "aHHA"], "Quick attempt, slow hint, then slow attempt"),
+        (["aaaaHaaaHaaaa", "aaahaaaAaaaaa"], "Mostly attempts"),
+        # Most of its hints are slow, but not those of its commonest sequence.
+        (["ha"] * 3 + ["HHHHa", "HHHHHa", "HHHHHHA", "HHHHHHHA"], "Hints, then quick attempt"),
+        # Most of its actions are hints, but not most of a typical sequence's.
+        (["A"] * 3 + ["AhAhhhhhhhhh", "hAhhhhhhhhhh"], "A mix of actions"),
     ],
 )
 def test_a_name_says_what_the_sequences_are(words, name):
@@ -27,18 +31,29 @@ def test_a_name_says_what_the_sequences_are(words, name):
 
 def test_a_logs_own_labels_are_quoted_and_never_pluralised():
     _, tallies = tallies_of(["FFFQ", "FFQ"], ["QQQQ"], types=(FORUM, QUIZ), tau=())
-    assert automatic_names(tallies) == ["Repeated “Forum_post”, then “Quizzes”", "Repeated “Quizzes”"]
+    assert automatic_names(tallies) == ["“Forum_post”, then “Quizzes”", "Only “Quizzes”"]
 
 
-def test_tactics_that_would_share_a_name_are_told_apart_by_how_they_differ():
-    assert automatic_names(tallies_of(["aa", "aaa"], ["a" * 9])[1]) == [
-        "Rapid attempts, shorter",
-        "Rapid attempts, longer",
+@pytest.mark.parametrize(
+    ("tactics", "names"),
+    [
+        ((["aa", "aaa"], ["a" * 9]), ["Only quick attempts, shorter", "Only quick attempts, longer"]),
+        ((["aaaaHaaaHaaaa"], ["AAAhAAAAhAA"]), ["Mostly quick attempts", "Mostly slow attempts"]),
+        ((["aAhaAaAaAaAha"], ["aAhaAhaAhaAh"]), ["More attempts", "More hints"]),
+        ((["aAh" * 4], ["ahA" * 4]), ["Slow attempt after quick attempt", "Quick hint after quick attempt"]),
+    ],
+)
+def test_a_name_is_one_that_no_other_tactic_could_have(tactics, names):
+    assert automatic_names(tallies_of(*tactics)[1]) == names
+
+
+def test_the_description_backs_up_a_name_with_figures():
+    _, tallies = tallies_of(["aaah"], ["ahhh"], [])
+    assert describe_contrasts(tallies) == [
+        "It has the most attempts: 75.0% of its actions, against at most 25.0% in another tactic.",
+        "It has the most hints: 75.0% of its actions, against at most 25.0% in another tactic.",
+        "",
     ]
-    assert (
-        automatic_names(tallies_of(["A"], ["A"] * 8 + ["h"] * 2)[1])[1]
-        == "One considered attempt, with more rapid hints"
-    )
 
 
 @pytest.mark.parametrize("seed", range(10))

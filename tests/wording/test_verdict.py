@@ -6,12 +6,14 @@ from core.wording.verdict import VERDICTS, Conditions, rule_for
 
 def test_every_combination_has_a_verdict_and_none_claims_too_much():
     yes_no, reached = ("yes", "no"), set()
-    options = (*yes_no, "no scores"), yes_no, (*yes_no, "none"), yes_no, ("better", "worse", "cannot tell"), yes_no
+    tactics, counting = ("several", "one way", "undivided"), ("better", "worse", "cannot tell")
+    options = tactics, (*yes_no, "no scores"), yes_no, (*yes_no, "none"), yes_no, counting, yes_no
     for answers in map(Conditions._make, product(*options)):
         rule = rule_for(answers)
         reached.add(rule)
         if rule.tone == "finding":
             assert (answers.link, answers.predicts, answers.stable) == ("yes", "yes", "yes")
+            assert answers.tactics == "several"
             assert answers.pre_test != "no"
             assert answers.counting != "worse"
     assert reached == set(VERDICTS)
