@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.arguments.reading import reading_arguments
-from benchmarks.outside import outside_recipes
+from benchmarks.outside import add_outside_option, outside_recipes
 from core.study.file import open_study, save
 
 PAPER = 57_204
@@ -65,13 +65,12 @@ def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, list[s
     for name, (world, options) in SIMULATED.items():
         if args.only in name:
             yield name, simulated_files(world, args.seed, folder), options
-    for name, (recipe, coding) in outside_recipes(args.outside).items():
-        if args.only in name:
-            yield (
-                name,
-                reading_arguments(recipe),
-                ("--level", str(coding.level), "--tau", "6" if coding.tau else "none"),
-            )
+    yield from (each for each in outside_inputs(args.outside) if args.only in each[0])
+
+
+def outside_inputs(folder: Path | None) -> Iterator[tuple[str, list[str], tuple[str, ...]]]:
+    for name, (recipe, coding) in outside_recipes(folder).items():
+        yield name, reading_arguments(recipe), ("--level", str(coding.level), "--tau", "6" if coding.tau else "none")
 
 
 def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, float]:
@@ -96,7 +95,7 @@ def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=91_000)
-    parser.add_argument("--outside", type=Path, help="a folder that holds pisa-climate and moodle-course")
+    add_outside_option(parser)
     parser.add_argument("--only", default="", help="run the inputs whose name contains this")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

@@ -2,13 +2,12 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import RidgeCV
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.outside import outside_data
+from benchmarks.outside import add_outside_option, outside_data
 from core.data.students import Outcome
 from core.evidence.new_students import counting_features, counting_predictor
 from core.hmm.model import Collection
@@ -97,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=40)
     parser.add_argument("--seed", type=int, default=70_000, help="the first; the method was tuned on seeds below 1000")
-    parser.add_argument("--outside", type=Path, help="a folder that holds pisa-climate and moodle-course")
+    add_outside_option(parser)
     args = parser.parse_args()
     seeds = range(args.seed, args.seed + args.draws)
     show("As published, top-ranked, planted R² 0.8", [top_test_r(seed) for seed in seeds])

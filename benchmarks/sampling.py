@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.search import recommended
+from core.search import budget
 from core.search.model import SearchSettings
 from core.simulate.students import SimulatedClass, World, simulate
 
@@ -29,7 +29,7 @@ def main() -> None:
     for name, (world, states) in WORLDS.items():
         group = simulate(world, SEED)
         sampled, was_sampled = tactics(group, states)
-        with patch.object(recommended, "MOST_FITTED", 10**9):
+        with patch.object(budget, "MOST_WORK", 10**9):
             whole, also_sampled = tactics(group, states)
         assert (was_sampled, also_sampled) == (True, False)
         pairs = {

@@ -4,17 +4,14 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from unittest.mock import patch
 
-from core.search.mixtures import mixtures
-
+from core.analysis.ask import answered, moved_to
+from core.analysis.model import Search
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.hmm.corpus import Corpus
+from core.data.dataset import Dataset
 from core.jobs import Job
-from core.search import recommended
-from core.search.model import Candidate, SearchSettings
-from core.search.task import Task
+from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.wording.verdict import Conditions, conditions_of
@@ -29,12 +26,14 @@ class Case:
     world: World
     claim: str  # the claim that is counted: a key of `claims`
     settings: Settings = field(default_factory=Settings)
+    adopts: bool = False  # the collection that fits the outcome best
 
 
 CASES = (
     Case("Noise", World(r2=0), "a link"),
     Case("Noise, as published", World(r2=0, actions=SMALL), "a link", Settings(search=SearchSettings("published"))),
     Case("Noise, best of a sweep of 6", World(r2=0, actions=SMALL), "a link", Settings(sweep=SWEEP)),
+    Case("Noise, best of 8 collections", World(r2=0), "a link", adopts=True),
     Case("Noise, 6 classes of 25 that differ in both", World(150, r2=0, classes=6, class_effect=1), "a link"),
     Case("Planted R² 0.6, 21 students", World(), "a link"),
     Case("Only order differs, 21 students", World(tactics="reordered"), "more than counting"),
@@ -59,25 +58,27 @@ def claims(answers: Conditions) -> dict[str, bool]:
 
 
 def on_one_log(case: Case, seed: int, outcomes: int) -> Iterator[Conditions]:
-    """Whole analyses of one log with fresh scores. Mixtures never see scores, so each is fitted only once."""
+    """Whole analyses of one log with fresh scores. A search that never sees the scores is run only once."""
     group = simulate(case.world, seed)
-    fitted: dict[object, list[Candidate]] = {}
+    searched: dict[Coding, Search] = {}
 
-    def remembered(task: Task, training: Corpus, corpus: Corpus, job: Job) -> list[Candidate]:
-        key = task.log.corpus.patterns.values.tobytes(), task.students.tobytes(), task.stream
-        if key not in fitted:
-            fitted[key] = list(mixtures(task, training, corpus, job))
-        return fitted[key]
+    def analysed(dataset: Dataset, settings: Settings) -> Search:
+        earlier = searched.get(settings.coding)
+        moved = earlier and moved_to(earlier, dataset, Job())
+        search = answered(replace(moved, settings=settings), (), Job()) if moved else analyze(dataset, settings)
+        searched[settings.coding] = search
+        return search
 
-    with patch.object(recommended, "mixtures", remembered):
-        for draw in range(outcomes):
-            dataset = group.rescored(case.world, seed * 1000 + draw).dataset
-            evidence = analyze(dataset, case.settings).evidence
-            if evidence.sweep:
-                # As a user would, adopt whichever setting looks best.
-                best = min(evidence.sweep, key=lambda row: row.p or 1).coding
-                evidence = analyze(dataset, replace(case.settings, coding=best)).evidence
-            yield conditions_of(evidence)
+    for draw in range(outcomes):
+        dataset = group.rescored(case.world, seed * 1000 + draw).dataset
+        search = analysed(dataset, case.settings)
+        # As a user would, take whichever setting or collection looks best.
+        if sweep := search.evidence.sweep:
+            search = analysed(dataset, replace(case.settings, coding=min(sweep, key=lambda row: row.p or 1).coding))
+        if case.adopts:
+            best = max(search.findings.fits, key=lambda fit: fit.adjusted_r2).candidate
+            search = analysed(dataset, replace(case.settings, adopted=best))
+        yield conditions_of(search.evidence, "several")
 
 
 def main() -> None:

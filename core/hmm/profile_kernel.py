@@ -75,7 +75,7 @@ def _every(number: float) -> Lanes:
 
 @inner
 def _exp(exponent: Lanes) -> Lanes:
-    """For exponents up to 0: a Taylor series at a 32nd of each, squared five times. math.exp is not vectorized."""
+    """All lanes at once, for exponents up to 0: the Taylor series at a 32nd of each, squared five times."""
     small = larger(exponent, _every(LOWEST_EXPONENT)) * _every(1 / 32)
     value = _every(1.0)
     for term in range(7, 0, -1):

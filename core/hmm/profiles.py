@@ -58,10 +58,12 @@ class Sorter:
     def __len__(self) -> int:
         return len(self.weights)
 
-    def keeping(self, tactics: np.ndarray) -> "Sorter":
-        """With just these tactics, in this order."""
-        weights = self.weights[tactics]
-        return Sorter(replace(self.profiles, scores=self.profiles.scores[:, :, tactics]), weights / weights.sum())
+    def tidied(self, pairs: Pairs, counts: np.ndarray) -> "Sorter":
+        """With just the tactics that take any of the sequences that hold each pattern `counts` times, largest first."""
+        taken = np.bincount(self.labels(pairs), counts, len(self))
+        kept = np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]
+        weights = self.weights[kept]
+        return Sorter(replace(self.profiles, scores=self.profiles.scores[:, :, kept]), weights / weights.sum())
 
     def labels(self, pairs: Pairs) -> np.ndarray:
         """The tactic that takes each pattern."""

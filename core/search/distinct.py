@@ -1,31 +1,50 @@
-"""Is a further tactic a way of working of its own? With enough sequences, even a cut through one replicates."""
+"""Is a further tactic a way of working of its own? Given enough sequences, even a cut through one tactic replicates."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc
 
 from core.hmm.corpus import Corpus
+from core.hmm.pairs import pairs_of
+from core.jobs import Job
 from core.search.ladder import Ladder
 
 CLEAR_GAIN = 0.04  # in log score per sequence; a profile that is only roughly right gains about half of it from a cut
 STUDENT_ALPHA = 1e-4  # strict, as a fit with students' own mixes seeks out their chance differences
 
 
-def distinct_numbers(ladder: Ladder, by_order: Ladder) -> list[int]:
-    """The numbers of tactics, from 2, at which the last tactic is one that students differ in, or clearly fits better.
+@dataclass(frozen=True)
+class Support:
+    """The numbers of tactics on a ladder, from 2, at which the last tactic is distinct in either of two ways."""
 
-    Runs of one action make sequences differ in their symbols without being tactics, so the gain must also show where
+    students_differ: frozenset[int]
+    fits_better: frozenset[int]
+
+    @property
+    def distinct(self) -> frozenset[int]:
+        return self.students_differ | self.fits_better
+
+
+def support_of(ladder: Ladder, by_order: Ladder, training: Corpus, job: Job) -> Support:
+    """`training` is the corpus of which the ladders may have fitted only a sample.
+
+    Runs of one action make sequences differ in their symbols without being tactics, so a gain must also show where
     order is fully allowed for. Only where most students have one sequence are such differences the students' own.
     """
-    corpus = ladder.fitter.corpus
-    gains = _gains(ladder)
-    if np.median(corpus.counts.sum(axis=0)) > 1:
-        gains = np.minimum(gains, _gains(by_order))
-    return [tactics for tactics, gain in enumerate(gains, 2) if gain >= CLEAR_GAIN or students_differ(ladder, tactics)]
+    gains = np.diff(list(ladder.gains.values()))
+    if np.median(training.counts.sum(axis=0)) > 1:
+        gains = np.minimum(gains, np.diff(list(by_order.gains.values())))
+    pairs, numbers = pairs_of(training, ladder.fitter.lens.most_actions), range(2, len(gains) + 2)
 
+    def students_differ(tactics: int) -> bool:
+        job.check()
+        return rank_p(training.counts.T @ np.eye(tactics)[ladder.sorter(tactics).labels(pairs)]) < STUDENT_ALPHA
 
-def students_differ(ladder: Ladder, tactics: int) -> bool:
-    labels = ladder.sorter(tactics).labels(ladder.fitter.pairs)
-    return rank_p(_uses(ladder.fitter.corpus, labels, tactics)) < STUDENT_ALPHA
+    return Support(
+        students_differ=frozenset(filter(students_differ, numbers)),
+        fits_better=frozenset(k for k, gain in zip(numbers, gains, strict=True) if gain >= CLEAR_GAIN),
+    )
 
 
 def rank_p(uses: np.ndarray) -> float:
@@ -40,12 +59,3 @@ def rank_p(uses: np.ndarray) -> float:
         return 1.0
     correlations = np.linalg.svd(uses / np.sqrt(np.outer(uses.sum(axis=1), uses.sum(axis=0))), compute_uv=False)
     return float(chdtrc(students - tactics + 1, uses.sum() * correlations[-1] ** 2))
-
-
-def _gains(ladder: Ladder) -> np.ndarray:
-    fitter = ladder.fitter
-    return np.diff([ladder.sorter(tactics).fit(fitter.pairs, fitter.corpus.weights) for tactics in ladder.mixtures])
-
-
-def _uses(corpus: Corpus, labels: np.ndarray, tactics: int) -> np.ndarray:
-    return corpus.counts.T @ np.eye(tactics)[labels]

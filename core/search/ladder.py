@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from core.hmm.corpus import Corpus
+from core.hmm.model import MAX_HMMS
 from core.hmm.profiles import STRIDE, Fitter, Lens, Mixture, Sorter
 from core.jobs import Job
 from core.search.starts import scattered, split, without
@@ -37,6 +38,12 @@ class Ladder:
 
     def sorter(self, tactics: int) -> Sorter:
         return self.fitter.sorter(self.mixtures[tactics])
+
+    @cached_property
+    def gains(self) -> dict[int, float]:
+        """By number of tactics, how far the log score per sequence is above a single tactic's."""
+        fits = {k: self.sorter(k).fit(self.fitter.pairs, self.fitter.corpus.weights) for k in self.mixtures}
+        return {k: fit - fits[1] for k, fit in fits.items()}
 
 
 def climb(
@@ -72,18 +79,18 @@ def _climb(
     fitter: Fitter, coarser: Ladder | None, most: int, effort: Effort, rng: np.random.Generator, job: Job
 ) -> Ladder:
     mixtures = {1: fitter.everyone}
-    for tactics in range(2, most + 1):
+    for tactics in range(2, min(most + 1, MAX_HMMS) + 1):
         starts = _splits(mixtures[tactics - 1], effort, rng)
         starts += [scattered(fitter.everyone, tactics, rng) for _ in range(effort.scattered)]
-        if coarser:
+        if coarser and tactics <= most:
             starts.append(fitter.mixture_of(coarser.sorter(tactics).membership(coarser.fitter.pairs)))
         mixtures[tactics] = _winner(fitter, starts, effort, job)
     # One tactic too many, and then one fewer, escapes optima that growing alone stays in.
-    for tactics in range(most - 1, 1, -1):
+    for tactics in range(len(mixtures) - 1, 1, -1):
         larger = mixtures[tactics + 1]
         pruned = _winner(fitter, [without(larger, tactic) for tactic in range(len(larger))], effort, job)
         mixtures[tactics] = max(mixtures[tactics], pruned, key=lambda mixture: mixture.objective)
-    return Ladder(fitter, mixtures)
+    return Ladder(fitter, {tactics: mixtures[tactics] for tactics in range(1, most + 1)})
 
 
 def _splits(mixture: Mixture, effort: Effort, rng: np.random.Generator) -> list[Mixture]:

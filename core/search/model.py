@@ -14,7 +14,7 @@ BLIND_RANKINGS = ("replication", "fit")  # these never look at the outcome
 
 Reason = Literal[
     "replicates",  # the richest collection whose tactics are distinct and all replicate
-    "one_way",  # students do not differ, and no more tactics fit them better than one
+    "one_way",  # students do not differ, and no more tactics fit new students better than one
     "not_replicated",  # no collection in the user's range replicates; this one comes closest
     "not_distinct",  # it replicates, but the user's range asks for more tactics than are distinct
     "untested",  # there is a single student, or the user allows a single tactic

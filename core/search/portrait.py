@@ -1,4 +1,4 @@
-"""The HMM that describes a tactic's sequences, with as many states as they support."""
+"""The HMM that describes each tactic's sequences, with as many states as they support."""
 
 import math
 
@@ -7,18 +7,42 @@ import numpy as np
 from core.hmm.cluster import random_hmm, score
 from core.hmm.corpus import Corpus
 from core.hmm.kernel import baum_welch, expect, log_of
-from core.hmm.model import HMM
+from core.hmm.model import HMM, Collection
 from core.hmm.packed import pack, unpack
+from core.hmm.pairs import pairs_of
+from core.hmm.profiles import Sorter
 from core.hmm.rounds import SMOOTHING
 from core.hmm.states import in_order, reachable
 from core.jobs import Job
+from core.search.candidate import candidate_of
+from core.search.model import Candidate
 
 MOST_FITTED = 4_000  # nodes and tips
+RANDOM_STARTS = 2
 HEAT_ITERATIONS = 8
 ITERATIONS = 40
 TOLERANCE = 1e-4
 PATIENCE = 2  # how many more states may fail to improve BIC
 STIRRED = 0.2  # how much of a deepened HMM's start and transitions is random
+
+
+def portrayed(sorter: Sorter, corpus: Corpus, states: range, rng: np.random.Generator, job: Job) -> Candidate:
+    """The sorter's tactics that take any sequence, largest first, each with the HMM of the sequences that it takes.
+
+    The candidate's number is that of the tactics that the sorter has.
+    """
+    k, pairs = len(sorter), pairs_of(corpus, sorter.profiles.most_actions)
+    sorter = sorter.tidied(pairs, corpus.weights)
+    labels, generators = sorter.labels(pairs), rng.spawn(len(sorter))
+
+    def of_tactic(tactic: int) -> tuple[HMM, float]:
+        partition = corpus.among(np.flatnonzero(labels == tactic))
+        hmm = portrait(partition, states, generators[tactic], job)
+        return hmm, _log_likelihood(hmm, partition)
+
+    hmms, fits = zip(*job.map(of_tactic, range(len(sorter))), strict=True)
+    collection = Collection(hmms, sorter.weights, sorter.profiles)
+    return candidate_of(collection, k, (k, collection.states), sum(fits), np.bincount(labels, corpus.weights))
 
 
 def portrait(partition: Corpus, states: range, rng: np.random.Generator, job: Job) -> HMM:
@@ -36,12 +60,12 @@ def portrait(partition: Corpus, states: range, rng: np.random.Generator, job: Jo
     bics: list[float] = []
     for count in states:
         job.check()
-        starts = [random_hmm(count, sample.symbols, rng) for _ in range(2)]
+        starts = [random_hmm(count, sample.symbols, rng) for _ in range(RANDOM_STARTS)]
         starts += [_deepened(fits[-1], rng)] if fits else []
         heat = [_fitted(start, sample, HEAT_ITERATIONS) for start in starts]
-        hmm = _fitted(max(heat, key=lambda hmm: log_likelihood(hmm, sample)), sample, ITERATIONS)
+        hmm = _fitted(max(heat, key=lambda hmm: _log_likelihood(hmm, sample)), sample, ITERATIONS)
         fits.append(hmm)
-        bics.append(price * hmm.parameters - 2 * evidence * log_likelihood(hmm, sample))
+        bics.append(price * hmm.parameters - 2 * evidence * _log_likelihood(hmm, sample))
         if len(bics) - np.argmin(bics) > PATIENCE:
             break
     ended = (_with_ends(fits[place], partition) for place in np.argsort(bics, kind="stable"))
@@ -54,7 +78,7 @@ def _fitted(start: HMM, corpus: Corpus, iterations: int) -> HMM:
     return unpack(model, start.states, ends=False)
 
 
-def log_likelihood(hmm: HMM, corpus: Corpus) -> float:
+def _log_likelihood(hmm: HMM, corpus: Corpus) -> float:
     return float(log_of(score([hmm], corpus))[0] @ corpus.weights)
 
 

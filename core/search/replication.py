@@ -38,8 +38,10 @@ def searched_halves(
         own = replace(corpus, counts=corpus.counts[:, np.sort(chosen)])
         unseen, half = np.maximum(corpus.weights - own.weights, 0), Half({}, {})
         for tactics, sorter in search(own.occurring, rng, alone).items():
-            half.labels[tactics] = sorter.labels(whole.pairs)
-            half.unseen_fit[tactics] = sorter.fit(whole.pairs, unseen)
+            # A tactic that holds nothing would take whatever is new, and so pass for one that only the others have.
+            held = sorter.tidied(whole.pairs, own.weights)
+            half.labels[tactics] = held.labels(whole.pairs)
+            half.unseen_fit[tactics] = held.fit(whole.pairs, unseen)
         return half
 
     parts = [

@@ -11,7 +11,7 @@ from core.hmm.cluster import strict_cluster
 from core.hmm.model import HMM
 from core.hmm.packed import pack
 from core.jobs import Job
-from core.search import recommend
+from core.search import budget
 from core.search.coded_log import CodedLog
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
@@ -132,7 +132,7 @@ def test_recommended_tactics_do_not_depend_on_the_scores(small_class, small_sear
 
 
 def test_a_sample_gives_the_same_tactics_and_says_so(small_class, small_search, monkeypatch):
-    monkeypatch.setattr(recommend, "MOST_WORK", 4000)
+    monkeypatch.setattr(budget, "MOST_WORK", 4000)
     sampled = analyze(small_class.dataset, Settings(evidence=False))
     labels = [leading(each).partition.of_sequence for each in (sampled, small_search)]
     assert adjusted_rand_score(*labels) > 0.9

@@ -14,7 +14,7 @@ from core.analysis.model import Search
 from core.analysis.run import analyze
 from core.data.recipe import Filter, Recipe
 from core.reading.load import load
-from core.search import recommend
+from core.search import budget
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study.codec import encode
@@ -118,7 +118,7 @@ def texts_in(node):
 @pytest.mark.parametrize("share", [lambda study: study, with_coded_students, tactics_only])
 def test_no_sentence_is_stored(share, write, monkeypatch):
     """None of the user's text here has two words, so any that does is the application's."""
-    monkeypatch.setattr(recommend, "MOST_WORK", 500)
+    monkeypatch.setattr(budget, "MOST_WORK", 500)
     made = simulate(World(students=16, actions=1500, classes=2))
     log, scores = (table.with_columns(pl.col(pl.String).str.replace(" ", "")) for table in (made.log, made.scores[1:]))
     log = log.with_columns(pl.col("step").replace("Step3", None), pl.col("problem").replace("Problem2", "pretest"))
