@@ -93,7 +93,7 @@ class HMMGraph(Figure):
         canvas.footnote(self._left_out)
         key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
         canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
-        layout = canvas.reuse(lay_out, self._drawn, canvas.width, canvas.height)
+        layout = canvas.reuse(_laid_out, self.hmm, tuple(self._states.tolist()), canvas.width, canvas.height)
         canvas.drawing(lambda painter: self._paint(painter, layout, theme))
 
         target = None if self.tactic is None else lambda _: Selection(tactic=self.tactic)
@@ -154,6 +154,10 @@ class HMMGraph(Figure):
         painter.setBrush(QColor(theme.surface))
         painter.drawEllipse(disc.center(), HOLE, HOLE)
         paint.text(painter, disc.center(), str(self._states[state] + 1), theme.text)
+
+
+def _laid_out(hmm: HMM, states: tuple[int, ...], width: int, height: int) -> Layout:
+    return lay_out(with_states(hmm, np.array(states)), width, height)
 
 
 def _point(point: complex) -> QPointF:

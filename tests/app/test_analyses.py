@@ -157,7 +157,7 @@ def test_names_outlast_a_search_that_gave_way_to_another(start_second, user, ses
 
 def test_names_reach_the_leader_though_another_collection_was_chosen_meanwhile(start_second, user, session):
     held = start_second("first collection")
-    user.name_tactic(0, "Early")
+    session.choose(next(k for k in (3, 4) if k != session.search.leader.k))
     held.open()
     user.wait()
     assert session.candidate is not session.search.leader
@@ -274,7 +274,7 @@ def test_two_analyses_are_compared_action_by_action(two, user, session):
     user.switch("Analysis 1")
     assert view.picture.figure.comparison.headings == ("Analysis 1", "Analysis 2")
     user.manage("delete")
-    assert view.picture.figure.comparison.headings == ("Rank 1", "Rank 2")
+    assert view.picture.figure.comparison.headings == ("3 tactics (recommended)", "4 tactics")
 
 
 def test_a_setting_of_a_sweep_opens_as_an_analysis_of_its_own(course, user, window, session):

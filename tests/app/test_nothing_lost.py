@@ -69,7 +69,7 @@ def test_a_note_on_a_provisional_tactic_stays_on_show(course, user, session, gat
     held.open()
     user.wait()
     assert session.search.finished
-    assert session.candidate is provisional
+    assert session.candidate.collection is provisional.collection
     assert user.panel.cards[0].title.text() == "1. Early"
 
 

@@ -134,14 +134,14 @@ def test_it_says_when_the_verdict_is_about_something_else(qapp, marked_up, tmp_p
     study = changed(marked_up, settings=Settings(), chosen=marked_up.analysis.search.candidates[1].number)
     text = Page(study, tmp_path).text
     assert "Out of date" in text
-    assert "ranked 2" in text
+    assert "The verdict and the checks are about" in text
 
 
 @pytest.mark.parametrize("case", ["no scores", "no checks", "one sequence each", "sweep", "stopped"])
 def test_every_kind_of_analysis_has_a_report(qapp, case, tmp_path):
     dataset = simulate(World(students=12, actions=600)).dataset
     changes, says = {
-        "no scores": ({}, "Would another run find these tactics?"),
+        "no scores": ({}, "Would other students show these tactics?"),
         "no checks": ({"evidence": False, "search": replace(QUICK, method="published")}, "have not been checked"),
         "one sequence each": ({"coding": Coding("student", ())}, "student level"),
         "sweep": ({"sweep": (Coding("problem", (3,)),)}, "Settings compared"),

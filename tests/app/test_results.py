@@ -139,7 +139,7 @@ def test_a_held_out_student_leads_to_their_row_in_the_top_collection(qtbot, visi
     visit("findings", small_search)
     window.session.choose(small_search.candidates[1].number)
     panel = visit("findings")
-    assert "top-ranked" in panel.notes.text()
+    assert "not the one you chose" in panel.notes.text()
     best = int(np.argmax(small_search.dataset.outcome.values))
     click_mark(qtbot, panel.checks["new_students"].picture, best)
     settle()

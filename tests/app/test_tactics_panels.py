@@ -68,7 +68,7 @@ def rename(tactics, click, qtbot):
     return to
 
 
-def test_each_card_gives_share_link_and_stability(tactics, small_search, taken):
+def test_each_card_gives_share_link_and_replication(tactics, small_search, taken):
     answer = links_of(Tactics(small_search, small_search.leader))
     links = answer.links
     for index, card in enumerate(tactics.cards):
@@ -76,7 +76,7 @@ def test_each_card_gives_share_link_and_stability(tactics, small_search, taken):
         assert card.link.sentence.text().startswith(answer.sentence(index)[:-1])
         claims = card.link.verdict.text().endswith("higher gain" if links[index].effect > 0 else "lower gain")
         assert claims == (links[index].p <= 0.05)
-        assert apa.bounded(small_search.evidence.replication.per_tactic[index]) in card.stability.sentence.text()
+        assert apa.bounded(small_search.evidence.replication.per_tactic[index]) in card.replication.sentence.text()
     assert cells(tactics.cards[0].commonest, "Sequence")[0] == "A"
 
 
@@ -119,7 +119,7 @@ def test_from_a_card_down_to_the_rows_of_the_log(tactics, click, window, small_s
     assert [float(text) for text in cells(browser.steps, "Seconds")] == actions.duration[rows].tolist()
     states = decode(small_search.leader.collection.hmms[1], sequences.patterns[pattern])
     assert cells(browser.steps, "State") == [str(state + 1) for state in states]
-    assert cells(browser.likelihoods, "Log L") == [f"{value:.2f}" for value in taken.log_likelihoods[pattern]]
+    assert cells(browser.likelihoods, "Score") == [f"{value:.2f}" for value in taken.log_scores[pattern]]
     assert [index for index, name in enumerate(cells(browser.likelihoods, "Tactic")) if "✓" in name] == [1]
 
 
@@ -186,15 +186,14 @@ def test_filters_by_pattern_and_student(visit, small_search, qtbot, settle):
 
 def test_another_collection_replaces_cards_and_filters(tactics, visit, session, settle, small_search):
     browser = visit("sequences", request=Selection(tactic=3))
-    smallest = min(small_search.candidates, key=lambda candidate: len(candidate.collection))
+    smallest = small_search.ladder[1]
     session.choose(smallest.number)
     settle()
     assert browser.filters.tactic.currentText() == "All tactics"
     assert len(browser.likelihoods.rows()) == len(smallest.collection) == 2
     visit("tactics")
-    assert [card.stability.verdict.text() for card in tactics.cards if card.isVisible()] == [
-        "Stability not checked"
-    ] * 2
+    shown = [card.replication.sentence.text() for card in tactics.cards if card.isVisible()]
+    assert all(apa.bounded(each) in text for each, text in zip(smallest.replication.per_tactic, shown, strict=True))
 
 
 def test_the_published_methods_links_are_never_shown_as_tested(visit, published_search):
