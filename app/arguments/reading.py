@@ -52,7 +52,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--preset", metavar="FORMAT", help="datashop, moodle, progsnap2, assistments or plain")
     for name, text in REPAIRS.items():
         group.add_argument(_option(name), choices=YES_NO, help=f"{text} (default: where the log makes a habit of it)")
-    text = "how a clock times actions (default: since-previous in a tutor's log, else until-next)"
+    text = "how a clock times actions (default: until-next in a course's log, else since-previous)"
     group.add_argument("--timing", choices=get_args(Timing), help=text)
     text = f"the silence that ends a session, where no column says (default: {SESSION_GAP:g})"
     group.add_argument("--session-gap", metavar="MINUTES", type=float, help=text)

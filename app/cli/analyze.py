@@ -2,13 +2,14 @@
 
 import argparse
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from app.arguments.coding import add_coding_options, advice_lines
 from app.arguments.reading import add_reading_options, recipe_from
 from app.arguments.settings import add_search_options, add_tested_option, settings_from
 from app.cli.output import add_output_options, prepare_folder, print_check, print_where
-from app.cli.results import add_report_options, write_results
+from app.cli.results import add_report_options, load_report_libraries, write_results
 from app.cli.running import step
 from core.analysis.run import analyze
 from core.analysis.settings import default_sweep
@@ -39,7 +40,10 @@ def run(args: argparse.Namespace) -> None:
     for line in advice_lines(args, dataset, settings.coding):
         print(line, end="\n\n", flush=True)
 
-    with step(args.jobs) as job:
-        search = analyze(dataset, settings, job, [OutcomeTest(name) for name in args.also_tested])
+    with step(args.jobs) as job, ThreadPoolExecutor(1) as executor:
+        searching = executor.submit(analyze, dataset, settings, job, [OutcomeTest(name) for name in args.also_tested])
+        if not args.no_report:
+            load_report_libraries()
+        search = searching.result()
     write_results(Study.of(search), folder, args, read_seconds, searched=True)
     print_where(folder)

@@ -1,11 +1,14 @@
 """The `tacticlens` command: the window, or one of the commands that run without it."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 from app.support.imports import import_in_turn
@@ -34,7 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     import_in_turn()
     try:
         if arguments and arguments[0] in COMMANDS:
-            return _run_command(arguments[0], arguments[1:])
+            with _seldom_collecting():
+                return _run_command(arguments[0], arguments[1:])
         return _open_window(arguments)
     except InputError as error:
         from app.cli.remedies import with_options
@@ -49,6 +53,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{where}{error.strerror or error}.", UNUSABLE_INPUT)
     except (KeyboardInterrupt, Stopped):
         return _fail("Stopped.", INTERRUPTED)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Libraries make half a million objects that all stay. Looking through them costs a command a second."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        atexit.register(gc.freeze)
 
 
 def _run_command(name: str, arguments: Sequence[str]) -> int:

@@ -2,6 +2,8 @@
 
 import argparse
 import tempfile
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from app.cli.output import print_tactics
@@ -27,6 +29,13 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     either.add_argument("--no-report", action="store_true", help="write no report.html")
     either.add_argument("--pdf", action="store_true", help="write report.pdf too")
     group.add_argument("--name-students", action="store_true", help="list students by their ids in the report")
+
+
+def load_report_libraries() -> None:
+    """They take seconds, which a search in another thread can use. Qt must be loaded on the main one."""
+    for name in ("statsmodels.regression.linear_model", "app.report.write", "networkx"):
+        with suppress(ImportError):  # writing the report will meet it again, and say what to do
+            import_module(name)
 
 
 def write_results(

@@ -13,6 +13,7 @@ from app.figures.parts import tactic_legend
 from app.support.theme import tactic_colour
 from core import apa
 from core.answers.splits import SplitAnswer
+from core.search.model import Candidate
 
 BAR, TOP, GAP, MARGIN = 20, 26, 5, 34
 
@@ -32,9 +33,9 @@ class Splits(Figure):
         answer, theme = self.answer, canvas.theme
         tactic_legend(canvas, answer.tactics)
         room = canvas.height - TOP - 6
-        scale = max(1, room - GAP * (len(answer.steps[-1]) - 1)) / len(answer.tactics.sequences)
+        scale = max(1, room - GAP * (max(map(len, answer.sizes)) - 1)) / len(answer.tactics.sequences)
         lefts = np.linspace(MARGIN, canvas.width - MARGIN - BAR, len(answer.steps))
-        heights = [scale * np.array([tactic.count for tactic in step]) for step in answer.steps]
+        heights = [scale * sizes for sizes in answer.sizes]
         tops = _tops(heights, answer.flows, room)
         colours = [[tactic_colour(answer.tactics[index].colour) for index in kin.tolist()] for kin in answer.kin]
 
@@ -52,9 +53,9 @@ class Splits(Figure):
                         painter.fillPath(paint.ribbon(start, end, width), faint)
                         leaves[source] += width
                         arrives[target] += width
-            for step, tactics in enumerate(answer.steps):
-                is_shown = tactics.candidate is answer.tactics.candidate
-                heading = apa.counted(len(tactics), "tactic") if is_shown else str(len(tactics))
+            for step, candidate in enumerate(answer.steps):
+                is_shown, count = candidate is answer.tactics.candidate, len(candidate.collection)
+                heading = apa.counted(count, "tactic") if is_shown else str(count)
                 at = QPointF(lefts[step] + BAR / 2, 12)
                 paint.text(painter, at, heading, theme.text if is_shown else theme.muted, bold=is_shown)
                 for index, colour in enumerate(colours[step]):
@@ -63,19 +64,21 @@ class Splits(Figure):
                     paint.letter_on(painter, box, colour, str(index + 1) * is_shown)
 
         canvas.drawing(draw)
-        bars = [(tactics, tactic) for tactics in answer.steps for tactic in tactics]
+        bars = [(step, index) for step in answer.steps for index in range(len(step.collection))]
         tall = np.concatenate(heights)
         canvas.marks(
             None,
-            np.repeat(lefts, [len(step) for step in answer.steps]) + BAR / 2,
+            np.repeat(lefts, [len(each) for each in heights]) + BAR / 2,
             np.concatenate(tops) + tall / 2,
             width=BAR,
             height=tall,
-            tip=lambda i: (
-                f"{bars[i][1].label}\n{apa.share(bars[i][1].share)} of sequences. Click to show these tactics."
-            ),
-            target=lambda i: bars[i][0].candidate.number,
+            tip=lambda i: self._tip(*bars[i]),
+            target=lambda i: bars[i][0].number,
         )
+
+    def _tip(self, step: Candidate, index: int) -> str:
+        tactic = self.answer.tactics_of(step)[index]
+        return f"{tactic.label}\n{apa.share(tactic.share)} of sequences. Click to show these tactics."
 
 
 def _tops(heights: list[np.ndarray], flows: list[np.ndarray], room: float) -> list[np.ndarray]:

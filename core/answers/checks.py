@@ -15,6 +15,7 @@ from core.wording import glossary
 from core.wording.glossary import Statistic
 from core.wording.verdict import Verdict, verdict
 
+FEW_STUDENTS = 20
 NO_VERDICT = "no verdict"
 Status = Literal["passed", "failed", "unclear", "waiting", "not run"]
 
@@ -207,6 +208,8 @@ def _replication(replication: Replication, leader: Tactics) -> CheckResult:
         if replication.of_halves
         else f"The search was repeated {times} times on four fifths of the same students, which flatters it. "
     )
+    if replication.of_halves and leader.log.active.sum() < FEW_STUDENTS:
+        text += f"With under {FEW_STUDENTS} students the splits are much alike, so another class may agree far less. "
     numbers = ((glossary.REPLICATION if replication.of_halves else glossary.RAND_INDEX, replication.rand_index),)
     if not replication.holds:
         text += "These tactics do not replicate, so read them as one of several ways to sort the sequences. "

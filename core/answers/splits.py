@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -20,23 +19,17 @@ from core.wording.table import ResultTable, result_table
 class SplitAnswer(Answer):
     """`tactics` is the collection on show, which is also among the `steps`."""
 
-    steps: tuple[Tactics, ...]  # from the fewest tactics up
-
-    @cached_property
-    def flows(self) -> list[np.ndarray]:
-        """From each step to the next: the sequences that each two of their tactics have in common."""
-        return [_common(fewer, more) for fewer, more in pairwise(self.steps)]
-
-    @cached_property
-    def kin(self) -> list[np.ndarray]:
-        """For each step's tactics, the one on show that holds most of their sequences."""
-        return [_common(step, self.tactics).argmax(axis=1) for step in self.steps]
+    steps: tuple[Candidate, ...]  # from the fewest tactics up
+    sizes: list[np.ndarray]  # for each step, how many sequences each of its tactics holds
+    flows: list[np.ndarray]  # from each step to the next, how many each two of their tactics have in common
+    kin: list[np.ndarray]  # for each step's tactics, the one on show that holds most of their sequences
+    tactics_of: Callable[[Candidate], Tactics]  # under their names, which take a while to find and only some views need
 
     @property
     def table(self) -> ResultTable:
         rows = [
             (len(more), tactic.label, tactic.share, fewer[int(flow[:, tactic.index].argmax())].label)
-            for (fewer, more), flow in zip(pairwise(self.steps), self.flows, strict=True)
+            for (fewer, more), flow in zip(pairwise(map(self.tactics_of, self.steps)), self.flows, strict=True)
             for tactic in more
         ]
         parent = Statistic("Mostly from", "The tactic, among one fewer, that held most of its sequences.")
@@ -45,11 +38,22 @@ class SplitAnswer(Answer):
 
 
 def splits_of(tactics: Tactics, tactics_of: Callable[[Candidate], Tactics]) -> SplitAnswer | None:
-    """None unless the search made a ladder of two collections or more. `tactics_of` gives each under its names."""
-    ladder = tactics.search.ladder
-    return SplitAnswer(tactics, tuple(map(tactics_of, ladder))) if len(ladder) > 1 else None
+    """None unless the search made a ladder of two collections or more."""
+    steps = tactics.search.ladder
+    if len(steps) < 2:
+        return None
+    labels = {step: tactics.log.partition(step.collection).of_pattern for step in (*steps, tactics.candidate)}
 
+    def common(ours: Candidate, theirs: Candidate) -> np.ndarray:
+        shape = len(ours.collection), len(theirs.collection)
+        return cross_table(labels[ours], labels[theirs], shape, tactics.sequences.counts)
 
-def _common(ours: Tactics, theirs: Tactics) -> np.ndarray:
-    labels = ours.partition.of_pattern, theirs.partition.of_pattern
-    return cross_table(*labels, (len(ours), len(theirs)), ours.sequences.counts)
+    with_shown = [common(step, tactics.candidate) for step in steps]
+    return SplitAnswer(
+        tactics,
+        steps,
+        sizes=[table.sum(axis=1) for table in with_shown],
+        flows=[common(*pair) for pair in pairwise(steps)],
+        kin=[table.argmax(axis=1) for table in with_shown],
+        tactics_of=tactics_of,
+    )

@@ -20,13 +20,15 @@ SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å
 
 def folded(text: str) -> str:
     """Without case or accents, so that José is JOSE."""
+    if text.isascii():
+        return text.lower()
     marks = unicodedata.normalize("NFKD", text.casefold()).translate(BASE_LETTERS)
     return "".join(mark for mark in marks if not unicodedata.combining(mark))
 
 
 def is_unspaced(text: str) -> bool:
     """Chinese, Japanese and Korean names are short, and are written without a space."""
-    return any(unicodedata.east_asian_width(mark) == "W" for mark in text)
+    return not text.isascii() and any(unicodedata.east_asian_width(mark) == "W" for mark in text)
 
 
 def name_words(text: str) -> set[str]:
@@ -42,9 +44,10 @@ def digest(word: str) -> int:
 
 def telling_words(names: Sequence[str]) -> set[str]:
     """The words of these ids or names that could point to someone: not "7" or "de", nor the "sim" of sim-1, sim-2…"""
-    numbered = Counter(word for name in names if re.search(r"\d", name) for word in _spellings(name))
+    spelled = {name: _spellings(name) for name in set(names)}
+    numbered = Counter(word for name in names if re.search(r"\d", name) for word in spelled[name])
     most = max(len(names) / 2, 3)
-    return {word for name in names for word in _spellings(name) if numbered[word] <= most and is_telling(word)}
+    return {word for word in set().union(*spelled.values()) if numbered[word] <= most and is_telling(word)}
 
 
 def _spellings(name: str) -> set[str]:

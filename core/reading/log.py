@@ -16,7 +16,7 @@ from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
 from core.reading.columns import JOIN, Columns, compact, dense, fold, is_among, per_row
-from core.reading.meanings import action_types, correctness, read_labels
+from core.reading.meanings import action_types, correctness, is_course_log, read_labels
 from core.reading.presets import DATASHOP, PRESETS
 from core.reading.repairs import repaired
 from core.reading.timing import TIMED_ROLES, EventOrder, Timer, last_known
@@ -121,14 +121,15 @@ def read_log(
     job.report(0.8, "Ordering actions")
     if recipe.session_gap is not None and not 0 < recipe.session_gap < np.inf:
         raise InputError("The gap between sessions must be a number of minutes above 0.")
-    # Thought goes before an answer or a request for a hint, but a page is read after it is opened.
-    is_tutored = preset is DATASHOP or any(use.meaning in (ATTEMPT.name, HINT.name) for use in uses if use.rows)
-    recipe = replace(recipe, timing=recipe.timing or ("since-previous" if is_tutored else "until-next"))
     timer = Timer(columns, student, owner >= 0, recipe, asked, preset)
     line = timer.timeline(job)
     job.report(0.9, "Timing actions")
     session = _sessions(columns, recipe, line)
-    duration, timing = timer.durations(line, session, _means(uses, label, HINT.name)[line.rows], job)
+    is_of_course = preset is not DATASHOP and is_course_log(uses, timer.clock is not None and timer.clock.dated)
+    # Thought goes before an answer or a move, but a page is read after it is opened.
+    timed_by = recipe.timing or ("until-next" if is_of_course else "since-previous")
+    recipe = replace(recipe, timing=timed_by)
+    duration, timing = timer.durations(line, timed_by, session, _means(uses, label, HINT.name)[line.rows], job)
     clock = timer.clock
     del timer
     columns.forget_texts()

@@ -20,6 +20,7 @@ MAX_LABELS = 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
 
 _RIGHT = "correct|right|ok"
+_OF_COURSES = re.compile(r"\b(view|page|open|read|visit|watch|play|video|forum|quiz|lecture|course|resource|download)")
 _ATTEMPT = re.compile(rf"({_RIGHT}|{WRONG_WORDS}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*")
 _HINT = re.compile(
     r"(request(ed)?|ask(ed)?(for)?|get|show|view|initial|first|next|bottom(out)?)?"
@@ -159,3 +160,11 @@ def _lettered(named: Iterable[str]) -> tuple[ActionType, ...]:
             if free:
                 letters.setdefault(name, free[0])
     return tuple(ActionType(name, letters[name]) for name in spelled)
+
+
+def is_course_log(uses: Iterable[LabelUse], dated: bool) -> bool:
+    """As opposed to a tutor's, which has attempts or hints, or a task's, whose moves are timed from its start."""
+    used = [use for use in uses if use.rows]
+    if any(use.meaning in (ATTEMPT.name, HINT.name) for use in used):
+        return False
+    return dated or any(_OF_COURSES.search(words(use.label)) for use in used)

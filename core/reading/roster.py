@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -117,7 +118,8 @@ class StudentColumns:
     def words(self, column: str) -> list[str]:
         """The column's values, if they are words and not numbers."""
         labels = self.labels(column)
-        names = [name for name in labels.names if simplified(pl.Series([name]))[0]] if labels else []
+        every = labels.names if labels else ()
+        names = list(compress(every, simplified(pl.Series(every, dtype=pl.String))))
         has_number = any(re.fullmatch(r"[-+−]?[\d.,% ]+(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
         return [] if has_number else names
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.actions import Labels
-from core.data.recipe import SESSION_GAP, UNITS, ReadingQuestion, Recipe
+from core.data.recipe import SESSION_GAP, UNITS, ReadingQuestion, Recipe, Timing
 from core.data.remarks import Remark
 from core.jobs import Job
 from core.reading.columns import Columns
@@ -65,7 +65,7 @@ class Timer:
         return line
 
     def durations(
-        self, line: EventOrder, session: np.ndarray | None, hint: np.ndarray, job: Job
+        self, line: EventOrder, rule: Timing, session: np.ndarray | None, hint: np.ndarray, job: Job
     ) -> tuple[np.ndarray | None, tuple[Remark, ...]]:
         """Each event's duration, and where they came from or why there are none.
 
@@ -75,7 +75,7 @@ class Timer:
         if stated is not None and self.preset is not DATASHOP:
             return stated, (Remark("stated-hints-too" if self.recipe.hints_until_next else "stated", column),)
         gap = None if line.whole_minutes else line.gap
-        if gap is not None and session is not None and self.recipe.timing != "with-pauses":
+        if gap is not None and session is not None and rule != "with-pauses":
             # A pause between sessions is nobody's duration. An event of no session ends none.
             latest = session[last_known((session >= 0) | line.first)]
             gap = np.where(np.diff(latest, prepend=-1) != 0, np.nan, gap)
@@ -88,7 +88,7 @@ class Timer:
         else:
             return None, (Remark("whole-minutes" if line.whole_minutes else "no-times"),)
         forward = np.where(np.append(line.first[1:], True), np.nan, np.roll(backward, -1))
-        if self.recipe.timing == "until-next":
+        if rule == "until-next":
             return forward, (Remark("until-next"),)
         if self.recipe.hints_until_next:
             return np.where(hint, forward, backward), (origin, Remark("hints-until-next"))

@@ -4,7 +4,6 @@ from dataclasses import MISSING, is_dataclass, replace
 from typing import Any, TypeVar
 
 from core.data.roles import ROLES
-from core.study.guard import Guard
 from core.study.model import Analysis, Study
 from core.study.records import RECORDS, Sharing
 
@@ -15,7 +14,7 @@ class Masking:
     """Rebuilds each record from the fields that RECORDS lists, so nothing else can pass."""
 
     def __init__(self, study: Study) -> None:
-        self._guard = Guard(study.datasets)
+        self._guard = study.guard
         self._done: dict[int, tuple[object, Any]] = {}  # so that what was one object stays one
 
     def of(self, value: Value) -> Value:

@@ -10,6 +10,7 @@ from core.data.dataset import Dataset
 from core.errors import InputError
 from core.evidence.model import OutcomeTest
 from core.search.model import Candidate
+from core.study.guard import Guard
 from core.tactics.matching import carried_notes
 from core.tactics.tactics import TacticNote, Tactics
 
@@ -103,6 +104,10 @@ class Study:
         """Every one that it holds, once."""
         held = (each for one in self.analyses for each in (one.dataset, one.search and one.search.dataset))
         return list(dict.fromkeys(dataset for dataset in held if dataset))
+
+    @cached_property
+    def guard(self) -> Guard:
+        return Guard(self.datasets)
 
     def numbered(self, number: int | None) -> Analysis | None:
         return next((analysis for analysis in self.analyses if analysis.number == number), None)

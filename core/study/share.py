@@ -11,7 +11,6 @@ from core.analysis.model import Search
 from core.data.actions import Actions, Labels, by_first_use
 from core.data.dataset import Dataset
 from core.reading.columns import natural_key
-from core.study.guard import Guard
 from core.study.masking import Masking
 from core.study.model import Study
 from core.study.records import Sharing
@@ -45,7 +44,7 @@ def tactics_only(study: Study) -> Study:
 
 def extra_texts(study: Study) -> tuple[list[str], list[str]]:
     """The notes, and the names of problems and steps, as they would stand in a copy that kept them."""
-    guard = Guard(study.datasets)
+    guard = study.guard
     notes = [note.notes for analysis in study.analyses for note in analysis.notes if note.notes]
     labels = [each for dataset in study.datasets for each in (dataset.actions.problem, dataset.actions.step) if each]
     places = sorted({name for each in labels for name in each.names}, key=natural_key)

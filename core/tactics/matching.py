@@ -1,14 +1,13 @@
 """Which tactics of one analysis are which of another. Actions are all that two analyses share."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from core.evidence.stability import actions_in_common
 from core.hmm.model import MAX_HMMS
 from core.stats.agreement import jaccard
-from core.tactics.tactics import Tactic, TacticNote, Tactics
+from core.tactics.tactics import TacticNote, Tactics
 
-SAME_TACTIC = 0.5  # the least overlap in actions at which a name carries over
+SAME_TACTIC = 0.5  # a name carries over above this overlap in actions, which no tactic can have with two others
 
 
 def counterparts(ours: Tactics, theirs: Tactics) -> np.ndarray:
@@ -30,8 +29,7 @@ def counterparts(ours: Tactics, theirs: Tactics) -> np.ndarray:
 def carried_notes(old: Tactics, new: Tactics) -> list[TacticNote]:
     """A note for each new tactic: the name, notes and colour of its match among the old, or else a free colour."""
     overlaps = jaccard(actions_in_common(new.of_action, counterparts(new, old), (len(new), len(old))))
-    pairs = zip(*linear_sum_assignment(overlaps, maximize=True), strict=True)
-    matches: dict[int, Tactic] = {int(own): old[other] for own, other in pairs if overlaps[own, other] >= SAME_TACTIC}
+    matches = {int(own): old[int(other)] for own, other in np.argwhere(overlaps > SAME_TACTIC)}
     if not matches:
         return []
     # A colour that meant another tactic a moment ago is the last to be given out.

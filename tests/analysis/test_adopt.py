@@ -66,7 +66,8 @@ def test_picking_the_collection_with_the_best_link_finds_none_in_noise(small_sea
 
 def test_the_splits_account_for_every_sequence(small_search):
     splits = splits_of(leading(small_search), lambda candidate: Tactics(small_search, candidate))
-    for fewer, more, flow in zip(splits.steps, splits.steps[1:], splits.flows, strict=False):
+    steps = [Tactics(small_search, candidate) for candidate in small_search.ladder]
+    for fewer, more, flow in zip(steps, steps[1:], splits.flows, strict=False):
         assert flow.sum(axis=1).tolist() == [tactic.count for tactic in fewer]
         assert flow.sum(axis=0).tolist() == [tactic.count for tactic in more]
     assert len(splits.table) == sum(range(2, 9))

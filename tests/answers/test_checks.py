@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.analysis.run import analyze
 from core.answers.checks import NO_VERDICT, checks, could_have_missed, standing
 from core.evidence.model import Evidence, PreTest
 from core.search.model import Replication
+from core.simulate.students import World, simulate
 from core.tactics.tactics import TacticNote, Tactics
-from tests.support import with_evidence, with_outcomes
+from tests.support import QUICK, with_evidence, with_outcomes
 
 
 def checked(search, running=False, **changes):
@@ -72,6 +74,12 @@ def test_tactics_that_do_not_replicate_are_called_so_with_what_to_try(small_sear
     assert "do not replicate" in check.text
     assert "ignoring time" in check.text
     assert "do not replicate" in standing(with_evidence(small_search, replication=replication)).headline
+
+
+def test_replication_in_a_small_class_comes_with_a_caution(small_search):
+    few = analyze(simulate(World(students=10, actions=2000)).dataset, QUICK)
+    cautioned = ["may agree far less" in checked(search)["replication"].text for search in (few, small_search)]
+    assert cautioned == [True, False]
 
 
 def test_an_unfinished_analysis_says_why_it_has_no_verdict(small_search):

@@ -24,6 +24,11 @@ def test_an_attempt_lasts_since_the_last_event_and_a_pause_is_nobodys(read):
     assert durations(read(clicks("attempt"))) == [None, 2, 30, None, 7]
 
 
+@pytest.mark.parametrize(("action", "expected"), [("apply", [None, 2, 30]), ("video", [2, 30, None])])
+def test_with_a_stopwatch_the_labels_tell_a_task_from_a_course(read, action, expected):
+    assert durations(read(f"student,action,time\n1,{action},0\n1,{action},2\n1,{action},32\n")) == expected
+
+
 def test_the_rule_of_the_first_release_can_be_asked_for(read):
     assert durations(read(clicks(), timing="with-pauses")) == [None, 2, 30, 7200, 7]
 

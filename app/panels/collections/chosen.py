@@ -29,6 +29,8 @@ IN_SAMPLE = "It was fitted to these same students. Findings tells how well new o
 
 def _answers(analysis: Analysis) -> tuple[LinkAnswer, RegressionAnswer | None, SplitAnswer | None]:
     tactics = analysis.tactics()
+    for step in tactics.search.ladder:  # named here, so that no tooltip has to wait for that
+        analysis.tactics(step)
     return links_of(tactics), regression_of(tactics), splits_of(tactics, analysis.tactics)
 
 
