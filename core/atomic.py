@@ -9,8 +9,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from core.errors import InputError
+
+T = TypeVar("T")
 
 ABANDONED_SECONDS = 3600
 # Virus scanners and sync clients lock a file for a moment, which Windows reports just as it does a lasting refusal.
@@ -35,15 +38,15 @@ def replacing(path: Path | str) -> Iterator[Path]:
     draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.part")
     try:
         draft.touch(exist_ok=False)
-        _patiently(lambda: _prepare(draft, target))
+        patiently(lambda: _prepare(draft, target))
         yield draft
-        _patiently(lambda: _flush(draft, os.O_RDWR))
-        _patiently(lambda: draft.replace(target))
+        patiently(lambda: _flush(draft, os.O_RDWR))
+        patiently(lambda: draft.replace(target))
     except OSError as error:
         raise InputError(f"{path} could not be saved: {_cause(error)}.") from error
     finally:
         with suppress(OSError):
-            _patiently(lambda: _discard(draft))
+            patiently(lambda: _discard(draft))
     with suppress(OSError):
         _remove_abandoned(target.parent, prefix)
     with suppress(OSError):  # Windows cannot flush a folder
@@ -55,7 +58,7 @@ def rename(source: Path, target: Path) -> None:
     if os.path.lexists(target):
         raise InputError(f"{source} could not be renamed: {target.name} already exists.")
     try:
-        _patiently(lambda: source.rename(target))
+        patiently(lambda: source.rename(target))
     except OSError as error:
         cause = _cause(error) if os.path.lexists(source) else "it no longer exists"
         raise InputError(f"{source} could not be renamed: {cause}.") from error
@@ -65,16 +68,16 @@ def _cause(error: OSError) -> str:
     return CAUSES.get(error.errno or 0, error.strerror or str(error))
 
 
-def _patiently(step: Callable[[], object]) -> None:
+def patiently(step: Callable[[], T]) -> T:
+    """Try again for a moment while another program holds the file."""
     for pause in PAUSES:
         try:
-            step()
-            return
+            return step()
         except OSError as error:
             if error.errno not in LOCKED:
                 raise
         time.sleep(pause)
-    step()
+    return step()
 
 
 def _prepare(draft: Path, target: Path) -> None:

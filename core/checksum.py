@@ -3,11 +3,13 @@
 import hashlib
 from pathlib import Path
 
+from core.atomic import patiently
+
 
 def checksum(path: Path) -> str:
     """Blank if the file is not there, or cannot be read."""
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return ""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.atomic import rename, replacing
+from core.checksum import checksum
 from core.errors import InputError
 
 
@@ -103,3 +104,10 @@ def test_renaming_says_why_it_cannot_and_loses_nothing(old, lock):
     with pytest.raises(InputError, match="another program"):
         rename(old, free)
     assert contents(old.parent) == {"study": "old", "other": "other"}
+
+
+def test_a_file_that_is_locked_for_a_moment_is_not_taken_for_missing(tmp_path, monkeypatch):
+    (path := tmp_path / "study").write_text("saved by someone else")
+    expected = checksum(path)
+    Lock(monkeypatch).put_on(Path, "open", waits=2)
+    assert checksum(path) == expected != ""

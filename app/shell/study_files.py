@@ -101,7 +101,9 @@ class StudyFiles:
         now = wait_for(
             self._window, "Looking at the saved study", "The study was not saved", lambda job: checksum(path)
         )
-        if now in ("", self._checksum):
+        if now is None:
+            return False
+        if now == self._checksum or not path.is_file():
             return self._save_to(path)
         question = f"“{path.stem}” has been saved from somewhere else"
         detail = (

@@ -144,11 +144,10 @@ def with_more_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Rec
 def without_scores(recipe: Recipe, shelf: Shelf, place: int) -> Recipe:
     """Without the file of scores at this place, and the roles and filters of the columns that only it has."""
     recipe = replace(recipe, scores=recipe.scores[:place] + recipe.scores[place + 1 :])
-    scores = SideBySide(shelf.scores(recipe))
-    there = SideBySide([scores, shelf.log(recipe)])
+    there = SideBySide([*shelf.scores(recipe), shelf.log(recipe)])
     filters = tuple(rule for rule in recipe.filters if there.find(rule.column))
     for role in roles_in("scores", "either"):
-        kept = tuple(filter((scores if role.file == "scores" else there).find, recipe.role(role.name)))
+        kept = tuple(filter(there.find, recipe.role(role.name)))
         if kept != recipe.role(role.name):
             recipe = with_role(recipe, role.name, kept)
     return replace(recipe, filters=filters)
