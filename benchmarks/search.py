@@ -6,7 +6,9 @@ estimated from those. Only hmmlearn's fitting counts toward the baseline; everyt
 """
 
 import argparse
+import statistics
 import time
+import timeit
 from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
@@ -78,9 +80,9 @@ def measure(level: Level, seed: int, sampled: int) -> dict[str, float]:
     fits: list[Fit] = []
     with patch.object(cluster, "refit_partitions", recorder(fits)):
         analyze(dataset, settings, Job(threads=1))
-    began = time.perf_counter()
-    analyze(dataset, settings, Job(threads=1))
-    ours = time.perf_counter() - began
+    ours = statistics.median(
+        timeit.repeat(lambda: analyze(dataset, settings, Job(threads=1)), "gc.enable()", repeat=5, number=1)
+    )
 
     work = np.array([fit.work for fit in fits])
     drawn = np.random.default_rng(seed).choice(len(fits), sampled, p=work / work.sum())

@@ -80,8 +80,11 @@ class CodedLog:
         """Pass each pattern's membership as `parts` if it is at hand, to spare scoring the log."""
         if collection not in self._uses:
             parts = sorting(collection, self.corpus)[1] if parts is None else parts
-            held = self.corpus.counts.T @ np.eye(len(collection))[parts.argmax(axis=1)]
-            self._uses[collection] = TacticUse(self.early @ parts, self.late @ parts, held)
+            early, late = self.early @ parts, self.late @ parts
+            held = early + late
+            if collection.is_mixture:
+                held = self.corpus.counts.T @ np.eye(len(collection))[parts.argmax(axis=1)]
+            self._uses[collection] = TacticUse(early, late, held)
         return self._uses[collection]
 
     def _counts(self, chosen: np.ndarray) -> csr_array:
