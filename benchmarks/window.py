@@ -109,7 +109,7 @@ def drag_time(window: Window) -> float:
     session, before = window.session, window.session.analysis.settings
     session.go("setup")
     settle(window)
-    [view] = window.panel("setup").timing.findChildren(HistogramView)
+    [view] = [each for each in window.panel("setup").findChildren(HistogramView) if each.isVisible()]
     sheet, times, taus = view.sheet.viewport(), [], set()
     QTest.mousePress(sheet, Qt.MouseButton.LeftButton, pos=QPoint(100, 60))
     for x in range(110, 510, 20):
