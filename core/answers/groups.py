@@ -132,7 +132,8 @@ def compare_groups(tactics: Tactics, grouping: Grouping, reference: int | None =
     p = np.array([contrast.result.p for contrast in contrasts])
     if (tested := ~np.isnan(p)).any():
         # Plain Holm runs the garbage collector, which stalls the window and frees its objects in this thread.
-        p[tested] = multipletests(p[tested], method="holm-sidak")[1]
+        with np.errstate(divide="ignore"):  # a p of 1 stays 1
+            p[tested] = multipletests(p[tested], method="holm-sidak")[1]
     return GroupAnswer(
         tactics,
         name=grouping.name,

@@ -45,11 +45,15 @@ class Corpus:
     def tree(self) -> Tree:
         return grow(self.patterns.values, self.patterns.offsets, np.arange(len(self.patterns)))
 
-    @cached_property
+    @property
     def occurring(self) -> "Corpus":
         """Without the patterns that nobody produced."""
-        kept = np.flatnonzero(self.weights)
-        return self if len(kept) == len(self.patterns) else self.among(kept)
+        # A corpus that cached itself would stay in memory until the collector ran.
+        return self if self.weights.all() else self._produced
+
+    @cached_property
+    def _produced(self) -> "Corpus":
+        return self.among(np.flatnonzero(self.weights))
 
     def among(self, kept: np.ndarray) -> "Corpus":
         """With just these patterns."""
