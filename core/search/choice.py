@@ -17,7 +17,7 @@ PROMISING = 0.45  # after the trial splits, the least overlap for which order ge
 
 
 @dataclass(frozen=True)
-class Choice:
+class Recommendation:
     tactics: int
     by_order: bool  # whether order counts in full
     reason: Reason
@@ -48,12 +48,12 @@ class Option:
         return self.weakest >= FOUND_IN_HALVES
 
 
-def choose(by_symbols: Contender, by_order: Contender, wanted: range, split_count: int) -> Choice:
+def choose(by_symbols: Contender, by_order: Contender, wanted: range, split_count: int) -> Recommendation:
     """Among the `wanted` numbers of tactics."""
     if wanted[-1] == 1 or len(by_symbols.ladder.fitter.corpus.active) < 2:
         distinct = by_symbols.support.distinct | by_order.support.distinct
         tactics = max(distinct.intersection(wanted), default=wanted[0])
-        return Choice(tactics, tactics in by_order.support.distinct, "untested")
+        return Recommendation(tactics, tactics in by_order.support.distinct, "untested")
 
     options: list[Option] = []
     unseen_gains = [0.0]
@@ -70,13 +70,13 @@ def choose(by_symbols: Contender, by_order: Contender, wanted: range, split_coun
         unseen_gains += [unseen_gain(k, splits) for k in contender.support.distinct]
 
     if best := richest(options):
-        return Choice(best.tactics, best.by_order, "replicates")
+        return Recommendation(best.tactics, best.by_order, "replicates")
     if not by_symbols.support.students_differ and max(unseen_gains) < CLEAR_GAIN:
-        return Choice(wanted[0], False, "one_way")
+        return Recommendation(wanted[0], False, "one_way")
     if not options:
-        return Choice(wanted[0], False, "not_replicated")
+        return Recommendation(wanted[0], False, "not_replicated")
     closest = max(options, key=lambda option: option.weakest)
-    return Choice(closest.tactics, closest.by_order, "not_distinct" if closest.replicates else "not_replicated")
+    return Recommendation(closest.tactics, closest.by_order, "not_distinct" if closest.replicates else "not_replicated")
 
 
 def richest(options: Sequence[Option]) -> Option | None:

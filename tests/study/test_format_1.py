@@ -115,7 +115,9 @@ def test_names_notes_verdict_and_data_check_read_as_they_did(name):
         assert_holds([[link.effect, link.p] for link in links_of(tactics).links], shown["links"], 1e-9)
     assert (search.dataset.check and check_lines(search.dataset.check, ids=True)) == shown["data check"]
     # A covariate's values, which may be one student's, are no longer spelled out.
-    methods = shown["methods"].replace("track: track 1", "track")
+    methods = (
+        shown["methods"].replace("track: track 1", "track").replace("share of each t", "mean probability of each t")
+    )
     assert methods_paragraph(search) == methods.replace("independent searches", "searches of 80% of the students")
     assert compose(masked_analysis(open_study(sample(name)))).footer.startswith("TacticLens 1.0.0")
 
