@@ -67,6 +67,7 @@ SENTENCES = {
     "unread-scores": "Not read: {count:other table} in the scores’ workbook or zip.",
     "nameless-scores": "Left out of the scores, for having no student: {count:row}.",
     "nested-classes": "Classes are told apart by {names} together, since one name stands for several classes.",
+    "no-class": "“{0}” changes as students work, so it is not taken for their class.",
     # What format 1 stored as a sentence that none of the above gives
     "verbatim": "{0}",
 }

@@ -19,6 +19,8 @@ class Role:
 _ID = "(id|name|code|key|no|nr|num|number)?"
 _UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?|h*m+s+)?"
 _SCORE = "(test)?(score|total|result|grade|percent|pct)?"
+TEACHER = "teacher|instructor|lecturer|professor"
+CONDITION = rf"(experiment(al)?|exp|study|treatment)?(condition|cond|treatment|intervention|arm|group|cohort){_ID}\d*"
 _STUDENT = (
     "(anon)?studentid", f"student{_ID}", f"(learner|pupil|participant){_ID}", "userid", f"user{_ID}", "subjectid",
     f"(stu|stud|person|actor|child){_ID}", "userfullname", "[su]id",
@@ -67,8 +69,9 @@ ROLES = {role.name: role for role in (
          "scores", ("outcome", "(learning)?gain", "mcas", "final(grade|score|mark|exam)?", "coursetotal(real)?",
                     "score|grade|mark|result"), several=True),
     Role("covariate", "Covariate", "Something to allow for before tactics get any credit.", "scores", several=True),
-    Role("class", "Class", "Classmates resemble each other, so the evidence compares students within classes.",
-         "either", (f"class(room)?{_ID}",), several=True),
+    Role("class", "Class", "A class, section, teacher or school. The evidence compares students only within it.",
+         "either", (f"class(room)?{_ID}", f"(class|course|lab)?section{_ID}|(class)?period", f"({TEACHER}){_ID}",
+                    f"school{_ID}"), several=True),
     Role("group", "Group", "Groups whose use of tactics is to be compared, such as conditions.",
          "either", (f"group{_ID}", f"condition{_ID}"), several=True),
     Role("extra", "Also keep", "Further columns for the study to hold, so that they can be used without the files.",

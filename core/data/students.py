@@ -47,7 +47,13 @@ class Grouping:
 class Students:
     outcomes: tuple[Outcome, ...] = ()  # the first is on show
     classes: Labels | None = None
-    groupings: tuple[Grouping, ...] = ()
+    groupings: tuple[Grouping, ...] = ()  # to be compared
+    conditions: tuple[Grouping, ...] = ()  # others that the files name, which the verdict allows for unasked
+    class_columns: tuple[str, ...] = ()  # where the classes came from, such as "teacher"
+
+    @property
+    def every_grouping(self) -> tuple[Grouping, ...]:
+        return (*self.groupings, *self.conditions)
 
 
 def outcome_label(name: str, kind: OutcomeKind, tests: Sequence[str]) -> str:

@@ -55,8 +55,7 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
     chosen = _chosen(recipe, "either", *tables)
     taken = {**dict(recipe.columns), **filled, "covariate": (), "extra": ()}
     for role in roles_in("either"):
-        usual = [columns for table in tables if (columns := _usual("either", table, taken)[role.name])]
-        filled[role.name] = chosen.get(role.name, usual[0] if usual else ())
+        filled[role.name] = chosen.get(role.name, _usual("either", SideBySide(tables), taken)[role.name])
     recipe = replace(recipe, scores=tuple(sheet.source for sheet in sheets)).with_roles(filled)
     # Where a table holds just one thing about each student, that is the outcome.
     spare = spare_columns(recipe, scores) if scores and filled["score-student"] else ()

@@ -1,4 +1,4 @@
-"""Who is whose classmate."""
+"""Who is whose classmate, and who was taught under the same condition."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,13 @@ import numpy as np
 
 from core.data.actions import Labels
 from core.data.recipe import Recipe
+from core.data.roles import CONDITION, TEACHER
 from core.reading.columns import JOIN
 from core.reading.roster import StudentColumns
 from core.tables.table import Headings, SideBySide, find_column, plain
 
 # From the largest place to the smallest. Numbers often start again within each.
-_PLACES = ("country|cnt", "region|district|site|campus", "school")
+_PLACES = ("country|cnt", "region|district|site|campus", "school", TEACHER)
 COUNTRY = 0
 
 
@@ -31,9 +32,23 @@ def enclosing_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
     return [*sorted(ranks, key=ranks.__getitem__), *unnamed]
 
 
+def condition_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
+    """The columns that are named as conditions, and have no role."""
+    in_use = [column for role, columns in recipe.columns if role != "extra" for column in columns]
+    named = (name for name in SideBySide(tables).columns if re.fullmatch(CONDITION, plain(name)))
+    return [name for name in named if not find_column(in_use, name)]
+
+
+def describes_students(columns: StudentColumns, name: str) -> bool:
+    """False for a column of the log that changes as students work, such as a section of the textbook."""
+    return not columns.is_in_log(name) or len(columns.log.with_several(name)) <= len(columns.log.students) / 2
+
+
 def classes_of(columns: StudentColumns, recipe: Recipe, enclosing: Sequence[str]) -> tuple[Labels | None, list[str]]:
     """Each student's class, and the columns that it took to tell classes apart."""
     names = list(recipe.role("class"))
+    if len(names) == 1 and "section" in plain(names[0]) and not describes_students(columns, names[0]):
+        return None, []
     classes = _combined(columns, names)
     for place in enclosing:
         finer = _combined(columns, [*names[:-1], place, names[-1]])

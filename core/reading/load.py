@@ -20,7 +20,7 @@ from core.reading.assign import (
     with_log_roles,
     with_student_roles,
 )
-from core.reading.classes import enclosing_columns
+from core.reading.classes import condition_columns, enclosing_columns
 from core.reading.log import Log, NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
@@ -94,7 +94,8 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     require(recipe, table, "student", "action")
     rules = [rule for rule in recipe.filters if locate(rule.column, table, *scores)[0] is not table]
     enclosing = enclosing_columns(recipe, [*scores, table])
-    about_students = [*student_columns(recipe), *enclosing]
+    conditions = condition_columns(recipe, [*scores, table])
+    about_students = [*student_columns(recipe), *enclosing, *conditions]
 
     def read_sheets() -> list[ScoreSheet]:
         wanted = [*about_students, *(rule.column for rule in rules)]
@@ -116,7 +117,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     yield Reading(recipe, table, scores, log.check, log.actions)
 
     sheets = sheets or read_sheets()
-    students, check = read_students(log, sheets, enclosing, recipe, asked)
+    students, check = read_students(log, sheets, enclosing, conditions, recipe, asked)
     recipe = replace(recipe, outcome=kind_of(recipe))
     dataset = Dataset(
         name=Path(recipe.log.paths[0]).stem,

@@ -90,7 +90,8 @@ def _student_roles(dataset: Dataset) -> ByRole:
         return f"{name} ({role})" if any(find_column(list(taken), name) for taken in roles.values()) else name
 
     roles["group"] = {unused(each.name, "group"): _cells(each.groups) for each in students.groupings}
-    roles["class"] = _column(unused("class", "classmates"), students.classes)
+    roles["class"] = _column(unused((students.class_columns or ("class",))[-1], "classmates"), students.classes)
+    roles["conditions"] = {each.name: _cells(each.groups) for each in students.conditions}  # known by their names
     return roles
 
 

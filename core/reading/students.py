@@ -13,7 +13,7 @@ from core.data.roles import roles_in
 from core.data.students import Grouping, Students
 from core.errors import InputError
 from core.reading.assign import Unassigned, require, spare_columns
-from core.reading.classes import classes_of
+from core.reading.classes import classes_of, describes_students
 from core.reading.columns import is_among
 from core.reading.log import Log, student_lists
 from core.reading.outcomes import Scored, kind_of, outcomes_of
@@ -27,11 +27,17 @@ def student_columns(recipe: Recipe) -> list[str]:
 
 
 def read_students(
-    log: Log, sheets: Sequence[ScoreSheet], enclosing: Sequence[str], recipe: Recipe, asked: Recipe
+    log: Log,
+    sheets: Sequence[ScoreSheet],
+    enclosing: Sequence[str],
+    conditions: Sequence[str],
+    recipe: Recipe,
+    asked: Recipe,
 ) -> tuple[Students, DataCheck]:
     """The students' variables, and the log's data check with what was found about them.
 
-    `recipe` is `asked` with its guesses filled in, and `enclosing` the columns that may tell classes apart.
+    `recipe` is `asked` with its guesses filled in. The `enclosing` columns may tell classes apart, and the `conditions`
+    are allowed for though they have no role.
     """
     ids = log.actions.students
     lists = unmatched_students(sheets, log, asked) if sheets else {}
@@ -52,13 +58,24 @@ def read_students(
     classes, class_columns = classes_of(columns, recipe, enclosing)
     if len(class_columns) > len(recipe.role("class")):
         notes.append(Remark("nested-classes", tuple(class_columns)))
-    for role in ("class", "group"):
-        in_log = [column for column in recipe.role(role) if columns.is_in_log(column)]
+    elif recipe.role("class") and not class_columns:
+        notes.append(Remark("no-class", recipe.role("class")))
+    for role, names in {"class": recipe.role("class") if class_columns else (), "group": recipe.role("group")}.items():
+        in_log = [column for column in names if columns.is_in_log(column)]
         mixed = (student for column in in_log for student in columns.log.with_several(column))
         lists[Remark("several-values", (role,))] = list(dict.fromkeys(mixed))
-    groupings = (Grouping(name, groups) for name in recipe.role("group") if (groups := columns.labels(name)))
-    students = Students(tuple(each.outcome for each in scored), classes, tuple(groupings))
+    students = Students(
+        outcomes=tuple(each.outcome for each in scored),
+        classes=classes,
+        groupings=_groupings(columns, recipe.role("group")),
+        conditions=_groupings(columns, [name for name in conditions if describes_students(columns, name)]),
+        class_columns=tuple(class_columns) if classes else (),
+    )
     return students, replace(check, lists=check.lists + student_lists(lists), notes=(*check.notes, *notes))
+
+
+def _groupings(columns: StudentColumns, names: Sequence[str]) -> tuple[Grouping, ...]:
+    return tuple(Grouping(name, groups) for name in names if (groups := columns.labels(name)))
 
 
 def _outcomes(columns: StudentColumns, log: Log, recipe: Recipe, asked: Recipe) -> list[Scored]:

@@ -1,4 +1,4 @@
-"""Pre- and post-tests that were logged as units of the course."""
+"""Tests that were logged as units of the course."""
 
 import re
 from collections import Counter
@@ -12,7 +12,9 @@ from core.reading.columns import Columns, dense, fold, natural_key
 from core.tables.table import words
 
 MAX_LISTED = 500
-_TEST = r"(tests?|quiz(zes)?|assess(ments?)?|exams?)"
+_TEST = r"(tests?|quiz(zes)?|assess(ments?)?|exams?|examination)"
+_FINAL = rf"\b(final|summative|end of \w+|exit) {_TEST}\b|^((quiz|test) )?(the )?exam(ination)?$"
+_ABOUT_A_TEST = r"\b(practi[cs]e|prep\w*|review|revision|mock|sample|info\w*|guide|forum|file|page|folder|url)\b"
 
 
 class NoTest(InputError):
@@ -25,7 +27,7 @@ def guessed_use(name: str) -> UnitUse:
         r"(pre|post)( \w)?", text
     )
     if not found:
-        return "keep"
+        return "test" if re.search(_FINAL, text) and not re.search(_ABOUT_A_TEST, text) else "keep"
     if re.search("delayed|retention|mid", text):
         return "test"
     return "pre" if found[1] == "pre" else "post"
@@ -34,18 +36,21 @@ def guessed_use(name: str) -> UnitUse:
 def find_units(columns: Columns, recipe: Recipe, wanted: np.ndarray) -> tuple[Unit, ...]:
     """The units of the `wanted` rows, and the problems that are named as tests. Tests come first."""
     chosen = {fold(name): use for name, use in recipe.units}
+    scores = {_bare(column) for role in ("outcome", "post") for column in recipe.role(role)} - {""}
     rows: Counter[str] = Counter()
     for column in _unit_columns(recipe):
         labels = columns.labels(column)
         counts = np.bincount(labels.codes[wanted] + 1, minlength=len(labels.names) + 1)[1:]
         listed = column in recipe.role("unit") and len(labels.names) <= MAX_LISTED
         for name, count in zip(labels.names, counts.tolist(), strict=True):
-            if count and (listed or guessed_use(name) != "keep" or (chosen and fold(name) in chosen)):
+            is_test = guessed_use(name) != "keep" or (scores and _bare(name) in scores)
+            if count and (listed or is_test or (chosen and fold(name) in chosen)):
                 rows[name] = max(rows[name], count)
     guessed = {name: guessed_use(name) for name in rows}
     if "pre" not in guessed.values():
         # With no "pre" beside it, a bare "post" may well be a forum's.
         guessed |= {name: "keep" for name in rows if not re.search(_TEST, words(name))}
+    guessed |= {name: "test" for name in rows if guessed[name] == "keep" and _bare(name) in scores}
     units = [Unit(name, chosen.get(fold(name), guessed[name]), rows[name]) for name in sorted(rows, key=natural_key)]
     if not chosen and not (wanted & ~in_units(columns, recipe, tuple(units), "pre", "post", "test")).any():
         # The log is nothing but tests, so they are what is being studied.
@@ -59,6 +64,11 @@ def in_units(columns: Columns, recipe: Recipe, units: tuple[Unit, ...], *uses: U
     for column in _unit_columns(recipe) if names else ():
         found |= columns.holds(column, names)
     return found
+
+
+def _bare(name: str) -> str:
+    """The name of a unit or of a column of scores, without what a grade book adds to it."""
+    return re.sub(r"( (real|percent(age)?|score|grade|mark|total|points))+$", "", words(name))
 
 
 def _unit_columns(recipe: Recipe) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def check_study(study: Study) -> None:
 def _dataset(dataset: Dataset) -> None:
     _actions(dataset.actions)
     students = len(dataset.actions.students)
-    for labels in (dataset.students.classes, *(grouping.groups for grouping in dataset.students.groupings)):
+    for labels in (dataset.students.classes, *(grouping.groups for grouping in dataset.students.every_grouping)):
         _labels(labels, students)
     for outcome in dataset.students.outcomes:
         for values in (outcome.values, outcome.pre, outcome.post, *dict(outcome.covariates).values()):

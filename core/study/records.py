@@ -81,7 +81,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     ),
     ActionType: _fields(kept="letter", masked="name"),
     Labels: _fields(kept="codes", masked="names"),
-    Students: _fields(kept="outcomes groupings", groups="classes"),
+    Students: _fields(kept="outcomes groupings conditions", groups="classes", masked="class_columns"),
     Grouping: _fields(masked="name", groups="groups"),
     Outcome: _fields(kept="kind", masked="name tests", per_student="values pre post", covariates="covariates"),
     # How they were read

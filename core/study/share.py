@@ -20,7 +20,7 @@ _LABELS: dict[str, tuple[str, Callable[[Dataset], list[Labels | None]]]] = {
     "problem": ("Problem", lambda dataset: [dataset.actions.problem]),
     "step": ("Step", lambda dataset: [dataset.actions.step]),
     "classes": ("Class", lambda dataset: [dataset.students.classes]),
-    "groups": ("Group", lambda dataset: [grouping.groups for grouping in dataset.students.groupings]),
+    "groups": ("Group", lambda dataset: [grouping.groups for grouping in dataset.students.every_grouping]),
 }
 
 

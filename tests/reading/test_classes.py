@@ -76,3 +76,48 @@ def test_an_online_class_is_not_split_by_where_its_students_live(read):
 def test_classes_that_lie_in_one_school_each_keep_their_names(read):
     dataset = read("school,class,student,action\nA,5A,a,hint\nB,5B,b,hint\n")
     assert (dataset.students.classes.names, dataset.check.notes) == (("5A", "5B"), ())
+
+
+TWO_EACH = "student,action\n" + "".join(f"{student},hint\n" for student in "abcd")
+
+
+@pytest.mark.parametrize("column", ["Teacher", "instructor_id", "Course section", "School name", "Period"])
+def test_teachers_sections_and_schools_are_classes_unasked(column, read):
+    dataset = read(TWO_EACH, f"student,score,{column}\na,1,X\nb,2,Y\nc,3,X\nd,5,Y\n")
+    assert classmates(dataset) == ["ac", "bd"]
+    assert dataset.students.class_columns == (column,)
+
+
+def test_sections_are_numbered_within_teachers(read):
+    scores = "student,score,school,teacher,section\na,1,S,X,1\nb,2,S,Y,1\nc,3,S,X,1\nd,5,S,X,2\n"
+    assert classmates(read(TWO_EACH, scores)) == ["ac", "b", "d"]
+
+
+def test_a_section_of_the_textbook_is_no_class(read):
+    dataset = read("student,action,section\na,hint,1\na,hint,2\nb,hint,1\nb,hint,2\nb,hint,2\n")
+    assert dataset.students.classes is None
+    assert "no-class" in [note.kind for note in dataset.check.notes]
+
+
+def test_conditions_are_kept_whichever_group_is_chosen(read):
+    scores = "student,score,gender,Treatment arm\na,1,f,X\nb,2,m,Y\nc,3,m,X\nd,5,f,Y\n"
+    students = read(TWO_EACH, scores, {"group": ("gender",)}).students
+    assert [(each.name, each.groups.texts) for each in students.conditions] == [("Treatment arm", list("XYXY"))]
+
+
+@pytest.mark.parametrize(
+    ("unit", "is_test"),
+    [
+        ("Final exam", True),
+        ("Quiz: End-of-course test", True),
+        ("Exam", True),
+        ("Challenge 3", True),
+        ("Final exam review", False),
+        ("Final project", False),
+        ("Challenge 2", False),
+    ],
+)
+def test_a_unit_that_looks_like_the_outcome_is_a_test(unit, is_test, read):
+    log = f"student,action,unit\na,hint,Fractions\nb,hint,Fractions\na,attempt,{unit}\n"
+    dataset = read(log, "student,Challenge 3 (Real)\na,1\nb,2\n")
+    assert len(dataset.actions) == 3 - is_test
