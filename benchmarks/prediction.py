@@ -1,87 +1,101 @@
-"""How well each method, trained on 21 students, recovers planted tactics and predicts students it never saw."""
+"""How well a study predicts students it never saw, against a ridge on counts, and against what it reports."""
 
 import argparse
+import re
 from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import RidgeCV
 from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.outside import add_outside_option, outside_data
-from core.data.students import Outcome
-from core.evidence.new_students import counting_features, counting_predictor
-from core.hmm.model import Collection
-from core.jobs import Job
+from core.analysis.apply import apply
+from core.analysis.run import analyze
+from core.analysis.settings import Settings
+from core.data.actions import Actions, Labels
+from core.data.dataset import Dataset
+from core.data.students import Outcome, Students
+from core.evidence.behaviour import Behaviour
 from core.search.coded_log import CodedLog
-from core.search.methods import METHODS
-from core.search.model import Candidate, OutcomeFit, SearchSettings
-from core.search.ranking import ranked
-from core.search.run import run_search
-from core.search.task import Task
+from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
-from core.sequences.cut import Sequences, cut
+from core.sequences.cut import cut
 from core.simulate.students import World, simulate
-from core.stats.design import Design, design_of
-from core.stats.predictor import predict
+from core.stats.predictor import as_shares, predict
+from core.tactics.tactics import Tactics
 
-TRAINED = 21
-UNSEEN = 150
+SMALL_CLASS = 21
+UNSEEN = 300
 WORLDS = {
     "Four usual tactics": World(),
     "The same, in a log of 7,429 actions": World(actions=7_429),
     "Tactics that differ only in order": World(tactics="reordered"),
     "Four random three-state tactics, 8 symbols": World(types=4),
+    "Only the hint rate matters": World(driver="hints"),
+    "Only the amount of work matters": World(driver="work"),
+    "Noise": World(r2=0),
 }
 
 
-def leader(log: CodedLog, training: Design, settings: SearchSettings) -> tuple[Candidate, OutcomeFit]:
-    """The top-ranked collection of a search that sees only the `training` students."""
-    method, students = METHODS[settings.method], np.isin(np.arange(len(log.active)), training.rows)
-    found = run_search(Task(log, students, training if method.sees_outcome else None, settings), Job())
-    top = ranked(found.candidates, found.fits, method.usual_ranking)[0]
-    return top, method.fit_outcome(top, log, training, settings)
+def only(dataset: Dataset, outcome: Outcome, chosen: np.ndarray) -> Dataset:
+    """The log and the outcome of just these students."""
+    actions = dataset.actions
+    rows = chosen[actions.student]
+    columns = {
+        name: Labels(column.codes[rows], column.names) if isinstance(column, Labels) else column[rows]
+        for name, column in vars(actions).items()
+        if isinstance(column, Labels | np.ndarray)
+    }
+    columns["student"] = (np.cumsum(chosen, dtype=np.int32) - 1)[actions.student[rows]]
+    kept = Actions(tuple(np.array(actions.students)[chosen]), actions.types, **columns)  # type: ignore[arg-type]
+    return Dataset(dataset.name, kept, Students((Outcome(outcome.name, "column", outcome.values[chosen]),)))
+
+
+def ridge_on_counts(log: CodedLog, actions: Actions, outcome: np.ndarray, training: np.ndarray) -> np.ndarray:
+    """scikit-learn's, on each symbol's share and the amount of work."""
+    behaviour = Behaviour.of(log, actions)
+    x = np.column_stack([as_shares(behaviour.counts), behaviour.work])
+    model = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-2, 5, 30)))
+    return model.fit(x[training], outcome[training]).predict(x)
 
 
 def draw(
-    sequences: Sequences, outcome: Outcome, seed: int, true_shares: np.ndarray | None = None
-) -> tuple[dict[str, float], Collection]:
-    """Each method's R² on the other students, against the training mean; and the Recommended collection."""
-    log, everyone = CodedLog(sequences), design_of(outcome, None, sequences.per_student > 0)
-    drawn = np.random.default_rng(seed).permutation(len(everyone)) < TRAINED
-    training, unseen = everyone.among(drawn), everyone.among(~drawn)
-
-    counted = counting_features(log)
-    predictions = {"counting": predict(counting_predictor(training, counted, log), counted, {})}
-    for method in ("published", "recommended"):
-        top, fit = leader(log, training, SearchSettings(method, seed=seed))
-        predictions[method] = predict(fit.predictor, METHODS[method].training_features(top.collection, log), {})
-    if true_shares is not None:
-        oracle = RidgeCV(np.logspace(-4, 1, 30)).fit(true_shares[training.rows], training.y)
-        predictions["true shares"] = oracle.predict(true_shares)
-    scale = np.square(unseen.y - training.y.mean()).sum()
-    r2 = {name: 1 - np.square(unseen.y - each[unseen.rows]).sum() / scale for name, each in predictions.items()}
-    return r2, top.collection
-
-
-def simulated(world: World, seed: int) -> dict[str, float]:
-    students = TRAINED + UNSEEN
-    group = simulate(replace(world, students=students, actions=world.actions * students // TRAINED), seed)
-    sequences = cut(group.dataset.actions, Coding())
-    assert group.dataset.outcome is not None
-    figures, shown = draw(sequences, group.dataset.outcome, seed, group.shares)
-    planted = Collection(group.tactics, np.bincount(group.truth) / len(group.truth))
-    for name, collection in {"Rand index": shown, "best possible": planted}.items():
-        figures[name] = adjusted_rand_score(group.truth, CodedLog(sequences).partition(collection).of_sequence)
-    return figures
+    dataset: Dataset, settings: Settings, trained: int | None, truth: np.ndarray | None = None
+) -> dict[str, float]:
+    """R² on the other students, against the training mean, after a whole analysis of so many; by default of half."""
+    outcome, log = dataset.outcome, CodedLog(cut(dataset.actions, settings.coding))
+    assert outcome
+    scored = np.flatnonzero(log.active & np.isfinite(outcome.values))
+    drawn = np.random.default_rng(settings.search.seed).permutation(scored)[: trained or len(scored) // 2]
+    training, unseen = np.isin(np.arange(len(log.active)), drawn), np.setdiff1d(scored, drawn)
+    search = analyze(only(dataset, outcome, training), settings)
+    tactics, reported = Tactics(search, search.leader), search.evidence.new_students
+    assert tactics.fit
+    assert reported
+    predictions = {
+        "predicted": apply(tactics.portable(), dataset).predicted,
+        "ridge on counts": ridge_on_counts(log, dataset.actions, outcome.values, training),
+        "tactics": predict(tactics.fit.predictor, search.method.training_features(search.leader.collection, log), {}),
+    }
+    actual = outcome.values[unseen]
+    scale = np.square(actual - outcome.values[training].mean()).sum()
+    r2 = {name: 1 - np.square(actual - np.asarray(each)[unseen]).sum() / scale for name, each in predictions.items()}
+    r2 |= {
+        "ahead of the ridge": r2["predicted"] - r2["ridge on counts"],
+        "tactics overstated by": reported.r2 - r2["tactics"],
+        "best overstated by": (reported.best_r2 or 0) - r2["predicted"],
+    }
+    if truth is not None:
+        r2["Rand index"] = adjusted_rand_score(truth, log.partition(search.leader.collection).of_sequence)
+    return r2
 
 
-def top_test_r(seed: int) -> dict[str, float]:
-    """The published method's own measure, with a planted R² of 0.8."""
-    dataset = simulate(World(r2=0.8), seed).dataset
-    log = CodedLog(cut(dataset.actions, Coding()))
-    assert dataset.outcome is not None
-    _, fit = leader(log, design_of(dataset.outcome, None, log.active), SearchSettings("published", seed=seed))
-    return {"test r": fit.test_r or 0}
+def simulated(world: World, trained: int, search: SearchSettings) -> dict[str, float]:
+    students = trained + UNSEEN
+    group = simulate(replace(world, students=students, actions=world.actions * students // trained), search.seed)
+    return draw(group.dataset, Settings(search=search), trained, group.truth)
 
 
 def show(name: str, draws: list[dict[str, float]]) -> None:
@@ -89,23 +103,26 @@ def show(name: str, draws: list[dict[str, float]]) -> None:
     means = (
         f"{key} {values.mean():.3f} ± {values.std() / np.sqrt(len(values)):.3f}" for key, values in columns.items()
     )
-    print(f"{name}: {', '.join(means)}", flush=True)
+    print(f"{name}: {', '.join(means)}; at worst {columns['ahead of the ridge'].min():.3f} ahead", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=40)
+    parser.add_argument("--draws", type=int, default=20)
     parser.add_argument("--seed", type=int, default=70_000, help="the first; the method was tuned on seeds below 1000")
+    parser.add_argument("--method", default=SearchSettings.method)
+    parser.add_argument("--only", default="", help="run the cases whose name matches this regular expression")
     add_outside_option(parser)
     args = parser.parse_args()
-    seeds = range(args.seed, args.seed + args.draws)
-    show("As published, top-ranked, planted R² 0.8", [top_test_r(seed) for seed in seeds])
-    for name, world in WORLDS.items():
-        show(name, [simulated(world, seed) for seed in seeds])
-    for name, (dataset, coding) in outside_data(args.outside).items():
-        assert dataset.outcome is not None
-        sequences = cut(dataset.actions, coding)
-        show(name, [draw(sequences, dataset.outcome, seed)[0] for seed in seeds])
+    searches = [SearchSettings(args.method, seed=seed) for seed in range(args.seed, args.seed + args.draws)]
+    outside: dict[str, tuple[Dataset, Coding]] = outside_data(args.outside)
+    for trained in (SMALL_CLASS, None):
+        for name, world in WORLDS.items():
+            if re.search(args.only, title := f"{name}, trained on {trained or 100}"):
+                show(title, [simulated(world, trained or 100, search) for search in searches])
+        for name, (dataset, coding) in outside.items():
+            if re.search(args.only, title := f"{name}, trained on {trained or 'half'}"):
+                show(title, [draw(dataset, Settings(coding, search), trained) for search in searches])
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ def answer_time(window: Window) -> float:
     """Milliseconds from picking another outcome under Findings until its verdict is drawn."""
     from app.panels.findings.outcome import CAPTIONS
     from app.panels.findings.panel import FindingsPanel
-    from core.answers.checks import verdict_of
+    from core.answers.verdict import verdict_of
 
     session = window.session
     session.go("findings")

@@ -42,7 +42,7 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
         )
     add_adopt_option(group)
     group.add_argument("--seed", type=whole_number, default=DEFAULT.seed, help="default: %(default)s")
-    group.add_argument("--no-evidence", action="store_true", help="search only, without the five checks")
+    group.add_argument("--no-evidence", action="store_true", help="search only, without the checks")
     group.add_argument("--sweep", action="store_true", help="compare the usual values of τ and the log's levels")
     group.add_argument(
         "--compare",

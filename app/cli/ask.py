@@ -31,7 +31,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser)
     add_tested_option(parser)
     add_adopt_option(parser)
-    parser.add_argument("--no-evidence", action="store_true", help="skip the five checks")
+    parser.add_argument("--no-evidence", action="store_true", help="skip the checks")
     add_question_options(parser, [role.name for role in roles_in("scores", "either")])
     add_report_options(parser)
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from app.cli.output import print_tactics
 from app.cli.running import step
-from core.answers.checks import standing
 from core.answers.choice import about_the_choice
+from core.answers.links import links_of
+from core.answers.verdict import standing
 from core.atomic import replacing
 from core.errors import InputError
 from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
@@ -33,7 +34,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 def load_report_libraries() -> None:
     """They take seconds, which a search in another thread can use. Qt must be loaded on the main one."""
-    for name in ("statsmodels.regression.linear_model", "app.report.write", "networkx"):
+    for name in ("app.report.write", "networkx"):
         with suppress(ImportError):  # writing the report will meet it again, and say what to do
             import_module(name)
 
@@ -57,7 +58,8 @@ def write_results(
 
     verdict = standing(tactics.search)
     print_tactics(tactics.partition, tactics.names)
-    print("", *about_the_choice(tactics), *search_notes(tactics.search), verdict.headline, verdict.text, sep="\n")
+    answer = filter(None, [verdict.headline, links_of(tactics).summary if len(tactics) > 1 else "", verdict.text])
+    print("", *about_the_choice(tactics), *search_notes(tactics.search), *answer, sep="\n")
 
 
 def _save(study: Study, folder: ResultsFolder) -> None:

@@ -48,7 +48,7 @@ class About(QDialog):
 
 def show_about(parent: QWidget) -> None:
     def gather(_job: object) -> tuple[str, tuple[Component, ...]]:
-        from core.wording.methods import CITATION
+        from core.wording.references import CITATION
 
         return CITATION, components()
 

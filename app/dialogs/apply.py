@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QTabWidget, QWidget
 
-from app.figures.scatter import PredictedActual
+from app.figures.scatter import prediction_figure
 from app.figures.view import FigureView
 from app.state.session import Session
 from app.support.worker import Worker
@@ -179,7 +179,7 @@ class ApplyDialog(QDialog):
         if dataset.outcome and applied.predicted is not None and applied.r2 is not None:
             self.numbers.addLayout(column(*(tile(*number) for number in applied_numbers(applied)), STRETCH))
             shown = dataset.actions.students, dataset.outcome, applied.predicted, "in another class"
-            self.picture.show_figure(PredictedActual(*shown, simulated=dataset.simulated or tactics.simulated))
+            self.picture.show_figure(prediction_figure(*shown, dataset.simulated or tactics.simulated))
 
     def _follow(self, selection: Selection) -> None:
         self.tabs.setCurrentIndex(STUDENTS)

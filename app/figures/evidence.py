@@ -10,15 +10,17 @@ import pyqtgraph as pg
 from app.figures import paint
 from app.figures.base import Canvas, Figure
 from app.figures.parts import dots, guide, rows_plot, tactic_legend
-from app.figures.scatter import PredictedActual
+from app.figures.scatter import prediction_figure
 from app.support.theme import ink, mix, tactic_colour
 from core import apa
 from core.answers.ranking import setting_name
-from core.evidence.model import ALPHA, RECURS, Chance, NewStudents, PreTest, SweepRow
+from core.evidence.model import ALPHA, RECURS, Chance, NewStudents, PreTest, Rival, SweepRow
 from core.explore.selection import Selection
 from core.search.model import Replication
 from core.tactics.tactics import Tactic, Tactics
 from core.wording import glossary
+from core.wording.evidence import RIVALS
+from core.wording.glossary import Statistic
 
 
 def check_figure(key: str, tactics: Tactics) -> Figure | None:
@@ -28,12 +30,16 @@ def check_figure(key: str, tactics: Tactics) -> Figure | None:
     if key == "chance" and evidence.chance:
         return Shuffles(evidence.chance, simulated=simulated)
     if key == "new_students" and evidence.new_students and dataset.outcome:
-        predicted, whose = evidence.new_students.predicted, "for students whose scores were hidden"
-        return PredictedActual(dataset.actions.students, dataset.outcome, predicted, whose, simulated=simulated)
+        new, whose = evidence.new_students, "for students whose scores were hidden"
+        # A ROC curve, like the AUC beside it, gives no credit for classes and covariates.
+        predicted = new.predicted - new.reference if dataset.outcome.two_values else new.predicted
+        return prediction_figure(dataset.actions.students, dataset.outcome, predicted, whose, simulated)
+    if key == "rivals" and evidence.chance and evidence.chance.work_held:
+        return RivalTests(evidence.chance, evidence.rivals, simulated=simulated)
     if key == "counting" and evidence.new_students:
-        return AgainstCounting(evidence.new_students, simulated=simulated)
+        return PredictionSteps(evidence.new_students, simulated=simulated)
     if key == "pre_test" and evidence.pre_test:
-        return BothOutcomes(evidence.pre_test, simulated=simulated)
+        return PreTests(evidence.pre_test, simulated=simulated)
     if key == "replication" and evidence.replication:
         return FoundAgain(evidence.replication, tactics, simulated=simulated)
     return None
@@ -43,8 +49,8 @@ def check_figure(key: str, tactics: Tactics) -> Figure | None:
 class Shuffles(Figure):
     chance: Chance
 
-    title = "The real link against shuffled scores"
-    description = "The bars show the links that shuffled scores gave. A real link beyond most of them is hardly chance."
+    title = "The real link against scrambled scores"
+    description = "The bars show the links that scrambled scores gave. A real one beyond nearly all is hardly chance."
     size = (620, 260)
 
     def draw(self, canvas: Canvas) -> None:
@@ -52,7 +58,7 @@ class Shuffles(Figure):
         end = 1.08 * max(observed, self.chance.shuffles.max(), 1e-6)
         counts, edges = np.histogram(self.chance.shuffles, 40, (0, end))
         middles, width, top = (edges[:-1] + edges[1:]) / 2, edges[1], 1.2 * counts.max()
-        plot = canvas.plot(glossary.LINK_STRENGTH.label, "Shuffles")
+        plot = canvas.plot(glossary.LINK_STRENGTH.label, "Scrambles")
         plot.addItem(
             pg.BarGraphItem(x=middles, height=counts, width=0.88 * width, brush=theme.faint, pen=pg.mkPen(None))
         )
@@ -66,69 +72,78 @@ class Shuffles(Figure):
             filled / 2,
             width=width,
             height=filled,
-            tip=lambda i: f"{apa.counted(filled[i], 'shuffle')} gave a link of about this strength",
+            tip=lambda i: f"{apa.counted(filled[i], 'scramble')} gave a link of about this strength",
         )
         real = f"Real scores: {glossary.LINK_STRENGTH.text(observed)}\n{glossary.LINK_STRENGTH.meaning}"
         canvas.marks(plot, observed, top / 2, width=width / 2, height=top, tip=lambda _: real)
 
 
 @dataclass(frozen=True, eq=False)
-class AgainstCounting(Figure):
+class PredictionSteps(Figure):
     new: NewStudents
 
-    title = "Tactics against counting, on new students"
-    description = "Longer bars predict better. Only if the range of the difference stays clear of 0 is there a winner."
-    size = (620, 220)
+    title = "How well each step of the ladder predicts new students"
+    description = (
+        "Longer bars predict better. Tactics tell more than counting only if they lengthen the bar above them."
+    )
+    size = (620, 230)
 
     def draw(self, canvas: Canvas) -> None:
         theme, new = canvas.theme, self.new
-        scores, (low, high) = np.array([new.r2, new.counting_r2]), new.difference
-        plot = rows_plot(canvas, glossary.NEW_STUDENT_R2.label, ["Tactics", "Counting", "Difference"])
-        _bars(canvas, plot, scores, [theme.accent, theme.faint])
-        plot.addItem(pg.PlotCurveItem([low, high], [2, 2], pen=pg.mkPen(theme.text, width=2)))
-        dots(canvas, plot, -np.diff(scores), np.array([2.0]), theme.text)
-        guide(canvas, plot, [0, 0], [-0.5, 2.5])
+        every = {
+            "Work alone": (glossary.WORK_R2, new.work_r2, theme.faint),
+            "Work and tactics": (glossary.NEW_STUDENT_R2, new.r2, theme.accent),
+            "Work and counts": (glossary.COUNTING_R2, new.counting_r2, theme.faint),
+            "Tactics too": (glossary.COMBINED_R2, new.combined_r2, theme.accent),
+            "Pairs of actions too": (glossary.BEST_R2, new.best_r2, theme.faint),
+        }
+        steps = {name: step for name, step in every.items() if step[1] is not None}
+        statistics, values, colours = zip(*steps.values(), strict=True)
+        scores, plot = np.array(values), rows_plot(canvas, glossary.NEW_STUDENT_R2.label, list(steps))
+        _bars(canvas, plot, scores, colours)
+        guide(canvas, plot, [0, 0], [-0.5, len(scores) - 0.5])
         for row, score in enumerate(scores):
             canvas.text(plot, max(score, 0), row, apa.bounded(score), (0, 0.5))
-        left, right = min(0, low, *scores), max(0.1, high, *scores)
-        plot.setXRange(left, right + 0.1 * (right - left), padding=0.03)
-        shown = (glossary.NEW_STUDENT_R2, new.r2), (glossary.COUNTING_R2, new.counting_r2)
-        tips = [f"{s.phrase(value)}\n{s.meaning}" for s, value in (*shown, (glossary.R2_DIFFERENCE, new.difference))]
+        left, right = min(0, *scores), max(0.1, *scores)
+        plot.setXRange(left, right + 0.12 * (right - left), padding=0.03)
         predicted = tuple(np.flatnonzero(np.isfinite(new.predicted)).tolist())
         canvas.marks(
             plot,
-            [*scores / 2, (low + high) / 2],
-            range(3),
-            width=[*abs(scores), high - low],
+            scores / 2,
+            range(len(scores)),
+            width=abs(scores),
             height=0.6,
-            tip=tips.__getitem__,
+            tip=lambda i: f"{statistics[i].phrase(scores[i])}\n{statistics[i].meaning}",
             target=lambda _: Selection(students=predicted, label="the students who were predicted"),
         )
 
 
 @dataclass(frozen=True, eq=False)
-class BothOutcomes(Figure):
+class PreTests(Figure):
     pre_test: PreTest
 
-    title = "The chance check, with and without allowing for the pre-test"
-    description = "A link counts as more than prior knowledge only if both bars pass the dashed line."
-    size = (620, 180)
+    title = "The chance check, allowing for the pre-test in each way"
+    description = "A link counts as more than prior knowledge only if every bar passes the dashed line."
+    size = (620, 190)
 
     def draw(self, canvas: Canvas) -> None:
-        theme, p = canvas.theme, np.array([self.pre_test.gain_p, self.pre_test.post_p])
-        lengths, needed = -np.log10(p), -np.log10(ALPHA)
-        plot = rows_plot(
-            canvas, "p (further right is harder to put down to chance)", ["Gain", "Post-test, same pre-test"]
-        )
-        _bars(canvas, plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
-        guide(canvas, plot, [needed, needed], [-0.5, 1.5])
-        ticks = {1: "1", ALPHA: ".05", 0.01: ".01", 0.001: ".001"}
-        plot.getAxis("bottom").setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
-        plot.setXRange(0, max(3, *lengths) + 0.2, padding=0.02)
-        tips = [
-            f"{s.phrase(value)}\n{s.meaning}" for s, value in zip((glossary.GAIN_P, glossary.POST_P), p, strict=True)
-        ]
-        canvas.marks(plot, lengths / 2, range(2), width=lengths, height=0.6, tip=tips.__getitem__)
+        ways = {"Gain": glossary.GAIN_P, "Post-test, same pre-test": glossary.POST_P, "Standing": glossary.STANDING_P}
+        tests = zip(ways, ways.values(), self.pre_test.p_values, strict=False)
+        _p_bars(canvas, list(tests))
+
+
+@dataclass(frozen=True, eq=False)
+class RivalTests(Figure):
+    chance: Chance
+    rivals: Sequence[Rival]
+
+    title = "The chance check, with other explanations taken away"
+    description = "A link is claimed only if every bar passes the dashed line."
+    size = (620, 190)
+
+    def draw(self, canvas: Canvas) -> None:
+        others = [(RIVALS[rival.kind], glossary.RIVAL_P, rival.p) for rival in self.rivals]
+        _p_bars(canvas, [("With equal work", glossary.P, self.chance.p), *others])
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,3 +224,17 @@ def _bars(canvas: Canvas, plot: Any, lengths: np.ndarray, colours: Sequence[str]
     rows = np.arange(len(lengths))
     height = min(0.6, 24 * np.ptp(plot.viewRange()[1]) / max(1, canvas.height - 50))
     plot.addItem(pg.BarGraphItem(x0=0, x1=lengths, y=rows, height=height, brushes=colours, pen=pg.mkPen(None)))
+
+
+def _p_bars(canvas: Canvas, tests: Sequence[tuple[str, Statistic, float]]) -> None:
+    """A row for each test: its name, what its p means, and that p."""
+    names, statistics, p = zip(*tests, strict=True)
+    theme, lengths, needed = canvas.theme, -np.log10(p), -np.log10(ALPHA)
+    plot = rows_plot(canvas, "p (further right is harder to put down to chance)", names)
+    _bars(canvas, plot, lengths, [theme.accent if value <= ALPHA else theme.faint for value in p])
+    guide(canvas, plot, [needed, needed], [-0.5, len(p) - 0.5])
+    ticks = {1: "1", ALPHA: ".05", 0.01: ".01", 0.001: ".001"}
+    plot.getAxis("bottom").setTicks([[(-np.log10(value), text) for value, text in ticks.items()]])
+    plot.setXRange(0, max(3, *lengths) + 0.2, padding=0.02)
+    tips = [f"{statistic.phrase(value)}\n{statistic.meaning}" for statistic, value in zip(statistics, p, strict=True)]
+    canvas.marks(plot, lengths / 2, range(len(p)), width=lengths, height=0.6, tip=tips.__getitem__)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 
 from app.figures import paint
 from app.figures.base import Canvas, Figure
@@ -14,8 +15,16 @@ from app.support.theme import tactic_colour
 from core.answers.students import outcome_statistic, trend
 from core.data.students import Outcome
 from core.explore.selection import Selection
+from core.stats.predictor import roc_curve
 from core.tactics.tactics import Tactic
 from core.wording import glossary
+
+
+def prediction_figure(
+    students: Sequence[str], outcome: Outcome, predicted: np.ndarray, whose: str, simulated: bool
+) -> Figure:
+    kind = RocCurve if outcome.two_values else PredictedActual
+    return kind(students, outcome, predicted, whose, simulated=simulated)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +56,45 @@ class PredictedActual(Figure):
         canvas.marks(plot, self.predicted, actual, tip=self._tip, target=lambda i: Selection(students=(i,)))
 
     def _tip(self, student: int) -> str:
-        actual = outcome_statistic(self.outcome).phrase(self.outcome.values[student])
-        return f"{self.students[student]}\n{actual}\n{glossary.PREDICTED.phrase(self.predicted[student])}"
+        return (
+            f"{self.students[student]}\n{self._actual(student)}\n{glossary.PREDICTED.phrase(self.predicted[student])}"
+        )
+
+    def _actual(self, student: int) -> str:
+        return outcome_statistic(self.outcome).phrase(self.outcome.values[student])
+
+
+@dataclass(frozen=True, eq=False)
+class RocCurve(PredictedActual):
+    """For an outcome with two values. Each mark is a student, where the bar is just low enough to pass them."""
+
+    @property
+    def title(self) -> str:
+        return f"ROC curve for {self.outcome.name}, {self.whose}"
+
+    @property
+    def description(self) -> str:
+        return (
+            "The nearer the top left corner, the better the two outcomes are told apart. The dashed line is guessing."
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        known = np.flatnonzero(np.isfinite(self.predicted + self.outcome.values))
+        false, true = roc_curve(self.outcome.values[known], self.predicted[known])
+        plot = canvas.plot("Lower outcomes predicted to be higher", "Higher ones found", grid="xy")
+        for side in ("bottom", "left"):
+            canvas.percent(plot, side)
+        guide(canvas, plot, [0, 1], [0, 1])
+        plot.addItem(pg.PlotCurveItem(false, true, pen=pg.mkPen(canvas.theme.accent, width=2.5)))
+        plot.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        step = 1 + np.unique(-self.predicted[known], return_inverse=True)[1]
+        canvas.marks(
+            plot,
+            false[step],
+            true[step],
+            tip=lambda i: f"{self.students[known[i]]}\n{self._actual(known[i])}",
+            target=lambda i: Selection(students=(int(known[i]),)),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -105,7 +105,7 @@ class AnalysisCommands:
         analysis, search = self._session.analysis, self._session.search
         if search is None or analysis.stale or analysis.behind:
             return False
-        from core.answers.checks import verdict_of
+        from core.answers.verdict import verdict_of
 
         return self._session.running or (
             search.findings.finished and (not analysis.settings.evidence or bool(verdict_of(search)))

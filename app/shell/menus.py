@@ -110,6 +110,7 @@ class Menus(QObject):
             menu,
             Command("copy", "&Copy", self._copy, "Ctrl+C"),
             Command("copy-methods", "Copy the &Methods paragraph", publishing.copy_methods, needs="results"),
+            Command("copy-results", "Copy the Res&ults paragraph", publishing.copy_results, needs="results"),
             Command("copy-command", "Copy &as command", publishing.copy_command, "Ctrl+Shift+C", "study"),
         )
 

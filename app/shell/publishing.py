@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -18,6 +19,7 @@ from core.jobs import Job
 
 if TYPE_CHECKING:
     from core.report.export import TableKind
+    from core.tactics.tactics import Tactics
 
 _FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".sav": "SPSS"}
 _TABLES = (
@@ -25,6 +27,7 @@ _TABLES = (
     ("Sequences", "A row per sequence: its student's id, problem, step, actions and tactic.", "sequences"),
     ("Model parameters", "Every probability of each tactic's HMM. It holds no student's data.", "parameters"),
 )
+
 
 
 class Publishing:
@@ -75,19 +78,39 @@ class Publishing:
             self._session.say(f"Saved {path.name}")
 
     def copy_methods(self) -> None:
+        def write(leader: Tactics) -> str:
+            from core.wording.methods import methods_paragraph
+            from core.wording.references import references_in
+
+            text = methods_paragraph(leader.search)
+            return "\n\n".join([text, *references_in(text)])
+
+        self._copy_paragraph("Methods", write)
+
+    def copy_results(self) -> None:
+        def write(leader: Tactics) -> str:
+            from core.answers.links import links_of
+            from core.answers.results import results_paragraph
+
+            return results_paragraph(links_of(leader))
+
+        self._copy_paragraph("Results", write)
+
+    def _copy_paragraph(self, title: str, write: Callable[[Tactics], str]) -> None:
         study = self._session.study
 
-        def write(job: Job) -> str:
+        def masked(job: Job) -> str:
             from core.study.masking import masked_analysis
-            from core.wording.methods import methods_paragraph
 
-            return methods_paragraph(masked_analysis(study).tactics().search)
+            analysis = masked_analysis(study)
+            assert analysis.search
+            return write(analysis.tactics(analysis.search.leader))
 
         if self._results_will_do() and (
-            text := wait_for(self._window, "Writing the paragraph", "Nothing was copied", write)
+            text := wait_for(self._window, "Writing the paragraph", "Nothing was copied", masked)
         ):
             QGuiApplication.clipboard().setText(text)
-            self._session.say("Methods paragraph copied")
+            self._session.say(f"{title} paragraph copied")
 
     def copy_command(self) -> None:
         from app.arguments.command import command_for

@@ -25,7 +25,7 @@ from app.support.paths import RESOURCES
 from app.support.worker import Worker
 from app.widgets.waiting import wait_for
 from core import __version__
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.evidence.model import ALPHA
 from core.report.export import SUFFIXES, export_table
 from core.simulate.students import example

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.analysis.model import TacticSet
+from core.analysis.prediction import saved_forecast
 from core.data.dataset import Dataset
 from core.data.students import PRE_TEST
 from core.search.coded_log import CodedLog
-from core.search.methods import METHODS
 from core.search.model import Partition
 from core.sequences.cut import Sequences, cut
 from core.stats.design import design_of
-from core.stats.predictor import auc, correlation, predict
+from core.stats.predictor import auc, correlation
 
 FEWEST_SCORED = 3
 
@@ -47,13 +47,12 @@ def apply(tactics: TacticSet, dataset: Dataset) -> Applied:
     covariates = {} if outcome is None else dict(outcome.covariates)
     if outcome is not None and outcome.pre is not None:
         covariates[PRE_TEST] = outcome.pre
-    features = METHODS[tactics.method].training_features(tactics.collection, log)
-    predicted = np.where(log.active, predict(predictor, features, covariates), np.nan)
+    predicted = saved_forecast(tactics, predictor, log, actions).values(log, covariates)
     lacking = tuple(name for name in predictor.columns if name not in covariates)
     applied = replace(applied, predicted=predicted, lacking=lacking)
-    design = None if outcome is None else design_of(outcome, dataset.students.classes, log.active)
-    if design is None or len(design) < FEWEST_SCORED or not np.ptp(design.y):
+    design = None if outcome is None else design_of(outcome, None, log.active)
+    if outcome is None or design is None or len(design) < FEWEST_SCORED or not np.ptp(design.y):
         return applied
-    scored = predicted[design.rows]
-    r2 = float(1 - np.mean(np.square(design.y - scored)) / design.y.var())
-    return replace(applied, r2=r2, r=correlation(scored, design.y), auc=auc(design.y, scored, design.classes))
+    scored, actual = predicted[design.rows], design.y if predictor.logistic else outcome.values[design.rows]
+    r2 = float(1 - np.mean(np.square(actual - scored)) / actual.var())
+    return replace(applied, r2=r2, r=correlation(scored, actual), auc=auc(actual, scored))

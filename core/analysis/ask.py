@@ -14,6 +14,7 @@ from core.analysis.settings import Settings, allowed_settings, codings_of
 from core.data.actions import by_first_use
 from core.data.dataset import Dataset
 from core.data.same import same
+from core.data.students import Students
 from core.errors import InputError
 from core.evidence.model import Evidence, OutcomeTest
 from core.hmm.model import Collection
@@ -60,9 +61,16 @@ def ask(search: Search, dataset: Dataset, settings: Settings, job: Job) -> Searc
 
 
 def is_same_question(before: Search, now: Search) -> bool:
-    """Whether the findings of the one hold for the other. Groups have no part in them."""
-    students = (replace(search.dataset.students, groupings=()) for search in (before, now))
-    return same(*students) and before.settings == now.settings
+    """Whether the findings of the one hold for the other. Groups had no part in those of version 1.0.0."""
+
+    def asked(students: Students) -> object:
+        return (
+            students.outcomes,
+            students.classes,
+            () if before.findings.is_of_first_version else students.every_grouping,
+        )
+
+    return same(asked(before.dataset.students), asked(now.dataset.students)) and before.settings == now.settings
 
 
 def answered(search: Search, tested: Sequence[OutcomeTest], job: Job) -> Search:

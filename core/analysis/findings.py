@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from core import __version__
+from core.analysis.link_checks import LinkChecks, pools_of
 from core.analysis.model import CodingRun, Findings, Search
 from core.data.dataset import Dataset
 from core.data.students import Outcome
-from core.evidence.chance import Pool, ShuffleTest, allowing_for, chance, shuffle_test
-from core.evidence.folds import folds
-from core.evidence.model import NewStudents, OutcomeTest, PreTest, SweepRow
+from core.evidence.behaviour import Behaviour
+from core.evidence.chance import allowing_for
+from core.evidence.folds import fold_count, folds
+from core.evidence.model import NewStudents, OutcomeTest, SweepRow
 from core.evidence.new_students import FoldModel, new_students
-from core.evidence.pre_test import pre_test_designs
 from core.evidence.stability import actions_in_common, against_refits, tactic_of_action
 from core.jobs import Job
 from core.search.coded_log import CodedLog
@@ -23,6 +22,7 @@ from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.stats.agreement import overlap
 from core.stats.design import Design, design_of, require_usable
+from core.stats.predictor import as_shares
 
 
 def usable_design(dataset: Dataset, outcome: Outcome, log: CodedLog) -> Design:
@@ -62,27 +62,24 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
     outcomes = search.dataset.students.outcomes if search.settings.evidence else ()
     rows = {test.label: test for test in tested} | {each.label: OutcomeTest(each.label) for each in outcomes}
     findings = replace(search.findings, outcomes=tuple(rows.values()))
-    evidence, pools = findings.evidence, _pools(search, job) if outcomes else {}
+    evidence, pools = findings.evidence, pools_of(search, job) if outcomes else {}
     # Bonferroni covers the outcomes, and any setting whose tactics an old study did not keep.
     tests = len(rows) * (1 + len(search.runs) - len(pools))
 
     sweep_p: dict[Coding, float] = {}
     if outcomes and pools:
-        shuffles = _Shuffles(search, pools, job)
-        design = shuffles.design(outcomes[0])
-        test = shuffles.test(design)
-        sweep_p = {coding: allowing_for(tests, p) for coding, p in zip(pools, test.p, strict=True)}
-        evidence = replace(evidence, chance=chance(design, test, tests, shuffles.seed, job))
-        yield replace(findings, evidence=evidence)
-        if designs := pre_test_designs(outcomes[0], search.dataset.students.classes, shuffles.active):
-            gain_p, post_p = (allowing_for(tests, shuffles.test(each).p[0]) for each in designs)
-            evidence = replace(evidence, pre_test=PreTest(gain_p, post_p))
+        checks, behaviour = LinkChecks(search, pools, tests, job), Behaviour.of(search.log, search.dataset.actions)
         for outcome in outcomes:
-            is_shown = outcome is outcomes[0]
-            p = (test if is_shown else shuffles.test(shuffles.design(outcome))).p[0]
-            predictions = _new_students(search, outcome, job) if is_shown or not search.method.sees_outcome else None
-            rows[outcome.label] = OutcomeTest(outcome.label, float(p), predictions.r2 if predictions else None)
-            evidence = replace(evidence, new_students=predictions) if is_shown else evidence
+            is_shown, test = outcome is outcomes[0], checks.test(checks.design(outcome))
+            if is_shown:
+                sweep_p = {coding: allowing_for(tests, p) for coding, p in zip(pools, test.p, strict=True)}
+                evidence = replace(
+                    checks.evidence(outcome, test), replication=evidence.replication, sweep=evidence.sweep
+                )
+                yield replace(findings, evidence=evidence)
+            new = _new_students(search, behaviour, outcome, job) if is_shown or not search.method.sees_outcome else None
+            rows[outcome.label] = OutcomeTest(outcome.label, float(test.p[0]), new.r2 if new else None)
+            evidence = replace(evidence, new_students=new) if is_shown else evidence
         yield replace(findings, evidence=evidence)
 
     if len(search.runs) > 1:
@@ -96,69 +93,37 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
     yield replace(findings, evidence=evidence, outcomes=tuple(rows.values()), finished=True)
 
 
-def _pools(search: Search, job: Job) -> dict[Coding, Pool]:
-    """The tactics that were found without the outcome, for each coding that has any. None unless the first has."""
-    pools = {}
-    for run in search.runs:
-        job.check()
-        if blind := (run.blind if search.method.sees_outcome else run.candidates):
-            pools[run.coding] = Pool.of(blind, search.log_of(run.coding))
-    return pools if search.coding in pools else {}
-
-
-class _Shuffles:
-    """Shuffle tests against every pool at once, among the students who have sequences under every coding."""
-
-    def __init__(self, search: Search, pools: dict[Coding, Pool], job: Job) -> None:
-        self._pools, self.seed = list(pools.values()), search.settings.search.seed
-        self.active = np.all([search.log_of(coding).active for coding in pools], axis=0)
-        self._classes, self._job = search.dataset.students.classes, job
-        needs_own = search.findings.is_adopted or (search.leader.rung and len(search.leader.collection) == 1)
-        self._picked_from = [Pool.of([each], search.log) for each in search.candidates] if needs_own else []
-
-    def design(self, outcome: Outcome) -> Design:
-        design = design_of(outcome, self._classes, self.active)
-        require_usable(design, outcome)
-        return design
-
-    def test(self, design: Design) -> ShuffleTest:
-        """An adopted collection, or a single tactic, must also show a link of its own, allowing for all on offer."""
-        test = shuffle_test(self._pools, design, self.seed, self._job)
-        if not self._picked_from:
-            return test
-        own = shuffle_test(self._picked_from, design, self.seed, self._job)
-        return replace(own, p=np.append(own.p[0], test.p[1:])) if own.p[0] > test.p[0] else test
-
-
-def _new_students(search: Search, outcome: Outcome, job: Job) -> NewStudents | None:
+def _new_students(search: Search, behaviour: Behaviour, outcome: Outcome, job: Job) -> NewStudents | None:
     """Whatever looked at the outcome is done again without each fold: the regression, the ranking, or the search."""
     design, findings = usable_design(search.dataset, outcome, search.log), search.findings
+
+    def cross_validated(contests: Sequence[tuple[Design, Sequence[Candidate]]], ranking: Ranking) -> NewStudents:
+        models = [_fold_model(search, training, candidates, ranking, job) for training, candidates in contests]
+        return new_students(behaviour, design, models, job)
+
     if search.method.sees_outcome:
         refitted = [(design.among(refit.students[design.rows]), [refit.candidate]) for refit in search.refits]
-        return _cross_validated(search, design, refitted, findings.ranking, job)
-    trainings = [fold.design for fold in folds(Task(search.log, search.log.active, design, search.settings.search))]
+        return cross_validated(refitted, findings.ranking) if refitted else None
+    whole = Task(search.log, search.log.active, design, search.settings.search)
+    trainings = [fold.design for fold in folds(whole, fold_count(len(design))) if fold.design]
 
-    def picking(field: Sequence[Candidate], ranking: Ranking) -> NewStudents | None:
-        return _cross_validated(search, design, [(each, field) for each in trainings if each], ranking, job)
+    def picking(field: Sequence[Candidate], ranking: Ranking) -> NewStudents:
+        return cross_validated([(training, field) for training in trainings], ranking)
 
     if not findings.is_adopted:
         return picking([search.leader] if findings.ranking in BLIND_RANKINGS else search.candidates, findings.ranking)
     # The user may have picked it for its fit to the outcome, so it is credited with no more than such picking earns.
-    both = picking([search.leader], "fit"), picking(search.candidates, "adjusted_r2")
-    return min((each for each in both if each), key=lambda each: each.r2, default=None)
+    return min(picking([search.leader], "fit"), picking(search.candidates, "adjusted_r2"), key=lambda each: each.r2)
 
 
-def _cross_validated(
-    search: Search, design: Design, contests: Sequence[tuple[Design, Sequence[Candidate]]], ranking: Ranking, job: Job
-) -> NewStudents | None:
-    """Each contest is a fold's training students, and the candidates that are ranked among them."""
-    log, method, models = search.log, search.method, []
-    for training, candidates in contests:
-        job.check()
-        fits = {each.number: method.fit_outcome(each, log, training, search.settings.search) for each in candidates}
-        best = ranked(candidates, fits.values(), ranking)[0]
-        models.append(FoldModel(training, fits[best.number].predictor, method.training_features(best.collection, log)))
-    return new_students(log, design, models) if models else None
+def _fold_model(search: Search, training: Design, field: Sequence[Candidate], ranking: Ranking, job: Job) -> FoldModel:
+    """Of the candidate that ranks first among the training students."""
+    job.check()
+    log, method = search.log, search.method
+    fits = {each.number: method.fit_outcome(each, log, training, search.settings.search) for each in field}
+    best = ranked(field, fits.values(), ranking)[0]
+    features = method.training_features(best.collection, log)
+    return FoldModel(training, fits[best.number].predictor, features, as_shares(log.use(best.collection).whole))
 
 
 def _sweep_rows(search: Search, p: dict[Coding, float], job: Job) -> Iterator[SweepRow]:

@@ -17,6 +17,8 @@ from core.sequences.alphabet import Alphabet, Coding
 from core.sequences.cut import Sequences, cut
 from core.stats.predictor import Predictor
 
+FIRST_VERSION = "1.0.0"
+
 
 @dataclass(frozen=True, eq=False)
 class CodingRun:
@@ -48,6 +50,11 @@ class Findings:
     outcomes: tuple[OutcomeTest, ...] = ()  # every outcome that has been tested; the p-values allow for them all
     finished: bool = False  # whether every check that was asked for, and can be run, has been
     seconds: float | None = None  # that the checks took, after the search
+
+    @property
+    def is_of_first_version(self) -> bool:
+        """Whether version 1.0.0 made them, with fewer checks and a prediction from tactics alone."""
+        return self.version == FIRST_VERSION
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,3 +134,4 @@ class TacticSet:
     predictor: Predictor | None = None
     outcome_name: str | None = None
     recipe: Recipe | None = None  # how the study's log was read, as another must be
+    pair_codes: np.ndarray | None = None  # the pairs of symbols that the predictor reads; None if only the tactics

@@ -6,26 +6,27 @@ from typing import Any, Literal
 from core import apa
 from core.analysis.model import Search
 from core.answers.choice import what_to_try
-from core.answers.ranking import setting_name
-from core.data.actions import ATTEMPT, HINT
-from core.evidence.model import ALPHA, Chance, NewStudents, PreTest
+from core.answers.verdict import verdict_of
+from core.data.students import Students
+from core.evidence.model import ALPHA, Chance, Evidence, NewStudents, PreTest
 from core.search.model import Replication
 from core.tactics.tactics import Tactics
 from core.wording import glossary
+from core.wording.evidence import MEASURES, RIVALS, held_equal, listed, rival_names
 from core.wording.glossary import Statistic
-from core.wording.verdict import Verdict, verdict
 
 FEW_STUDENTS = 20
-NO_VERDICT = "no verdict"
 Status = Literal["passed", "failed", "unclear", "waiting", "not run"]
 
 QUESTIONS = {
     "chance": "Could this be chance?",
+    "rivals": "Could something else explain it?",
     "new_students": "Would it predict new students?",
     "counting": "Is it more than counting?",
     "pre_test": "Is it just prior knowledge?",
     "replication": "Would other students show these tactics?",
 }
+NO_LINK = "No link to explain"
 
 
 @dataclass(frozen=True)
@@ -52,59 +53,18 @@ def checks(leader: Tactics, running: bool = False) -> tuple[CheckResult, ...]:
         done.append(_replication(evidence.replication, leader))
     if outcome and evidence.chance:
         done.append(_chance(evidence.chance, outcome.name, search))
+    if evidence.chance and evidence.chance.work_held:
+        done.append(_rivals(evidence, evidence.chance, search.dataset.students))
     if evidence.new_students:
-        done += [_new_students(evidence.new_students, evidence.chance), _counting(evidence.new_students)]
+        done += [
+            _new_students(evidence.new_students, evidence.has_link),
+            _counting(evidence.new_students, evidence.has_link),
+        ]
     if evidence.pre_test:
-        done.append(_pre_test(evidence.pre_test))
+        done.append(_pre_test(evidence.pre_test, evidence.has_link))
     by_key = {check.key: check for check in done}
     keys = QUESTIONS if outcome else ("replication",)
     return tuple(by_key.get(key) or _missing(key, search, running) for key in keys)
-
-
-def verdict_of(search: Search) -> Verdict | None:
-    """None unless every check is in."""
-    evidence, outcome = search.evidence, search.dataset.outcome
-    leader = search.leader
-    # One student cannot be split in half, so there the search is as checked as it can be.
-    is_alone = leader.rung is not None and search.log.active.sum() < 2 and search.settings.evidence
-    needed = [evidence.replication or is_alone, *([evidence.chance, evidence.new_students] if outcome else [])]
-    if not (search.findings.finished and all(needed)):
-        return None
-    is_one_way = leader.rung is not None and leader.rung.reason == "one_way"
-    tactics = "several" if len(leader.collection) > 1 else "one way" if is_one_way else "undivided"
-    has_hints = {ATTEMPT, HINT} == set(search.dataset.actions.types)
-    return verdict(evidence, tactics, outcome.name if outcome else "", has_hints)
-
-
-def standing(search: Search, running: bool = False) -> Verdict:
-    """The verdict, or in its place why there is none."""
-    if found := verdict_of(search):
-        return found
-    if not search.settings.evidence:
-        headline = "These tactics have not been checked."
-        text = "The checks were turned off. A search finds strong numbers even in noise, so draw no conclusion yet."
-    elif running:
-        headline = "Checking how far to trust these tactics…" if search.finished else "Still searching…"
-        text = "The verdict comes when every check is in. You can explore the tactics meanwhile."
-    elif search.findings.finished:
-        headline = "These tactics have been checked only in part."
-        text = "Whether they replicate takes a search with the checks, so there is no verdict yet."
-    else:
-        headline = f"The analysis was stopped before the {'checks were' if search.finished else 'search was'} finished."
-        text = "What was finished is kept, and can be explored. A verdict needs every check, so there is none."
-    return Verdict(NO_VERDICT, "none", headline, text)
-
-
-def scope(search: Search) -> str:
-    """What the verdict is about, in a line."""
-    sequences = search.sequences
-    parts = [
-        apa.counted(len(search.leader.collection), "tactic"),
-        apa.counted(len(sequences.students), "student"),
-        apa.counted(len(sequences), "sequence"),
-        setting_name(sequences.coding),
-    ]
-    return " · ".join(parts + ["Simulated data"] * search.dataset.simulated)
 
 
 def could_have_missed(chance: Chance) -> str:
@@ -113,7 +73,7 @@ def could_have_missed(chance: Chance) -> str:
         return f"With {students}, even a strong link could have been missed. A study with more students could tell."
     return (
         f"With {students}, a link would be found four times in five if tactics accounted for about "
-        f"{100 * chance.detectable_r2:.3g}% of the differences between students. A weaker one could be missed."
+        f"{100 * chance.detectable_r2:.2g}% of the differences between students. A weaker one could be missed."
     )
 
 
@@ -124,6 +84,9 @@ def _missing(key: str, search: Search, running: bool) -> CheckResult:
         return CheckResult(key, "not run", "No pre-test", text)
     if not search.settings.evidence:
         return CheckResult(key, "not run", "Not checked", "The checks were turned off for this analysis.")
+    if key == "rivals" and search.evidence.chance:
+        text = "Version 1.0.0 did not allow for conditions, problems or dropout. Search again to have that checked."
+        return CheckResult(key, "not run", "Not checked", text)
     if search.findings.finished and not verdict_of(search):
         return CheckResult(key, "not run", "Not checked", "This takes a search with the checks turned on.")
     if search.findings.finished:
@@ -135,12 +98,13 @@ def _missing(key: str, search: Search, running: bool) -> CheckResult:
 
 def _chance(chance: Chance, outcome: str, search: Search) -> CheckResult:
     among = "within each class" if chance.within_classes else "among the students"
-    text = f"The scores were shuffled {among} {apa.count(len(chance.shuffles))} times. "
-    found = chance.p <= ALPHA
+    text, found = f"The scores were scrambled {among} {apa.count(len(chance.shuffles))} times. ", chance.p <= ALPHA
     if found:
-        text += f"The real link between the mix of tactics and {outcome} is stronger than shuffling usually gives."
+        text += f"The mix of tactics follows the real {outcome} more closely than it usually does a scrambled one."
     else:
-        text += f"Shuffling gives links as strong as the real one with {outcome} too often to rule out chance."
+        text += (
+            f"The mix of tactics follows a scrambled {outcome} as closely as the real one too often to rule out chance."
+        )
     if len(search.runs) > 1:
         text += " The p-value allows for every setting that was compared."
     if search.findings.is_adopted:
@@ -151,53 +115,84 @@ def _chance(chance: Chance, outcome: str, search: Search) -> CheckResult:
         direction = "higher" if chance.work_r > 0 else "lower"
         how = "has no clear link to" if chance.work_p > ALPHA else "goes with " + direction
         figures = f"{glossary.WORK_R.phrase(chance.work_r)}, {glossary.P.phrase(chance.work_p)}"
-        text += f" The amount of work is held equal; by itself, doing more {how} {outcome} ({figures})."
-    status: Status = "passed" if found else "failed"
-    return CheckResult("chance", status, "Unlikely" if found else "Yes, it could", text, ((glossary.P, chance.p),))
+        text += f" By itself, doing more {how} {outcome} ({figures})."
+    numbers = ((glossary.P, chance.p),)
+    if found and not search.evidence.has_link:
+        return CheckResult("chance", "unclear", "Unlikely, but see the next check", text, numbers)
+    return CheckResult(
+        "chance", "passed" if found else "failed", "Unlikely" if found else "Yes, it could", text, numbers
+    )
 
 
-def _new_students(new: NewStudents, chance: Chance | None) -> CheckResult:
-    text = "Each student was predicted by a model that never saw their scores. "
-    numbers = ((glossary.NEW_STUDENT_R2, new.r2), *([(glossary.AUC, new.auc)] if new.auc is not None else []))
-    if new.r2 <= 0:
-        text += "The predictions were no better than a guess made without the log."
-        return CheckResult("new_students", "failed", "No", text, numbers)
-    text += "The predictions were better than a guess made without the log."
-    if chance and chance.p > ALPHA:
-        text += " As the link itself could be chance, this may be luck too."
-        return CheckResult("new_students", "unclear", "Perhaps", text, numbers)
+def _rivals(evidence: Evidence, chance: Chance, students: Students) -> CheckResult:
+    text = held_equal(evidence, students)
+    if unscored := evidence.unscored:
+        how = "differently from" if unscored.p <= ALPHA else "much like"
+        text += f" The {apa.count(unscored.count)} students with no score work {how} the others"
+        text += f" ({glossary.P.phrase(unscored.p)})."
+    numbers = tuple((glossary.RIVAL_P.called(f"{RIVALS[rival.kind]} p"), rival.p) for rival in evidence.rivals)
+    if chance.p > ALPHA:
+        return CheckResult("rivals", "not run", NO_LINK, text, numbers)
+    if evidence.standing_rivals:
+        text += f" The link may only reflect {rival_names(evidence.standing_rivals)}."
+        return CheckResult("rivals", "failed", "It may", text, numbers)
+    if chance.inseparable_from:
+        text += f" Among students with the same {MEASURES[chance.inseparable_from]}, no sure link is left."
+        return CheckResult("rivals", "unclear", "In part", text, numbers)
+    text += " The link survives all that. What the files do not record could still explain it."
+    return CheckResult("rivals", "passed", "Nothing that is known", text, numbers)
+
+
+def _new_students(new: NewStudents, has_link: bool) -> CheckResult:
+    text = "Each student was predicted from their tactics and amount of work, by a model that never saw their scores. "
+    figures = (glossary.NEW_STUDENT_R2, new.r2), (glossary.WORK_R2, new.work_r2), (glossary.AUC, new.auc)
+    numbers = tuple(figure for figure in figures if figure[1] is not None)
+    rival = "the amount of work alone" if (new.work_r2 or 0) > 0 else "a guess made without the log"
+    if not new.predicts:
+        return CheckResult("new_students", "failed", "No", f"{text}That did no better than {rival}.", numbers)
+    text += f"That did better than {rival}."
+    if not has_link:
+        return CheckResult(
+            "new_students", "unclear", "Perhaps", f"{text} With no sure link, it proves little.", numbers
+        )
     return CheckResult("new_students", "passed", "In part", text, numbers)
 
 
-def _counting(new: NewStudents) -> CheckResult:
+def _counting(new: NewStudents, has_link: bool) -> CheckResult:
     answers: dict[str, tuple[Status, str, str]] = {
-        "better": ("passed", "Yes", "Tactics did better, by more than luck would explain."),
-        "worse": ("failed", "No", "Counting did better, by more than luck would explain."),
-        "cannot tell": ("unclear", "Cannot tell", "Tactics were not shown to do better, so counting may be as good."),
+        "better": ("passed", "Yes", "Tactics added more than luck would explain."),
+        "worse": ("failed", "No", "Counting did better than tactics by themselves, and they added nothing sure to it."),
+        "cannot tell": ("unclear", "Cannot tell", "Tactics added nothing sure, so counting may be as good."),
     }
     status, answer, result = answers[new.against_counting]
-    text = f"The same students were predicted by just counting each kind of action and the amount of work. {result}"
-    numbers: list[tuple[Statistic, Any]] = [
+    if status == "passed" and not (has_link and new.predicts):
+        status, answer, result = "unclear", "Perhaps", "Tactics added to it, but with no sure link that proves little."
+    text = f"The same students were predicted by counting each kind of action, and how often they were right. {result}"
+    figures = (
         (glossary.COUNTING_R2, new.counting_r2),
+        (glossary.COMBINED_R2, new.combined_r2),
         (glossary.R2_DIFFERENCE, new.difference),
-    ]
-    if new.counting_auc is not None:
-        numbers.append((glossary.AUC.called("Counting AUC"), new.counting_auc))
-    return CheckResult("counting", status, answer, text, tuple(numbers))
+    )
+    return CheckResult("counting", status, answer, text, tuple(figure for figure in figures if figure[1] is not None))
 
 
-def _pre_test(pre_test: PreTest) -> CheckResult:
-    gain, post = "in plain gain", "in the post-test among students with the same pre-test"
-    numbers = ((glossary.GAIN_P, pre_test.gain_p), (glossary.POST_P, pre_test.post_p))
+def _pre_test(pre_test: PreTest, has_link: bool) -> CheckResult:
+    numbers = tuple(zip((glossary.GAIN_P, glossary.POST_P, glossary.STANDING_P), pre_test.p_values, strict=False))
+    ways = "plain gain", "the post-test among students with the same pre-test", "who rose or fell against the others"
+    shown = [way for way, p in zip(ways, pre_test.p_values, strict=False) if p <= ALPHA]
+    absent = [way for way in ways[: len(numbers)] if way not in shown]
+    if not has_link:
+        return CheckResult("pre_test", "not run", NO_LINK, f"A link would have to show in {listed(ways)}.", numbers)
     if pre_test.agree:
-        text = f"The link shows both {gain} and {post}, so what students knew before is unlikely to explain it."
+        text = f"The link shows in {listed(shown)}, so what students knew before is unlikely to explain it."
         return CheckResult("pre_test", "passed", "Unlikely", text, numbers)
-    if min(pre_test.gain_p, pre_test.post_p) > ALPHA:
-        text = f"No reliable link shows {gain}, nor {post}."
-        return CheckResult("pre_test", "unclear", "No link either way", text, numbers)
-    shown, absent = (gain, post) if pre_test.gain_p <= ALPHA else (post, gain)
-    text = f"The link shows {shown}, but not {absent}. It may only reflect what students knew before."
-    return CheckResult("pre_test", "failed", "It may be", text, numbers)
+    if absent:
+        text = f"The link does not surely show in {', nor in '.join(absent)}."
+    else:
+        text = "Which tactics look good depends on how the pre-test is allowed for."
+    return CheckResult(
+        "pre_test", "failed", "It may be", f"{text} It may only reflect what students knew before.", numbers
+    )
 
 
 def _replication(replication: Replication, leader: Tactics) -> CheckResult:

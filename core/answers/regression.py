@@ -6,54 +6,53 @@ import numpy as np
 
 from core import apa
 from core.answers.answer import FEWEST_SHOWN, Answer
+from core.answers.link_model import are_kinds_of_student, link_model
 from core.data.students import Outcome
-from core.stats.design import Design, design_of
+from core.search.model import OutcomeFit
+from core.stats.design import GROUP_TERM, Design, design_of
 from core.stats.least_squares import least_squares, without_redundant
+from core.stats.logistic import logistic, odds_ratios
 from core.stats.predictor import predict
+from core.stats.regression import Estimate, Regression
 from core.tactics.tactics import Tactics
 from core.wording import glossary
 from core.wording.table import ResultTable, result_table
 
-CONTROLS_NOTE = " R² is the share explained of what classes and covariates leave."
-
-
-@dataclass(frozen=True)
-class RegressionTerm:
-    name: str
-    coefficient: float
-    standard_error: float
-    t: float
-    p: float
-    low: float
-    high: float
+SUBSTITUTION_NOTE = (
+    "Each tactic’s row is its link, as under Findings: that of {change}. Its interval and p allow for the number of "
+    "tactics, and those of the other rows for nothing."
+)
+SELECTION_NOTE = (
+    "Each coefficient is per sequence of that tactic, among a student's first 80%. The search chose these tactics for "
+    "their link to the outcome, so the p-values and intervals are too optimistic."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class RegressionAnswer(Answer):
-    """By least squares, as statsmodels gives it."""
+    """By least squares or, for an outcome with two values, logistic."""
 
     outcome: Outcome
-    terms: tuple[RegressionTerm, ...]
+    terms: tuple[tuple[str, Estimate], ...]  # each under its name
     students: int
-    r2: float
-    adjusted_r2: float
     note: str  # what the coefficients mean, and how far their p-values hold
     test_predicted: np.ndarray | None  # per student, from the last 20% of their sequences
 
     @property
     def table(self) -> ResultTable:
-        terms = self.terms
+        terms, is_logistic = [estimate for _, estimate in self.terms], self.outcome.two_values is not None
+        intervals = np.array([term.interval for term in terms]).reshape(-1, 2)
         columns = [
-            (glossary.TERM, [term.name for term in terms]),
-            (glossary.COEFFICIENT, [term.coefficient for term in terms]),
+            (glossary.TERM, [name for name, _ in self.terms]),
+            (glossary.COEFFICIENT, [term.value for term in terms]),
             (glossary.STANDARD_ERROR, [term.standard_error for term in terms]),
-            (glossary.TERM_INTERVAL, [(term.low, term.high) for term in terms]),
-            (glossary.T, [term.t for term in terms]),
+            (glossary.ODDS_RATIO, odds_ratios([term.value for term in terms]) if is_logistic else None),
+            (glossary.TERM_INTERVAL, list(map(tuple, (odds_ratios(intervals) if is_logistic else intervals).tolist()))),
+            (glossary.T.called("z") if is_logistic else glossary.T, [term.t for term in terms]),
             (glossary.TERM_P, [term.p for term in terms]),
         ]
-        fit = f"{glossary.R2.phrase(self.r2)}, adjusted {glossary.R2.phrase(self.adjusted_r2)}"
-        note = f"N = {apa.count(self.students)}, {fit}. {self.note}"
-        return result_table(f"Regression of {self.outcome.name} on tactics", columns, note)
+        title = f"{'Logistic regression' if is_logistic else 'Regression'} of {self.outcome.name} on tactics"
+        return result_table(title, columns, f"N = {apa.count(self.students)}. {self.note}")
 
 
 def regression_of(tactics: Tactics) -> RegressionAnswer | None:
@@ -61,36 +60,55 @@ def regression_of(tactics: Tactics) -> RegressionAnswer | None:
     outcome, fitted, log, method = tactics.outcome, tactics.fit, tactics.log, tactics.search.method
     if outcome is None or fitted is None:
         return None
-    collection = tactics.candidate.collection
-    design = without_redundant(design_of(outcome, tactics.dataset.students.classes, log.active))
-    reported = method.reported_terms(design, collection, log, fitted.predictor)
-    table = np.column_stack([np.empty((len(design), 0)), *reported.values()])
-    fit, controls = least_squares(design, table), least_squares(design, table[:, :0])
-
-    features = [*tactics.labels, *(f"Log of {name}" for name in log.work)]
-    names = [*(features[place] for place in reported), *design.covariate_names, "Intercept"]
-    figures = np.column_stack([fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.conf_int()]).tolist()
-    *terms, intercept = (RegressionTerm(name, *row) for name, row in zip(names, figures, strict=False))
-    withheld = _of_few_students(design)
-
-    note = method.regression_note + (CONTROLS_NOTE if design.degrees < len(design) - 1 else "")
-    if redundant := len(outcome.held_equal) - len(design.covariate_names):
-        note += f" Not shown, because classes and the other covariates fix them: {apa.counted(redundant, 'covariate')}."
-    if withheld:
+    if method.sees_outcome:
+        design, terms = _on_selected(tactics, outcome, fitted)
+        notes, explaining = [SELECTION_NOTE], "these tactics"
+    else:
+        model = link_model(tactics, outcome)
+        design, terms = model.design, list(zip(tactics.labels, model.estimates, strict=False))
+        terms += _covariates(model.fit, design, len(tactics) - 1) if model.fit else []
+        change = (
+            "being that kind of student" if are_kinds_of_student(tactics) else "10 points more in place of the others"
+        )
+        notes, explaining = [SUBSTITUTION_NOTE.format(change=change)], "tactics and the amount of work"
+    if outcome.two_values:
+        notes.append("B is in log odds, and the interval is the odds ratio’s.")
+    else:
+        of = " of what classes and covariates leave" if design.class_count > 1 or outcome.held_equal else ""
+        notes.append(f"Adjusted R² of {explaining}{of}: {apa.bounded(fitted.adjusted_r2)}.")
+    if redundant := len(set(outcome.held_equal) - set(design.covariate_names)):
+        notes.append(
+            f"Not shown, because classes and the other covariates fix them: {apa.counted(redundant, 'covariate')}."
+        )
+    if withheld := _of_few_students(design):
         hidden = apa.counted(len(withheld), "covariate")
-        note += f" Held equal but not shown, for setting apart under {FEWEST_SHOWN} students: {hidden}."
+        notes.append(f"Held equal but not shown, for setting apart under {FEWEST_SHOWN} students: {hidden}.")
+
+    collection = tactics.candidate.collection
     has_late = log.use(collection).late.any(axis=1)
     from_late = predict(fitted.predictor, method.test_features(collection, log), outcome.held_equal)
     return RegressionAnswer(
         tactics,
         outcome,
-        terms=(intercept, *(term for term in terms if term.name not in withheld)),
+        terms=tuple(term for term in terms if term[0] not in withheld),
         students=len(design),
-        r2=float(1 - fit.ssr / controls.ssr),
-        adjusted_r2=float(1 - fit.mse_resid / controls.mse_resid),
-        note=note,
+        note=" ".join(notes),
         test_predicted=np.where(has_late, from_late, np.nan) if has_late.any() else None,
     )
+
+
+def _on_selected(tactics: Tactics, outcome: Outcome, fitted: OutcomeFit) -> tuple[Design, list[tuple[str, Estimate]]]:
+    """The regression that a search which sees the outcome selected."""
+    design = without_redundant(design_of(outcome, tactics.dataset.students.classes, tactics.log.active))
+    selected = list(fitted.predictor.selected)
+    x = tactics.search.method.training_features(tactics.candidate.collection, tactics.log)[design.rows][:, selected]
+    fit = logistic(design, x) if design.is_binary else least_squares(design, x)
+    of_tactics = [(tactics[hmm].label, fit.term(place)) for place, hmm in enumerate(selected)]
+    return design, [("Intercept", fit.term(-1)), *of_tactics, *_covariates(fit, design, len(selected))]
+
+
+def _covariates(fit: Regression, design: Design, first: int) -> list[tuple[str, Estimate]]:
+    return [(name, fit.term(place)) for place, name in enumerate(design.covariate_names, first) if name != GROUP_TERM]
 
 
 def _of_few_students(design: Design) -> list[str]:
@@ -99,5 +117,5 @@ def _of_few_students(design: Design) -> list[str]:
     return [
         name
         for name, size in zip(design.covariate_names, sizes, strict=True)
-        if len(size) == 2 and size.min() < FEWEST_SHOWN
+        if name != GROUP_TERM and len(size) == 2 and size.min() < FEWEST_SHOWN
     ]

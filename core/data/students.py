@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -27,6 +28,12 @@ class Outcome:
     @property
     def label(self) -> str:
         return outcome_label(self.name, self.kind, self.tests)
+
+    @cached_property
+    def two_values(self) -> tuple[float, float] | None:
+        """The lower and the higher, if it has just two. Every model then reads them as 0 and 1."""
+        known = np.unique(self.values[np.isfinite(self.values)])
+        return (float(known[0]), float(known[1])) if len(known) == 2 else None
 
     @property
     def held_equal(self) -> dict[str, np.ndarray]:

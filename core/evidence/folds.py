@@ -1,4 +1,4 @@
-"""Leave out a fifth of the students at a time."""
+"""Leave out some of the students at a time."""
 
 from dataclasses import replace
 
@@ -7,22 +7,27 @@ import numpy as np
 from core.search.task import Task
 
 FOLDS = 5
+SMALL_CLASS = 100  # under this, a fifth fewer students predict clearly worse, so cheap refits leave out a tenth
 
 
-def folds(whole: Task) -> list[Task]:
-    """The task five times, each without a fifth of the students, sequences and outcomes alike.
+def fold_count(students: int) -> int:
+    return min(students, 2 * FOLDS) if students < SMALL_CLASS else FOLDS
 
-    With an outcome, the fifths are of the students who have one, and are spread evenly over the classes.
+
+def folds(whole: Task, count: int = FOLDS) -> list[Task]:
+    """The task so many times, each without one part of the students, sequences and outcomes alike.
+
+    With an outcome, the parts are of the students who have one, and are spread evenly over the classes.
     """
     design = whole.design
     rows = np.flatnonzero(whole.students) if design is None else design.rows
     classes = np.zeros(len(rows)) if design is None else design.classes
-    fold = np.argsort(np.lexsort((whole.rng(9).random(len(rows)), classes))) % FOLDS
+    fold = np.argsort(np.lexsort((whole.rng(9).random(len(rows)), classes))) % count
     tasks = []
-    for number in range(FOLDS):
+    for number in range(count):
         students = whole.students.copy()
         # With so few students that a fold would have none left, the searches differ by their starts alone.
-        students[rows[fold == number]] = len(rows) < FOLDS
+        students[rows[fold == number]] = len(rows) < count
         training = None if design is None else design.among(fold != number)
         tasks.append(replace(whole, students=students, design=training, stream=1 + number))
     return tasks

@@ -13,7 +13,7 @@ from core.wording.table import ResultTable
 ReportTone = Literal["good", "caution", "bad", "plain"]
 
 _IN_TEXT = re.compile(r"(R²|(?<![\w.'’])[prN](?= [=<>]))")
-_IN_HEADER = re.compile(r"(R²|(?<!\S)(?:[prtg]|SE)$)")
+_IN_HEADER = re.compile(r"(R²|(?<!\S)(?:[prtgnM]|SE|SD)$)")
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,18 @@ from itertools import count
 import numpy as np
 
 from core import apa
-from core.analysis.model import Search
-from core.answers.checks import Status, checks, could_have_missed, standing
+from core.answers.checks import Status, checks, could_have_missed
 from core.answers.choice import about_the_choice
 from core.answers.groups import compare_groups
 from core.answers.links import LinkAnswer, links_of
 from core.answers.ranking import collection_name, outcomes_table, ranking_table, sweep_table
 from core.answers.regression import regression_of
+from core.answers.results import results_paragraph
+from core.answers.sample import describe_sample
 from core.answers.shift import shift_of
 from core.answers.splits import splits_of
 from core.answers.students import student_table
+from core.answers.verdict import standing
 from core.errors import InputError
 from core.report.blocks import (
     Block,
@@ -36,7 +38,8 @@ from core.study.model import Analysis
 from core.tactics.tactics import Tactics
 from core.wording import glossary
 from core.wording.data_check import check_table
-from core.wording.methods import CITATION, methods_paragraph
+from core.wording.methods import methods_parts
+from core.wording.references import references_in
 from core.wording.table import ResultTable, result_table
 
 RANKED = 5  # collections listed
@@ -59,7 +62,7 @@ def compose(analysis: Analysis, name_students: bool = False) -> Report:
         *_students(links, name_students),
         *_collections(analysis),
         *_data(tactics, name_students),
-        *_methods(search),
+        *_for_a_paper(links if tactics.rank == 1 else links_of(analysis.tactics(search.leader))),
     ]
     numbers = count(1)
     blocks = [Numbered(next(numbers), part) if isinstance(part, ResultTable) else part for part in parts]
@@ -76,6 +79,8 @@ def compose(analysis: Analysis, name_students: bool = False) -> Report:
 def _summary(links: LinkAnswer, stale: bool) -> Blocks:
     tactics, verdict = links.tactics, standing(links.tactics.search)
     yield Callout(verdict.headline, verdict.text, VERDICT_TONES[verdict.tone])
+    if links.links and len(tactics) > 1:
+        yield from (Paragraph(links.summary), links.table)
     if tactics.simulated:
         yield Paragraph("These students were made up by a program, and say nothing of real ones.", "Simulated data.")
     if stale:
@@ -99,8 +104,6 @@ def _summary(links: LinkAnswer, stale: bool) -> Blocks:
     yield result_table("The tactics that were found", columns)
     if about := about_the_choice(tactics):
         yield Paragraph(" ".join(about), "Why these tactics?")
-    if links.links and len(tactics) > 1:
-        yield links.table
 
 
 def _evidence(leader: Tactics) -> Blocks:
@@ -186,6 +189,8 @@ def _collections(analysis: Analysis) -> Blocks:
 def _data(tactics: Tactics, name_students: bool) -> Blocks:
     dataset, sequences = tactics.dataset, tactics.sequences
     yield Section("Data")
+    if sample := describe_sample(tactics):
+        yield sample.table
     if dataset.check is not None:
         yield check_table(dataset.check, ids=name_students)
     patterns = sequences.patterns
@@ -200,10 +205,14 @@ def _data(tactics: Tactics, name_students: bool) -> Blocks:
     yield result_table("Symbols", columns, left_out if sequences.left_out else "")
 
 
-def _methods(search: Search) -> Blocks:
+def _for_a_paper(links: LinkAnswer) -> Blocks:
+    parts = methods_parts(links.tactics.search)
     yield Section("Methods")
-    yield Paragraph(methods_paragraph(search))
-    yield Paragraph(CITATION, "Reference.")
+    yield from (Paragraph(text, f"{title}.") for title, text in parts)
+    yield Section("Results")
+    yield Paragraph(results_paragraph(links))
+    yield Section("References")
+    yield from map(Paragraph, references_in(" ".join(text for _, text in parts)))
 
 
 def _glossary(blocks: Sequence[Block]) -> Iterator[Block]:

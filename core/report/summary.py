@@ -3,9 +3,11 @@
 import json
 import math
 from dataclasses import asdict
+from itertools import zip_longest
 
-from core.answers.checks import verdict_of
 from core.answers.groups import compare_groups
+from core.answers.links import links_of
+from core.answers.verdict import claims_of, verdict_of
 from core.errors import InputError
 from core.evidence.chance import allowing_for
 from core.tactics.tactics import Tactics
@@ -42,19 +44,30 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
                 {
                     "name": tactic.name,
                     "share": tactic.share,
+                    "r": link and link.r,
+                    "link": link and link.size,
+                    "p": link and link.p,
+                    "claimed": bool(link and link.is_claimed),
                     "flags": sorted({flag.kind for flag in tactics.flags if tactic.index in flag.tactics}),
                 }
-                for tactic in tactics
+                for tactic, link in zip_longest(tactics, links_of(tactics).links)
             ],
         },
         "evidence": {
             "p": chance and chance.p,
             "new_student_r2": new and new.r2,
             "baseline_r2": new and new.counting_r2,
+            "work_r2": new and new.work_r2,
+            "combined_r2": new and new.combined_r2,
+            "best_r2": new and new.best_r2,
             "against_counting": new and new.against_counting,
             "auc": new and new.auc,
             "gain_p": pre_test and pre_test.gain_p,
             "post_p": pre_test and pre_test.post_p,
+            "standing_p": pre_test and pre_test.standing_p,
+            "rivals": {rival.kind: rival.p for rival in evidence.rivals},
+            "unscored_p": evidence.unscored and evidence.unscored.p,
+            "claims": claims_of(search),
             "rand_index": replication and replication.rand_index,
             "replication": replication.rand_index if replication and replication.of_halves else None,
             "verdict": verdict and asdict(verdict),

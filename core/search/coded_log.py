@@ -25,6 +25,7 @@ class TacticUse:
     early: np.ndarray  # among the student's first 80% of sequences
     late: np.ndarray  # among the rest
     held: np.ndarray  # among all, each whole and under its likeliest HMM, where those two may split a sequence
+    of_pattern: np.ndarray  # int8: each pattern's likeliest HMM
 
     @property
     def shares(self) -> np.ndarray:
@@ -81,10 +82,10 @@ class CodedLog:
         if collection not in self._uses:
             parts = sorting(collection, self.corpus)[1] if parts is None else parts
             early, late = self.early @ parts, self.late @ parts
-            held = early + late
+            held, likeliest = early + late, parts.argmax(axis=1).astype(np.int8)
             if collection.is_mixture:
-                held = self.corpus.counts.T @ np.eye(len(collection))[parts.argmax(axis=1)]
-            self._uses[collection] = TacticUse(early, late, held)
+                held = self.corpus.counts.T @ np.eye(len(collection))[likeliest]
+            self._uses[collection] = TacticUse(early, late, held, likeliest)
         return self._uses[collection]
 
     def _counts(self, chosen: np.ndarray) -> csr_array:

@@ -16,7 +16,7 @@ from core.search.model import Candidate, OutcomeFit, Ranking, SearchSettings
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.stats.design import Design
-from core.stats.predictor import Predictor, correlation, predictor_of
+from core.stats.predictor import correlation, predictor_of
 from core.stats.stepwise import StepwiseFit
 
 # Takes each candidate as it is found, with its fit to the outcome if the search worked that out.
@@ -42,7 +42,6 @@ class Method(ABC):
     usual_ranking: ClassVar[Ranking]
     fewest: ClassVar[int]  # HMMs in a collection and states in an HMM, unless the settings allow no more
     prediction: ClassVar[str]  # completes "The outcome was predicted from…"
-    regression_note: ClassVar[str]  # what its coefficients mean, and how far their p-values hold
 
     @abstractmethod
     def search(self, task: Task, job: Job, deliver: Deliver) -> None:
@@ -77,12 +76,6 @@ class Method(ABC):
 
     @abstractmethod
     def regress(self, design: Design, collection: Collection, log: CodedLog) -> Coefficients: ...
-
-    @abstractmethod
-    def reported_terms(
-        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
-    ) -> dict[int, np.ndarray]:
-        """The columns of the regression table, each under its place among the features."""
 
     def grid(self, settings: SearchSettings) -> tuple[range, range]:
         """The numbers of HMMs, and of states, that it tries."""

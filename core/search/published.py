@@ -18,7 +18,6 @@ from core.search.model import Candidate, SearchSettings
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.stats.design import Design
-from core.stats.predictor import Predictor
 from core.stats.stepwise import forward_selection
 
 PASSES = 2
@@ -33,11 +32,6 @@ class Published(Method):
     usual_ranking = "adjusted_r2"
     fewest = 2
     prediction = "each student's count of sequences per HMM by forward stepwise regression"
-    regression_note = (
-        "Each coefficient is the change in the outcome per sequence of that tactic, among a student's first 80%. "
-        "The search chose these tactics for their link to the outcome, so the p-values and intervals are too "
-        "optimistic."
-    )
 
     def search(self, task: Task, job: Job, deliver: Deliver) -> None:
         (training, corpus), (ks, ns), found = self.corpora(task), self.grid(task.settings), count(1)
@@ -86,11 +80,6 @@ class Published(Method):
     def regress(self, design: Design, collection: Collection, log: CodedLog) -> Coefficients:
         fit = forward_selection(design, log.use(collection).early[design.rows])
         return Coefficients(fit.coefficients, fit.columns, fit)
-
-    def reported_terms(
-        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
-    ) -> dict[int, np.ndarray]:
-        return {hmm: log.use(collection).early[design.rows, hmm] for hmm in predictor.selected}
 
 
 def _candidate(

@@ -14,12 +14,9 @@ from core.search.recommend import fitted_on, recommend
 from core.search.task import Task
 from core.sequences.alphabet import Coding
 from core.stats.design import Design
-from core.stats.least_squares import independent_columns
-from core.stats.predictor import Predictor, as_shares
+from core.stats.predictor import as_shares
 from core.stats.ridge import ridge
 from core.stats.stepwise import forward_selection
-
-POINTS = 10  # a share's coefficient is reported per ten points
 
 
 class Recommended(Method):
@@ -30,11 +27,6 @@ class Recommended(Method):
     usual_ranking = "replication"
     fewest = 1
     prediction = "each student's mean probability of each tactic and amount of work by ridge regression"
-    regression_note = (
-        "Each tactic's coefficient is the change in the outcome that goes with 10 points more of its share, in place "
-        "of the largest tactic. The p-values and intervals allow neither for the number of tactics nor for the choice "
-        "among collections. Predictions come from a ridge regression, which shrinks them."
-    )
 
     def search(self, task: Task, job: Job, deliver: Deliver) -> None:
         recommend(task, *self.grid(task.settings), job, lambda candidate: deliver(candidate, None))
@@ -75,14 +67,6 @@ class Recommended(Method):
         hmms, features = len(collection), self.training_features(collection, log)[design.rows]
         unshrunk = forward_selection(design, _shares_and_work(collection, log)[design.rows], everything=True)
         return Coefficients(ridge(design, features[:, :hmms], features[:, hmms:]), tuple(range(hmms)), unshrunk)
-
-    def reported_terms(
-        self, design: Design, collection: Collection, log: CodedLog, predictor: Predictor
-    ) -> dict[int, np.ndarray]:
-        """Every share but the largest, which the others fix, and the first measure of work."""
-        columns = _shares_and_work(collection, log)[design.rows, 1:]
-        columns[:, :-1] *= POINTS
-        return {1 + place: columns[:, place] for place in independent_columns(design, columns)}
 
 
 def _shares_and_work(collection: Collection, log: CodedLog) -> np.ndarray:

@@ -124,6 +124,11 @@ def sequence_lengths(actions: Actions, level: Level) -> np.ndarray:
     return pl.Series(keys[keys >= 0]).unique_counts().to_numpy()
 
 
+def whole_sequences(actions: Actions, level: Level) -> Ragged:
+    """The actions of each sequence at this level, with none dropped, trimmed or collapsed."""
+    return _group(_keys(actions, level), np.ones(len(actions), bool))
+
+
 def _collapsed(members: Ragged, symbols: np.ndarray) -> Ragged:
     """Only the first action of each run of one symbol."""
     begins = np.diff(symbols[members.values], prepend=-1) != 0

@@ -122,7 +122,7 @@ def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:
         sequences = planted.sample(tactics, truth, rng)
     shares = np.zeros_like(mix)
     np.add.at(shares, (student, truth), 1 / work[student])
-    actions = _actions(world, student, sequences, rng)
+    actions = actions_of(world, student, sequences, rng)
     groups = Labels(rng.permutation(world.students).astype(np.int32) % 2, ("A", "B"))
     dataset = Dataset("Simulated class", actions, Students(groupings=(Grouping("group", groups),)), simulated=True)
     return SimulatedClass(world, dataset, tactics, truth, shares).rescored(world, seed)
@@ -148,7 +148,8 @@ def _problems_and_steps(world: World, student: np.ndarray) -> tuple[np.ndarray, 
     return place // world.steps % PROBLEMS, place % world.steps
 
 
-def _actions(world: World, student: np.ndarray, sequences: Ragged, rng: np.random.Generator) -> Actions:
+def actions_of(world: World, student: np.ndarray, sequences: Ragged, rng: np.random.Generator) -> Actions:
+    """From each sequence's student and symbols."""
     problem, step = _problems_and_steps(world, student)
     symbols = sequences.values
     seconds = np.where(

@@ -1,16 +1,19 @@
 """The students whose outcome a regression may use, and what it must hold equal among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from core.data.actions import Labels
 from core.data.students import Outcome
 from core.errors import InputError
 
+GROUP_TERM = ""  # the name of a covariate that stands for a group, and is never shown
 FEWEST_STUDENTS = 8
 FEWEST_DEGREES = 5
+MOST_TERMS = 20  # a grouping with more values is absorbed like the classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,29 +35,48 @@ class Design:
         )
 
     def holding(self, name: str, values: np.ndarray) -> "Design":
-        """With one more covariate, given per student of the log."""
+        """With one more covariate, or a column for each of several, given per student of the log."""
         covariates = np.column_stack([self.covariates, values[self.rows]])
-        return Design(self.rows, self.y, self.classes, covariates, (*self.covariate_names, name))
+        return Design(
+            self.rows,
+            self.y,
+            self.classes,
+            covariates,
+            (*self.covariate_names, *[name] * (covariates.shape[1] - len(self.covariate_names))),
+        )
+
+    def within_groups(self, groups: Labels) -> "Design":
+        """With these groups of the log's students held equal too. Those in none form one more."""
+        values, group = np.unique(groups.codes[self.rows], return_inverse=True)
+        if len(values) > MOST_TERMS:
+            return replace(self, classes=without_loners(self.classes * len(values) + group))
+        terms = group[:, None] == np.arange(1, len(values))
+        names = (*self.covariate_names, *[GROUP_TERM] * terms.shape[1])
+        return replace(self, covariates=np.column_stack([self.covariates, terms]), covariate_names=names)
 
     @cached_property
     def class_count(self) -> int:
-        return len(self._classes[2])
+        return len(np.unique(self.classes))
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(np.isin(self.y, (0, 1)).all())
 
     @property
     def degrees(self) -> int:
         """The degrees of freedom that classes and covariates leave."""
-        return len(self) - self.class_count - self._basis.shape[1]
+        return len(self) - self.class_count - self.covariate_basis.shape[1]
 
     def within(self, values: np.ndarray) -> np.ndarray:
         """Each value less its class's mean."""
-        place, order, sizes = self._classes
-        sums = np.add.reduceat(values[order], np.cumsum(sizes) - sizes, axis=0)
-        return values - (sums.T / sizes).T[place]
+        if self.class_count == 1:
+            return values - values.mean(axis=0)
+        return values - self.class_basis.T @ (self.class_basis @ values)
 
     def residual(self, values: np.ndarray) -> np.ndarray:
         """What classes and covariates do not explain. Rounding dust, where they explain it all, becomes 0."""
         centred = self.within(values)
-        left = centred - self._basis @ (self._basis.T @ centred)
+        left = centred - self.covariate_basis @ (self.covariate_basis.T @ centred)
         return left * (np.square(left).sum(axis=0) > 1e-20 * np.square(values).sum(axis=0))
 
     def unit_residual(self, columns: np.ndarray) -> np.ndarray:
@@ -67,12 +89,19 @@ class Design:
         return self.residual(self.y)
 
     @cached_property
-    def _classes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        _, place, sizes = np.unique(self.classes, return_inverse=True, return_counts=True)
-        return place, np.argsort(place, kind="stable"), sizes
+    def leverage(self) -> np.ndarray:
+        """How far each student's own outcome decides what classes and covariates expect of them, from 0 to 1."""
+        return self.class_basis.power(2).sum(axis=0) + np.square(self.covariate_basis).sum(axis=1)
 
     @cached_property
-    def _basis(self) -> np.ndarray:
+    def class_basis(self) -> csr_array:
+        """A row of length 1 per class. It is sparse, so thousands of classes cost no more than one."""
+        _, place, sizes = np.unique(self.classes, return_inverse=True, return_counts=True)
+        return csr_array((sizes[place] ** -0.5, (place, np.arange(len(self)))), shape=(len(sizes), len(self)))
+
+    @cached_property
+    def covariate_basis(self) -> np.ndarray:
+        """Orthonormal columns that span the covariates within classes."""
         scale = np.linalg.norm(self.covariates, axis=0)
         basis, sizes, _ = np.linalg.svd(self.within(self.covariates) / np.where(scale, scale, 1), full_matrices=False)
         return basis[:, sizes > 1e-10]
@@ -81,12 +110,17 @@ class Design:
 def design_of(outcome: Outcome, classes: Labels | None, active: np.ndarray) -> Design:
     """For the students marked `active` who have an outcome and every covariate."""
     covariates = outcome.held_equal
-    table = np.column_stack([outcome.values, *covariates.values()])
+    low, high = outcome.two_values or (0, 1)
+    table = np.column_stack([(outcome.values - low) / (high - low), *covariates.values()])
     rows = np.flatnonzero(active & np.isfinite(table).all(axis=1))
     class_of = np.zeros(len(rows), int) if classes is None else classes.codes[rows] + 1
-    # A student alone in a class has no classmate to resemble; such students, and those of no class, form one.
-    class_of = np.where(np.bincount(class_of)[class_of] > 1, class_of, 0)
-    return Design(rows, table[rows, 0], class_of, table[rows, 1:], tuple(covariates))
+    return Design(rows, table[rows, 0], without_loners(class_of), table[rows, 1:], tuple(covariates))
+
+
+def without_loners(classes: np.ndarray) -> np.ndarray:
+    """A student alone in a class has no classmate to resemble. Such students join class 0, of those with none."""
+    _, place, sizes = np.unique(classes, return_inverse=True, return_counts=True)
+    return np.where(sizes[place] > 1, classes, 0)
 
 
 def require_usable(design: Design, outcome: Outcome) -> None:

@@ -1,20 +1,31 @@
-"""Ordinary least squares, as statsmodels gives it, on columns that can be told apart."""
+"""Ordinary least squares, on columns that can be told apart."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from core.stats.design import Design
+from core.stats.regression import Regression
 
 
-def least_squares(design: Design, x: np.ndarray, robust: bool = False) -> Any:
-    """statsmodels' fit. Its parameters are the columns of `x`, the covariates, the intercept, then the classes."""
-    from statsmodels.regression.linear_model import OLS
+def least_squares(design: Design, x: np.ndarray, robust: bool = False) -> Regression:
+    """Its coefficients are those of the columns of `x`, of the covariates, and the intercept of the average class.
 
-    classes = design.classes[:, None] == np.unique(design.classes)[1:]
-    table = np.column_stack([x, design.covariates, np.ones(len(design)), classes])
-    return OLS(design.y, table).fit(cov_type="HC3" if robust else "nonrobust", use_t=True)
+    Classes are absorbed. With `robust`, each standard error is the larger of the ordinary one and HC3's.
+    """
+    table = np.column_stack([x, design.covariates])
+    centred, outcome = design.within(table), design.within(design.y)
+    scale = np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
+    slopes = np.linalg.pinv(centred / scale) / scale[:, None]
+    weights = np.vstack([slopes, 1 / len(design) - table.mean(axis=0) @ slopes])  # of each student in each coefficient
+    residuals, degrees = outcome - centred @ (slopes @ outcome), design.degrees - x.shape[1]
+    ordinary = weights @ weights.T * (residuals @ residuals) / degrees
+    if not robust:
+        return Regression(weights @ design.y, (ordinary,), degrees)
+    unexplained = 1 - design.class_basis.power(2).sum(axis=0) - (centred * slopes.T).sum(axis=1)
+    alone = unexplained < 1e-8
+    spread = weights[:, ~alone] * (residuals[~alone] / unexplained[~alone])
+    return Regression(weights @ design.y, (ordinary, spread @ spread.T), degrees, weights[:, alone])
 
 
 def independent_columns(design: Design, x: np.ndarray) -> list[int]:

@@ -1,16 +1,17 @@
-"""Linear predictions of the outcome."""
+"""Predictions of the outcome."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from core.stats.design import Design
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """A linear model of the outcome. It holds no student's data."""
+    """A linear or logistic model of the outcome. It holds no student's data."""
 
     columns: tuple[str, ...]  # names the covariates, whose coefficients follow those of the tactics and the work
     intercept: float
@@ -18,6 +19,7 @@ class Predictor:
     means: np.ndarray  # per column, among the training students
     selected: tuple[int, ...]  # the HMMs that it uses
     binary: tuple[float, float] | None = None  # the outcome's two values, if it has only two
+    logistic: bool = False  # its coefficients are then in log odds
 
 
 def predictor_of(design: Design, x: np.ndarray, coefficients: np.ndarray, selected: tuple[int, ...]) -> Predictor:
@@ -33,8 +35,11 @@ def predictor_of(design: Design, x: np.ndarray, coefficients: np.ndarray, select
     return Predictor(design.covariate_names, intercept, coefficients, means, selected, binary)
 
 
-def linear(predictor: Predictor, x: np.ndarray, covariates: np.ndarray) -> np.ndarray:
-    return predictor.intercept + np.column_stack([x, covariates]) @ predictor.coefficients
+def expected(predictor: Predictor, x: np.ndarray, covariates: np.ndarray) -> np.ndarray:
+    """On the outcome's scale, but not yet `bounded`. What is missing takes its training mean."""
+    table = np.column_stack([x, covariates])
+    values = predictor.intercept + np.where(np.isfinite(table), table, predictor.means) @ predictor.coefficients
+    return expit(values) if predictor.logistic else values
 
 
 def bounded(predictor: Predictor, values: np.ndarray) -> np.ndarray:
@@ -43,12 +48,9 @@ def bounded(predictor: Predictor, values: np.ndarray) -> np.ndarray:
 
 
 def predict(predictor: Predictor, x: np.ndarray, covariates: Mapping[str, np.ndarray]) -> np.ndarray:
-    """A covariate that is missing takes its training mean."""
-    known = np.tile(predictor.means[x.shape[1] :], (len(x), 1))
-    for place, name in enumerate(predictor.columns):
-        if name in covariates:
-            known[:, place] = np.where(np.isfinite(covariates[name]), covariates[name], known[:, place])
-    return bounded(predictor, linear(predictor, x, known))
+    """Covariates are found by their names."""
+    known = [covariates.get(name, np.full(len(x), np.nan)) for name in predictor.columns]
+    return bounded(predictor, expected(predictor, x, np.column_stack([x[:, :0], *known])))
 
 
 def correlation(x: np.ndarray, y: np.ndarray) -> float | None:
@@ -59,16 +61,20 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float | None:
     return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
 
 
-def auc(actual: np.ndarray, predicted: np.ndarray, classes: np.ndarray) -> float | None:
-    """How often, of two classmates with different outcomes, the higher is predicted higher. None unless binary."""
+def auc(actual: np.ndarray, predicted: np.ndarray) -> float | None:
+    """How often, of two students with different outcomes, the higher is predicted higher. None unless binary."""
     if len(np.unique(actual)) != 2:
         return None
-    wins, pairs, passed = 0.0, 0, actual == actual.max()
-    for label in np.unique(classes):
-        lower, higher = np.sort(predicted[(classes == label) & ~passed]), predicted[(classes == label) & passed]
-        wins += (np.searchsorted(lower, higher, "left") + np.searchsorted(lower, higher, "right")).sum() / 2
-        pairs += len(lower) * len(higher)
-    return float(wins / pairs) if pairs else None
+    false, true = roc_curve(actual, predicted)
+    return float(np.trapezoid(true, false))
+
+
+def roc_curve(actual: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As the bar is lowered: the parts of the students with the lower, and with the higher, outcome who pass it."""
+    _, place = np.unique(-predicted, return_inverse=True)
+    is_high = actual == actual.max()
+    false, true = (np.append(0, np.bincount(place, side).cumsum() / side.sum()) for side in (~is_high, is_high))
+    return false, true
 
 
 def as_shares(counts: np.ndarray) -> np.ndarray:

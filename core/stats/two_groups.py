@@ -6,6 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from core.stats.design import Design
+from core.stats.least_squares import least_squares
+
 GroupTest = Literal["students", "within classes", "between classes", "untestable"]
 
 
@@ -57,14 +60,13 @@ def _in_mixed_class(member: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
 def _test(test: GroupTest, share: np.ndarray, member: np.ndarray, classes: np.ndarray) -> tuple[float, ...]:
     """The difference, its standard error, the degrees of freedom and p."""
-    from statsmodels.regression.linear_model import OLS
     from statsmodels.stats.weightstats import CompareMeans
 
     if test == "within classes":
         mixed = _in_mixed_class(member, classes)
-        terms = np.column_stack([member[mixed], classes[mixed, None] == np.unique(classes[mixed])]).astype(float)
-        fit = OLS(share[mixed], terms).fit(cov_type="HC3", use_t=True)
-        return fit.params[0], fit.bse[0], fit.df_resid, fit.pvalues[0]
+        design = Design(np.flatnonzero(mixed), share[mixed], classes[mixed], np.empty((mixed.sum(), 0)), ())
+        fit = least_squares(design, member[mixed, None].astype(float), robust=True)
+        return (found := fit.term(0)).value, found.standard_error, fit.degrees, found.p
     sides = [share[member], share[~member]]
     if test == "between classes":
         sides = [_class_means(share[side], classes[side]) for side in (member, ~member)]

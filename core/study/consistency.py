@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from core.analysis.model import Search
+from core.analysis.model import Search, TacticSet
 from core.data.actions import Actions, Labels
 from core.data.dataset import Dataset
 from core.data.roles import ROLES
+from core.evidence.behaviour import column_count
 from core.evidence.model import Evidence
 from core.hmm.model import HMM, MAX_HMMS, MAX_STATES, Collection
 from core.hmm.pairs import table_shape
-from core.search.method import Method
+from core.search.coded_log import work_measures
 from core.search.methods import METHODS
 from core.search.model import Replication
-from core.sequences.alphabet import Alphabet, Coding
+from core.sequences.alphabet import Alphabet
 from core.stats.predictor import Predictor
 from core.study.model import Study
 from core.wording.data_check import check_items
@@ -35,7 +36,15 @@ def check_study(study: Study) -> None:
         _collection(tactics.collection, len(tactics.alphabet))
         _require(len(tactics.names) == len(tactics.colours) == len(tactics.collection), "a tactic has no name")
         if tactics.predictor:
-            _predictor(tactics.predictor, METHODS[tactics.method], len(tactics.collection), tactics.coding)
+            _predictor(tactics.predictor, _columns_read(tactics), len(tactics.collection))
+
+
+def _columns_read(tactics: TacticSet) -> int:
+    hmms, symbols, pairs = len(tactics.collection), len(tactics.alphabet), tactics.pair_codes
+    if pairs is None:
+        return METHODS[tactics.method].feature_count(hmms, tactics.coding)
+    _indices(pairs, len(pairs), 0, (symbols + 1) ** 2)
+    return column_count(len(work_measures(tactics.coding)), symbols, hmms, len(pairs))
 
 
 def _dataset(dataset: Dataset) -> None:
@@ -69,7 +78,8 @@ def _search(search: Search) -> None:
     _require(sorted(findings.order) == sorted(candidates), "the ranking is incomplete")
     _require(len(findings.fits) == (len(candidates) if search.dataset.outcome else 0), "a regression is missing")
     for fit in findings.fits:
-        _predictor(fit.predictor, search.method, len(candidates[fit.candidate].collection), search.coding)
+        hmms = len(candidates[fit.candidate].collection)
+        _predictor(fit.predictor, search.method.feature_count(hmms, search.coding), hmms)
     for refit in search.refits:
         _require(refit.students.dtype == bool and refit.students.shape == (len(actions.students),), "a fold is amiss")
     _evidence(findings.evidence, len(actions.students), len(search.leader.collection))
@@ -93,8 +103,8 @@ def _replication(replication: Replication | None, tactics: int) -> None:
         _numbers(replication.agreement, max(len(replication.agreement), 1), tactics)
 
 
-def _predictor(predictor: Predictor, method: Method, hmms: int, coding: Coding) -> None:
-    terms = method.feature_count(hmms, coding) + len(predictor.columns)
+def _predictor(predictor: Predictor, features: int, hmms: int) -> None:
+    terms = features + len(predictor.columns)
     _numbers(predictor.coefficients, terms)
     _numbers(predictor.means, terms)
     _require(all(0 <= hmm < hmms for hmm in predictor.selected), "a predictor uses a missing HMM")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from string import Formatter
 
+from core.analysis.model import FIRST_VERSION
 from core.data.remarks import SENTENCES
 from core.data.students import POST_TEST, PRE_TEST, outcome_label
 from core.study.codec import Json
 
-VERSION = "1.0.0"
 _OF_FIT = ("adjusted_r2", "extended_bic", "test_r", "predictor")
 _OF_CANDIDATE = ("number", "k", "n", "collection", "log_likelihood", "bic")
 _LEVELS = {"step": "step", "problem": "visit", "session": "session", "student": "student"}  # and the column of each
@@ -121,14 +121,14 @@ def _search(old: Json, dataset: int | None) -> Json:
     return {
         "dataset": dataset,
         "settings": settings,
-        "version": VERSION,
+        "version": FIRST_VERSION,
         "runs": [
             {"coding": coding, "candidates": [_only(each, _OF_CANDIDATE) for each in in_order]},
             # Only the main coding's collections were kept.
             *({"coding": other} for place, other in enumerate(swept) if other not in (coding, *swept[:place])),
         ],
         "findings": {
-            "version": VERSION,
+            "version": FIRST_VERSION,
             "ranking": ranking if old["dataset"]["outcome"] else "fit",
             "order": [each["number"] for each in candidates],
             "fits": [{"candidate": each["number"], **_only(each, _OF_FIT)} for each in in_order if each["predictor"]],

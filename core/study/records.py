@@ -14,7 +14,7 @@ from core.data.dataset import Dataset
 from core.data.recipe import Filter, Recipe
 from core.data.remarks import Remark
 from core.data.students import Grouping, Outcome, Students
-from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, SweepRow
+from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, Rival, SweepRow, Unscored
 from core.hmm.model import HMM, Collection, Profiles
 from core.search.model import Candidate, OutcomeFit, Replication, Rung, SearchSettings
 from core.sequences.alphabet import Alphabet, Coding, Symbol
@@ -59,7 +59,8 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     Analysis: _fields(kept="number dataset settings search outgrown chosen notes origin tested", masked="name"),
     TacticNote: _fields(kept="candidate tactic colour", masked="name", notes="notes"),
     TacticSet: _fields(
-        kept="method coding alphabet collection colours simulated predictor recipe", masked="names outcome_name"
+        kept="method coding alphabet collection colours simulated predictor recipe pair_codes",
+        masked="names outcome_name",
     ),
     # The data
     Dataset: _fields(
@@ -91,10 +92,11 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         masked="meanings",
         log_roles="columns",
         test_units="units",
-        source="log scores filters excluded",
+        private="filters",
+        source="log scores excluded",
     ),
     Source: _fields(source="paths sheets header_row separator encoding quoted stand_in"),
-    Filter: _fields(source="column values keep"),
+    Filter: _fields(kept="keep", masked="column values"),
     HeldTable: _fields(source="source title header files cells value_labels other_sheets measures categories"),
     DataCheck: _fields(
         kept="format rows actions students timing unknown_durations left_out labels units outcome scored lists notes",
@@ -122,13 +124,18 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     # Its findings
     Findings: _fields(kept="version ranking order is_adopted fits evidence outcomes finished seconds"),
     OutcomeFit: _fields(kept="candidate adjusted_r2 extended_bic test_r predictor"),
-    Predictor: _fields(kept="intercept coefficients means selected binary", covariate_names="columns"),
+    Predictor: _fields(kept="intercept coefficients means selected binary logistic", covariate_names="columns"),
     OutcomeTest: _fields(kept="p new_student_r2", masked="label"),
-    Evidence: _fields(kept="chance pre_test new_students replication sweep"),
-    Chance: _fields(kept="p observed shuffles students within_classes work_r work_p detectable_r2"),
-    PreTest: _fields(kept="gain_p post_p"),
+    Evidence: _fields(kept="chance pre_test new_students replication sweep rivals unscored"),
+    Chance: _fields(
+        kept="p observed shuffles students within_classes work_r work_p detectable_r2 work_held inseparable_from"
+    ),
+    Rival: _fields(kept="kind p", masked="names"),
+    Unscored: _fields(kept="count p"),
+    PreTest: _fields(kept="gain_p post_p standing_p same_way"),
     NewStudents: _fields(
-        kept="r2 counting_r2 difference against_counting auc counting_auc", per_student="predicted counted reference"
+        kept="r2 counting_r2 difference against_counting auc counting_auc work_r2 combined_r2 best_r2 folds",
+        per_student="predicted counted reference",
     ),
     Replication: _fields(kept="agreement rand_index of_halves"),
     SweepRow: _fields(kept="coding hmms states adjusted_r2 test_r best_test_r p recurrence"),

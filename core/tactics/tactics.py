@@ -8,6 +8,7 @@ from typing import overload
 import numpy as np
 
 from core.analysis.model import Search, TacticSet
+from core.analysis.prediction import Forecast, best_forecast
 from core.data.students import Outcome
 from core.evidence.stability import tactic_of_action
 from core.explore.flags import Flag, length_flags, right_flags
@@ -15,7 +16,6 @@ from core.explore.motifs import MotifIndex
 from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
 from core.search.model import Candidate, OutcomeFit, Replication
-from core.stats.predictor import predict
 from core.wording.description import describe_contrasts, describe_sequences
 from core.wording.naming import automatic_names
 
@@ -156,13 +156,20 @@ class Tactics(Sequence[Tactic]):
         right = right_flags(self.dataset.actions, self.sequences, self.partition.of_sequence, len(self))
         return [*length_flags([tactic.held for tactic in self]), *right]
 
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        """None without an outcome. An old study goes on predicting as it did, until it is asked something new."""
+        collection, search = self.candidate.collection, self.search
+        if self.fit is None or self.outcome is None:
+            return None
+        if search.findings.is_of_first_version:
+            return Forecast(self.fit.predictor, None, search.method.training_features(collection, self.log))
+        return best_forecast(search, collection, self.outcome)
+
     @property
     def predicted(self) -> np.ndarray | None:
         """Per student, by a model that was fitted to these same students; None without an outcome."""
-        if self.fit is None or self.outcome is None:
-            return None
-        features = self.search.method.training_features(self.candidate.collection, self.log)
-        return np.where(self.log.active, predict(self.fit.predictor, features, self.outcome.held_equal), np.nan)
+        return self.forecast.values(self.log, self.outcome.held_equal) if self.forecast and self.outcome else None
 
     @property
     def of_action(self) -> np.ndarray:
@@ -179,7 +186,8 @@ class Tactics(Sequence[Tactic]):
             names=tuple(self.names),
             colours=self.colours,
             simulated=self.simulated,
-            predictor=self.fit.predictor if self.fit else None,
+            predictor=self.forecast.predictor if self.forecast else None,
+            pair_codes=self.forecast.pair_codes if self.forecast else None,
             outcome_name=self.outcome.name if self.outcome else None,
             recipe=self.dataset.recipe_for_other_logs,
         )

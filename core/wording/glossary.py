@@ -81,6 +81,9 @@ TERM_P = Statistic(
     "How often chance alone would give a B this far from 0, which is too optimistic if the search chose the predictor.",
     apa.p_value,
 )
+ODDS_RATIO = Statistic(
+    "Odds ratio", "How many times as high the odds of the higher outcome are; 1 is no difference.", apa.number
+)
 TERM_INTERVAL = Statistic(
     "95% CI", "The values of B that fit the data, too narrow a range if the search chose the predictor.", apa.number
 )
@@ -88,32 +91,39 @@ TERM_INTERVAL = Statistic(
 # Evidence
 P = Statistic(
     "p",
-    "How often shuffled scores give a link as strong as the real one; at .05 or below, chance is a poor explanation.",
+    "How often scrambled scores give a link as strong as the real one; at .05 or below, chance is a poor explanation.",
     apa.p_value,
 )
 SWEEP_P = Statistic(
-    "p", "How often shuffled scores give a link this strong at any one of the settings that were tried.", apa.p_value
+    "p", "How often scrambled scores give a link this strong at any one of the settings that were tried.", apa.p_value
 )
 LINK_STRENGTH = Statistic(
     "Strength of link",
-    "The squared correlation of a tactic's share with the outcome, averaged over tactics found without the scores.",
+    "How much of the differences in outcome follows the shares of tactics that were found without the scores.",
     apa.number,
 )
 WORK_R = Statistic("r", "How closely the outcome follows the amount of work done, from -1 to 1.", apa.bounded)
 NEW_STUDENT_R2 = Statistic(
     "New-student R²",
-    "How much better than a guess without the log the tactics predict students whose scores were hidden: 1 is "
-    "perfect, 0 no better, and below 0 worse.",
+    "How much better than a guess without the log the tactics and the amount of work predict students whose scores "
+    "were hidden: 1 is perfect, 0 no better, and below 0 worse.",
     apa.bounded,
 )
 COUNTING_R2 = Statistic(
     "Counting R²",
-    "How well new students are predicted by just counting each kind of action and the amount of work, with no tactics.",
+    "How well new students are predicted by the amount of work and counts of each kind of action, with no tactics.",
     apa.bounded,
 )
+WORK_R2 = Statistic("Work R²", "How well new students are predicted by the amount of work alone.", apa.bounded)
+COMBINED_R2 = Statistic(
+    "Combined R²", "How well new students are predicted by work, counts and tactics together.", apa.bounded
+)
+BEST_R2 = Statistic(
+    "Best R²", "How well new students are predicted by work, counts, tactics and pairs of actions.", apa.bounded
+)
 R2_DIFFERENCE = Statistic(
-    "95% CI of the difference",
-    "How far ahead of counting the tactics may really be; a range that includes 0 names no winner.",
+    "95% CI of what tactics add",
+    "How much the tactics may really add to counting; if the range includes 0, they may add nothing.",
     apa.bounded,
 )
 AUC = Statistic(
@@ -125,6 +135,10 @@ GAIN_P = Statistic("Gain p", "The chance check with post-test minus pre-test as 
 POST_P = Statistic(
     "Post-test p", "The chance check on the post-test, among students with the same pre-test.", apa.p_value
 )
+STANDING_P = Statistic(
+    "Standing p", "The chance check on how far each student rose or fell against the others.", apa.p_value
+)
+RIVAL_P = Statistic("p", "The chance check once this other explanation is allowed for.", apa.p_value)
 AGREEMENT = Statistic(
     "Agreement",
     "How far a tactic holds the same sequences in two separate searches, from 0 (none) to 1 (all).",
@@ -158,9 +172,19 @@ LINK = Statistic(
     "The difference in outcome that goes with 10 percentage points more of this tactic in place of the others.",
     apa.number,
 )
+CORRELATION = Statistic(
+    "r", "How closely the outcome follows the tactic's share, from -1 to 1, with nothing held equal.", apa.bounded
+)
+STANDARD_LINK = Statistic(
+    "Link (β)",
+    "How many standard deviations higher the outcome is with one more of this tactic's share, in place of the others.",
+    apa.fixed,
+)
 LINK_INTERVAL = Statistic("95% CI", "The links that fit the data, allowing for the number of tactics.", apa.number)
 LINK_P = Statistic(
-    "p", "How often chance alone would give a link this strong, allowing for the number of tactics.", apa.p_value
+    "p",
+    "How often chance alone would give a link this strong, allowing for the number of tactics and for the verdict.",
+    apa.p_value,
 )
 
 # Another class
@@ -180,7 +204,11 @@ CLASS = Statistic("Class", "The class the student was taught in.")
 GROUP = Statistic("Group", "The student's value in the group column.")
 SEQUENCES = Statistic("Sequences", "How many sequences of actions there are.", apa.count)
 OUTCOME = Statistic("Outcome", "The score that the tactics are compared with.", apa.number)
-PREDICTED = Statistic("Predicted", "The outcome that would be expected from the student's work.", apa.number)
+PREDICTED = Statistic(
+    "Predicted", "The outcome to expect from the student's work or, of two, the probability of the higher.", apa.number
+)
+MEAN = Statistic("M", "The mean.", apa.number)
+SD = Statistic("SD", "The standard deviation: how far students typically lie from the mean.", apa.number)
 SHARE = Statistic("Share", "The part of all sequences that the tactic holds.", apa.share)
 STUDENT_SHARE = Statistic("Share", "The part of a student's sequences that the tactic holds.", apa.share)
 MEAN_SHARE = Statistic("Mean share", "The tactic's share of a student's work, averaged over students.", apa.share)

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from core import apa
+from core.data.students import Students
 from core.evidence.model import ALPHA, Evidence
+from core.wording.evidence import explained, held_equal, percent, rival_names
 
 ANY = "any"
+Claim = Literal["link", "beyond_prior_knowledge", "beyond_counting", "replicates"]
 
 
 @dataclass(frozen=True)
@@ -18,13 +21,25 @@ class Verdict:
 
 
 class Conditions(NamedTuple):
-    tactics: str  # "several"; or a single one, as there is "one way" of working or the sequences are left "undivided"
-    link: str  # "yes", "no", or "no scores"
-    work: str  # is the amount of work linked to the outcome: "yes" or "no"
-    pre_test: str  # do the two tests agree: "yes", "no", or "none" without a pre-test
-    predicts: str  # is new students' R² above 0: "yes" or "no"
-    counting: str  # tactics against counting: "better", "worse" or "cannot tell"
-    stable: str  # do the tactics replicate, taken as a whole: "yes" or "no"
+    tactics: str = ANY  # "several"; or a single one, as there is "one way" of working or sequences are left "undivided"
+    link: str = ANY  # "yes", "no", "no scores", or "rivalled" if it does not survive some rival explanation
+    work: str = ANY  # is the amount of work linked to the outcome: "yes" or "no"; or "inseparable" from tactics' link
+    pre_test: str = ANY  # do the ways of allowing for it agree: "yes", "no", or "none" without a pre-test
+    predicts: str = ANY  # do tactics add to the amount of work for new students: "yes" or "no"
+    counting: str = ANY  # "better" if tactics add to counting; else "worse" if alone they trail it, or "cannot tell"
+    stable: str = ANY  # do the tactics replicate, taken as a whole: "yes" or "no"
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        """What its verdict asserts."""
+        link = self.tactics == "several" and self.link == "yes"
+        asserted: dict[Claim, bool] = {
+            "link": link,
+            "beyond_prior_knowledge": link and self.pre_test == "yes",
+            "beyond_counting": link and self.predicts == "yes" and self.counting == "better",
+            "replicates": self.tactics == "several" and self.stable == "yes",
+        }
+        return tuple(claim for claim, holds in asserted.items() if holds)
 
 
 class Rule(NamedTuple):
@@ -38,95 +53,109 @@ class Rule(NamedTuple):
 # The first rule that matches applies. docs/method.md shows this table, and a test keeps the two equal.
 VERDICTS = (
     Rule(
-        Conditions("one way", ANY, ANY, ANY, ANY, ANY, ANY),
+        Conditions(tactics="one way"),
         "one way",
         "none",
         "These students have one way of working.",
         "Their sequences do not fall into distinct tactics, so there are none to link to learning.",
     ),
     Rule(
-        Conditions("undivided", ANY, ANY, ANY, ANY, ANY, ANY),
+        Conditions(tactics="undivided"),
         "undivided",
         "none",
         "The sequences are not divided into tactics.",
         "A single tactic is every student's whole work, so it cannot be linked to learning.",
     ),
     Rule(
-        Conditions(ANY, "no scores", ANY, ANY, ANY, ANY, "no"),
+        Conditions(link="no scores", stable="no"),
         "not replicated",
         "none",
         "These tactics do not replicate.",
         "Other students would give other tactics, so read these as one of several ways to sort the sequences.",
     ),
     Rule(
-        Conditions(ANY, "no scores", ANY, ANY, ANY, ANY, ANY),
+        Conditions(link="no scores"),
         "explored",
         "none",
         "These tactics describe how the students worked.",
         "Without scores, nothing can be said about learning.",
     ),
     Rule(
-        Conditions(ANY, "no", "yes", ANY, ANY, ANY, ANY),
+        Conditions(link="no", work="yes"),
         "work",
         "none",
         "These data show no reliable link between tactics and {outcome}, beyond the amount of work.",
         "Students who did more had {work} {outcome}; among those who did as much, how they worked told nothing sure.",
     ),
     Rule(
-        Conditions(ANY, "no", "no", ANY, "yes", "better", ANY),
+        Conditions(link="no", predicts="yes", counting="better"),
         "conflict",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
         "The tactics did predict new students, but a link this strong is too common by chance to rely on.",
     ),
     Rule(
-        Conditions(ANY, "no", "no", ANY, ANY, ANY, ANY),
+        Conditions(link="no"),
         "no link",
         "none",
         "These data show no reliable link between tactics and {outcome}.",
-        "Shuffling the scores among the students gives a link as strong too often.",
+        "Scrambled scores give a link as strong too often.",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, "no", ANY, ANY, ANY),
+        Conditions(link="rivalled"),
+        "confounded",
+        "caution",
+        "Tactics seem linked to {outcome}, but that may only reflect {rivals}.",
+        "Once that is allowed for, the link could be chance.",
+    ),
+    Rule(
+        Conditions(pre_test="no"),
         "prior knowledge",
         "caution",
         "Tactics are linked to {outcome}, but that may only reflect what students already knew.",
-        "The link holds up in at most one of the two ways of allowing for the pre-test.",
+        "The link does not hold up in every way of allowing for the pre-test.",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, ANY, "no", ANY, ANY),
+        Conditions(work="inseparable"),
+        "inseparable",
+        "caution",
+        "Tactics are linked to {outcome}, but cannot be told apart from the {measure} they take.",
+        "Some tactics take more than others, and either may be what matters. {explained}",
+    ),
+    Rule(
+        Conditions(predicts="no"),
         "no prediction",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not predict new students.",
-        "The link is unlikely to be chance, yet for students with hidden scores, the average was a better guess.",
+        "The link is unlikely to be chance, yet with the scores hidden, tactics added nothing to the amount of work.",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, ANY, "yes", "worse", ANY),
+        Conditions(counting="worse"),
         "counting wins",
         "caution",
         "Tactics are linked to {outcome}, but simply counting {counted} predicts it better.",
-        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
+        "{explained}",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, ANY, "yes", ANY, "no"),
+        Conditions(stable="no"),
         "unstable",
         "caution",
         "How students worked is linked to {outcome}, but these tactics do not replicate.",
-        "For new students, tactics explain {r2} of the differences, and simply counting {counted} {counting_r2}.",
+        "{explained}",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, ANY, "yes", "cannot tell", "yes"),
+        Conditions(counting="cannot tell"),
         "counting ties",
         "finding",
         "Tactics are linked to {outcome}, though simply counting {counted} may predict it as well.",
-        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}; the gap may be luck.",
+        "{explained}",
     ),
     Rule(
-        Conditions(ANY, "yes", ANY, ANY, "yes", "better", "yes"),
+        Conditions(counting="better"),
         "tactics win",
         "finding",
-        "Tactics are linked to {outcome}, and predict it better than simply counting {counted}.",
-        "For new students, tactics explain {r2} of the differences, and counting {counting_r2}.",
+        "Tactics are linked to {outcome}, and tell more than simply counting {counted}.",
+        "{explained}",
     ),
 )
 
@@ -138,10 +167,10 @@ def conditions_of(evidence: Evidence, tactics: str) -> Conditions:
         return Conditions(tactics, "no scores", "no", "none", "no", "cannot tell", stable)
     return Conditions(
         tactics,
-        _yes(chance.p <= ALPHA),
-        _yes(chance.work_p is not None and chance.work_p <= ALPHA),
+        "no" if chance.p > ALPHA else "yes" if evidence.has_link else "rivalled",
+        "inseparable" if chance.inseparable_from else _yes(chance.work_p is not None and chance.work_p <= ALPHA),
         "none" if evidence.pre_test is None else _yes(evidence.pre_test.agree),
-        _yes(new.r2 > 0),
+        _yes(new.predicts),
         new.against_counting,
         stable,
     )
@@ -151,18 +180,24 @@ def rule_for(conditions: Conditions) -> Rule:
     return next(rule for rule in VERDICTS if all(w in (ANY, a) for w, a in zip(rule.when, conditions, strict=True)))
 
 
-def verdict(evidence: Evidence, tactics: str, outcome_name: str, has_hints: bool) -> Verdict:
-    conditions, chance, new = conditions_of(evidence, tactics), evidence.chance, evidence.new_students
-    rule = rule_for(conditions)
-    words = {"outcome": outcome_name, "counted": "hints and attempts" if has_hints else "actions"}
+def verdict(evidence: Evidence, conditions: Conditions, students: Students, has_hints: bool) -> Verdict:
+    chance, new, rule = evidence.chance, evidence.new_students, rule_for(conditions)
+    words = {"counted": "hints and attempts" if has_hints else "actions"}
     if chance and new:
-        words |= {"work": "higher" if (chance.work_r or 0) > 0 else "lower"}
-        words |= {"r2": _percent(new.r2), "counting_r2": _percent(new.counting_r2)}
-    if tactics != "several":
-        closing = "Another level, or finer action labels, may show differences that these sequences hide."
+        words |= {
+            "outcome": students.outcomes[0].name,
+            "work": "higher" if (chance.work_r or 0) > 0 else "lower",
+            "measure": chance.inseparable_from or "",
+            "rivals": rival_names(evidence.standing_rivals),
+            "explained": explained(new),
+        }
+    if conditions.tactics != "several":
+        closing = ["Another level, or finer action labels, may show differences that these sequences hide."]
     else:
-        closing = _missed(evidence) if conditions.link == "no" else _caveat(evidence, conditions)
-    return Verdict(rule.key, rule.tone, rule.headline.format_map(words), f"{rule.detail.format_map(words)} {closing}")
+        closing = [_missed(evidence) if conditions.link == "no" else _caveat(evidence, conditions)]
+        closing += [held_equal(evidence, students)] if chance else []
+    text = " ".join([rule.detail.format_map(words), *closing])
+    return Verdict(rule.key, rule.tone, rule.headline.format_map(words), text)
 
 
 def _missed(evidence: Evidence) -> str:
@@ -170,7 +205,7 @@ def _missed(evidence: Evidence) -> str:
     students, detectable = apa.counted(evidence.chance.students, "student"), evidence.chance.detectable_r2
     if detectable is None:
         return f"With these {students}, even a very strong link could have been missed."
-    return f"With {students}, a link explaining under {_percent(detectable)} of the differences could have been missed."
+    return f"With {students}, tactics that explain under {percent(detectable)} of the differences could be missed."
 
 
 def _caveat(evidence: Evidence, conditions: Conditions) -> str:
@@ -185,7 +220,3 @@ def _caveat(evidence: Evidence, conditions: Conditions) -> str:
 
 def _yes(condition: bool) -> str:
     return "yes" if condition else "no"
-
-
-def _percent(r2: float) -> str:
-    return "none" if r2 <= 0 else f"{r2:.0%}" if r2 >= 0.01 else f"{r2:.1%}"

@@ -8,7 +8,8 @@ import pytest
 from core.analysis.ask import ask
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import checks, verdict_of
+from core.answers.checks import checks
+from core.answers.verdict import verdict_of
 from core.answers.choice import about_the_choice
 from core.answers.links import links_of
 from core.answers.splits import splits_of

@@ -8,7 +8,7 @@ import pytest
 
 from core.analysis.ask import ask
 from core.analysis.run import analyze
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.answers.links import links_of
 from core.answers.ranking import outcomes_table
 from core.data.recipe import Filter, Recipe

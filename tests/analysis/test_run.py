@@ -6,7 +6,7 @@ import pytest
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.students import Outcome
 from core.jobs import Job, Stopped
 from core.search.model import SearchSettings

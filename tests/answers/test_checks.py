@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core.analysis.run import analyze
-from core.answers.checks import NO_VERDICT, checks, could_have_missed, standing
+from core.answers.checks import checks, could_have_missed
+from core.answers.verdict import NO_VERDICT, standing
 from core.evidence.model import Evidence, PreTest
 from core.search.model import Replication
 from core.simulate.students import World, simulate

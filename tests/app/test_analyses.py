@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from app.figures import export
 from app.support.theme import TACTIC_COLOURS
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.tactics.tactics import TacticNote
 from tests.app.user import cells, options, typing
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.dialogs.apply import ApplyDialog
 from core.analysis.run import analyze
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.recipe import Recipe
 from core.reading.load import load
 from core.study.file import open_study

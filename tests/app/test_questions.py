@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from core.analysis.run import analyze
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from tests.app.user import cells, named, options, typing
 
 

@@ -15,7 +15,7 @@ from app.report.write import write_report
 from app.support.worker import Worker
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.actions import ActionType
 from core.data.check import DataCheck, StudentList
 from core.data.remarks import Remark

@@ -12,7 +12,8 @@ from app.figures.marks import Mark
 from app.state.edits import TacticPlace, write_note
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import QUESTIONS, verdict_of
+from core.answers.checks import QUESTIONS
+from core.answers.verdict import verdict_of
 from core.data.actions import Labels
 from core.data.students import Grouping, Students
 from core.evidence.model import Evidence

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
 
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.simulate.students import World, simulate
 from core.study.file import open_study
 from tests.app.user import LEFT, cells, ticking, typing

@@ -11,7 +11,7 @@ from app.dialogs.about import About
 from app.dialogs.manual import pages
 from app.state.stages import STAGES
 from app.support.paths import MANUAL
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.explore.selection import Selection
 
 LEFT = Qt.MouseButton.LeftButton

@@ -15,7 +15,7 @@ from app.cli.main import main
 from core import __version__
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.recipe import Filter, Recipe
 from core.errors import InputError
 from core.reading.load import load

@@ -6,7 +6,7 @@ from scipy.stats import pearsonr
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.actions import Labels
 from core.data.students import Outcome
 from core.evidence import chance as chance_module

@@ -4,7 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.answers.links import links_of
 from core.answers.regression import regression_of
 from core.hmm.cluster import strict_cluster

@@ -13,7 +13,7 @@ import pytest
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.data.recipe import Recipe
 from core.errors import InputError
 from core.hmm.model import Collection

@@ -13,7 +13,8 @@ import pytest
 from core import __version__
 from core.analysis.ask import answered, moved_to
 from core.analysis.run import analyze
-from core.answers.checks import checks, standing
+from core.answers.checks import checks
+from core.answers.verdict import standing
 from core.answers.links import links_of
 from core.checksum import checksum
 from core.jobs import Job

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from core.answers.checks import verdict_of
+from core.answers.verdict import verdict_of
 from core.study.file import open_study
 from tests.support import run, summary
 

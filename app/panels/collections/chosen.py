@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.figures.of_answers import figure_of
-from app.figures.scatter import PredictedActual
+from app.figures.scatter import prediction_figure
 from app.figures.splits import Splits
 from app.figures.view import FigureView
 from app.panels.panel import Panel
@@ -31,6 +31,7 @@ def _answers(analysis: Analysis) -> tuple[LinkAnswer, RegressionAnswer | None, S
     tactics = analysis.tactics()
     for step in tactics.search.ladder:  # named here, so that no tooltip has to wait for that
         analysis.tactics(step)
+    _ = tactics.forecast  # fitted here, off the window's thread
     return links_of(tactics), regression_of(tactics), splits_of(tactics, analysis.tactics)
 
 
@@ -99,6 +100,4 @@ class ChosenView(QWidget):
         if self.part.value() and fit.test_predicted is not None:
             predicted, whose = fit.test_predicted, "from the last 20% of each student’s work"
         students = fit.tactics.sequences.students
-        self.picture.show_figure(
-            PredictedActual(students, fit.outcome, predicted, whose, simulated=fit.tactics.simulated)
-        )
+        self.picture.show_figure(prediction_figure(students, fit.outcome, predicted, whose, fit.tactics.simulated))

@@ -12,8 +12,9 @@ from app.widgets.controls import button
 from app.widgets.layout import STRETCH, clear, row
 from app.widgets.results import ResultCard, tile
 from app.widgets.text import Tone, badge, label, set_tone
-from core.answers.checks import NO_VERDICT, CheckResult, Status
+from core.answers.checks import CheckResult, Status
 from core.answers.ranking import sweep_table
+from core.answers.verdict import NO_VERDICT
 from core.evidence.model import SweepRow
 from core.sequences.alphabet import Coding
 from core.tactics.tactics import Tactics
@@ -37,20 +38,22 @@ class VerdictCard(Card):
     def __init__(self) -> None:
         self.badge, self.about = badge(""), label(role="caption")
         self.headline, self.text = label(role="title", wrap=True), label(wrap=True)
-        self.buttons = row()
-        super().__init__("", row(self.badge, self.about, STRETCH), self.headline, self.text, self.buttons)
+        self.answer, self.buttons = label(role="strong", wrap=True), row()
+        super().__init__("", row(self.badge, self.about, STRETCH), self.headline, self.answer, self.text, self.buttons)
         self.setAccessibleName("Verdict")
-        for words in (self.headline, self.text):
+        for words in (self.headline, self.answer, self.text):
             words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
-    def show_verdict(self, verdict: Verdict, about: str) -> None:
+    def show_verdict(self, verdict: Verdict, about: str, answer: str) -> None:
         kind, tone = TONES[verdict.tone]
         self.badge.setText("No verdict" if verdict.key == NO_VERDICT else kind)
         set_tone(self.badge, tone)
         self.about.setText(about)
         self.headline.setText(verdict.headline)
+        self.answer.setText(answer)
+        self.answer.setVisible(bool(answer))
         self.text.setText(verdict.text)
-        self.setAccessibleDescription(f"{verdict.headline} {verdict.text}")
+        self.setAccessibleDescription(f"{verdict.headline} {answer} {verdict.text}")
 
 
 class CheckCard(Card):

@@ -1,4 +1,4 @@
-"""Where a search ends: the verdict, then the checks behind it."""
+"""Where a search ends: the verdict and each tactic's link, then the checks behind it."""
 
 from dataclasses import replace
 
@@ -10,15 +10,16 @@ from app.panels.findings.outcome import OutcomePicker
 from app.panels.panel import Panel
 from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
-from app.widgets.layout import STRETCH, column, holder, row, scrolling
+from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.results import ResultCard, by_tactic, lay_out_now
 from app.widgets.text import label, tooltip
 from core.analysis.model import Search
 from core.analysis.settings import default_sweep
-from core.answers.checks import NO_VERDICT, QUESTIONS, checks, could_have_missed, scope, standing, verdict_of
+from core.answers.checks import QUESTIONS, checks, could_have_missed
 from core.answers.choice import about_the_choice
 from core.answers.links import LinkAnswer, links_of
 from core.answers.ranking import outcomes_table
+from core.answers.verdict import NO_VERDICT, scope, standing, verdict_of
 from core.explore.selection import Selection
 from core.sequences.alphabet import Coding
 from core.tactics.tactics import Tactics
@@ -55,7 +56,7 @@ class FindingsPanel(Panel):
         )
         grid = QGridLayout()
         grid.setSpacing(12)
-        for place, card in enumerate([*self.checks.values(), holder(column(self.missed, self.no_sweep, spacing=12))]):
+        for place, card in enumerate([*self.checks.values(), self.missed, self.no_sweep]):
             grid.addWidget(card, *divmod(place, 2))
             grid.setColumnStretch(place % 2, 1)
         for check in self.checks.values():
@@ -68,8 +69,8 @@ class FindingsPanel(Panel):
         self.sweep.adopted.connect(self._adopt)
         self.sweep.picture.activated.connect(self._follow)
 
-        above = self.verdict, self.choice, self.notes
-        self.page = scrolling(column(*above, grid, self.links, self.outcomes, self.sweep, STRETCH, spacing=12))
+        above = self.verdict, self.links, self.notes, self.choice
+        self.page = scrolling(column(*above, grid, self.outcomes, self.sweep, STRETCH, spacing=12))
         self.body.addWidget(self.page)
         self.outcome.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))  # to the new verdict
         self.page.hide()  # until it is filled
@@ -88,7 +89,7 @@ class FindingsPanel(Panel):
             assert analysis.search
             tactics = analysis.tactics(analysis.search.leader)
             # While the checks run, links would be read without the verdict that qualifies them.
-            links = links_of(tactics) if tactics.outcome and len(tactics) > 1 and not running else None
+            links = links_of(tactics) if len(tactics) > 1 and not running else None
             return tactics, links, about_the_choice(tactics)
 
         self.compute(work, self._show)
@@ -96,7 +97,7 @@ class FindingsPanel(Panel):
     def _show(self, found: tuple[Tactics, LinkAnswer | None, list[str]]) -> None:
         (tactics, links, about), running = found, self.session.running
         self._search = tactics.search
-        self._show_verdict(tactics.search, running)
+        self._show_verdict(tactics.search, running, links.summary if links else "")
         self.choice.setVisible(bool(about))
         self.choice_text.setText(" ".join(about))
         self._show_checks(tactics, running)
@@ -111,9 +112,9 @@ class FindingsPanel(Panel):
         self.page.show()
         lay_out_now(self.page.widget())
 
-    def _show_verdict(self, search: Search, running: bool) -> None:
+    def _show_verdict(self, search: Search, running: bool, answer: str) -> None:
         verdict = standing(search, running)
-        self.verdict.show_verdict(verdict, scope(search))
+        self.verdict.show_verdict(verdict, scope(search), answer)
         unchecked = verdict.key == NO_VERDICT and not running
         self.run_checks.setVisible(unchecked)
         self.see_tactics.setVisible(not unchecked)

@@ -19,7 +19,6 @@ from app.widgets.text import Tone, badge, label, set_tone, tooltip
 from core import apa
 from core.answers.choice import flag_text
 from core.answers.links import LinkAnswer
-from core.evidence.model import ALPHA
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactics
 from core.wording import glossary
@@ -110,17 +109,13 @@ class _Fact:
 
 
 def _link(links: LinkAnswer, index: int) -> tuple[str, Tone, str]:
-    link, outcome, text = links.links[index], links.outcome_name, links.sentence(index)
+    link, text = links.links[index], links.sentence(index)
     if math.isnan(link.effect):
         return "Link unknown", "info", text
-    if link.p is None:
-        return "Link not tested", "info", text
-    numbers = f"95% CI {glossary.LINK_INTERVAL.text(link.interval)}, {glossary.LINK_P.phrase(link.p)}"
-    sentence = f"{text.removesuffix('.')} ({numbers})."
-    if link.p > ALPHA:
-        return "No clear link", "info", sentence
+    if not link.is_claimed:
+        return "Link not tested" if link.p is None else "No clear link", "info", text
     # Higher is not always better, so neither direction is coloured as good.
-    return f"↑ Goes with higher {outcome}" if link.effect > 0 else f"↓ Goes with lower {outcome}", "info", sentence
+    return f"{'↑' if link.effect > 0 else '↓'} Goes with {links.goes_with(link.effect)}", "info", text
 
 
 def _replication(tactics: Tactics, index: int) -> tuple[str, Tone, str]:
