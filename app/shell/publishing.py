@@ -29,7 +29,6 @@ _TABLES = (
 )
 
 
-
 class Publishing:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session

@@ -53,7 +53,7 @@ def checks(leader: Tactics, running: bool = False) -> tuple[CheckResult, ...]:
         done.append(_replication(evidence.replication, leader))
     if outcome and evidence.chance:
         done.append(_chance(evidence.chance, outcome.name, search))
-    if evidence.chance and evidence.chance.work_held:
+    if outcome and evidence.chance and evidence.chance.work_held:
         done.append(_rivals(evidence, evidence.chance, search.dataset.students))
     if evidence.new_students:
         done += [

@@ -33,7 +33,8 @@ class Outcome:
     def two_values(self) -> tuple[float, float] | None:
         """The lower and the higher, if it has just two. Every model then reads them as 0 and 1."""
         known = np.unique(self.values[np.isfinite(self.values)])
-        return (float(known[0]), float(known[1])) if len(known) == 2 else None
+        is_two = len(known) == 2 and np.ptp(known) > 1e-12 * np.abs(known).max()
+        return (float(known[0]), float(known[1])) if is_two else None
 
     @property
     def held_equal(self) -> dict[str, np.ndarray]:

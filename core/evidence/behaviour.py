@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from core.data.actions import ATTEMPT, Actions
+from core.data.actions import Actions
 from core.search.coded_log import CodedLog
 from core.sequences.cut import whole_sequences
 from core.stats.predictor import as_shares
@@ -17,7 +17,7 @@ MOST_PAIRS = 100  # the commonest
 class Behaviour:
     """Arrays have a row per student of the log."""
 
-    work: np.ndarray
+    work: np.ndarray  # the main measure of it, and then any other
     counts: np.ndarray  # of each symbol
     right: np.ndarray  # the share of steps right at once; NaN where the log cannot say
     pairs: np.ndarray  # the square root of each pair's share, so that rare pairs count too
@@ -45,7 +45,8 @@ class Behaviour:
         """With each student's mix of `tactics`."""
         shares = as_shares(self.counts)
         return {
-            "work": self.work,
+            "work": self.work[:, :1],
+            "more work": self.work[:, 1:],
             "shares": shares,
             "even shares": shares,
             "totals": self.counts,
@@ -67,11 +68,14 @@ def right_at_once(actions: Actions) -> np.ndarray:
     """
     students, shares = len(actions.students), np.full((len(actions.students), 2), np.nan)
     first = np.arange(len(actions)) if actions.correct is None else np.flatnonzero(actions.correct >= 0)
-    if actions.levels[0] in ("step", "problem") and (ATTEMPT in actions.types or actions.correct is not None):
+    if actions.levels[0] in ("step", "problem"):
         steps = whole_sequences(actions, actions.levels[0])
         first = steps.values[steps.offsets[:-1]]
-        is_attempt = np.array([kind.name.endswith(ATTEMPT.name) for kind in actions.types])[actions.type[first]]
-        shares[:, 0] = _mean_by(actions.student[first], is_attempt & (steps.lengths == 1), students)
+        # Whatever a log calls an attempt, it is what steps usually end with.
+        attempt = np.bincount(actions.type[steps.values[steps.offsets[1:] - 1]], minlength=1).argmax()
+        shares[:, 0] = _mean_by(
+            actions.student[first], (actions.type[first] == attempt) & (steps.lengths == 1), students
+        )
     if actions.correct is not None:
         shares[:, 1] = _mean_by(actions.student[first], actions.correct[first] == 1, students)
     return shares

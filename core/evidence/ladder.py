@@ -1,6 +1,6 @@
 """Predictions from more and more of what students did: work, then counts, then tactics, then pairs of actions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -18,6 +18,7 @@ TRIED: dict[Step, tuple[tuple[str, ...], ...]] = {
     "combined": (("tactics",), ("tactics", "shares"), ("tactics", "right")),
     "best": (("pairs",), ("pairs", "tactics", "even shares")),
 }
+WORK = ("work", "more work")
 STANDARDISED = ("even shares", "totals")  # where a rare symbol counts as much as a common one
 LEAST_SPREAD = 0.05  # of the widest column's; a symbol that hardly anyone uses would be blown up
 
@@ -32,12 +33,14 @@ class PredictionLadder:
         self._design, self._x = design, np.column_stack(list(known.values()))
         self._scale = np.concatenate(list(scales.values()))
         ridge = Ridge(design, {name: block * scales[name] for name, block in known.items()})
-        self._fits: dict[Step, RidgeFit] = {"work": ridge.fit({"work": 1})}
+        measures = [name for name in WORK if known[name].size]
+        # One at a time: sequences and actions together would tell how long a student's sequences are, which is no work.
+        self._fits: dict[Step, RidgeFit] = {"work": averaged([ridge.fit({name: 1}) for name in measures])}
         for step, tried in TRIED.items():
             there = [names for names in tried if all(known[name].std(axis=0).any() for name in names)]
             parts = WORK_PARTS[:2] if step == "best" else WORK_PARTS
-            blends = [dict.fromkeys(each, (1 - part) / len(each)) | {"work": part} for each in there for part in parts]
-            self._fits[step] = averaged([ridge.fit(blend) for blend in blends or [{"work": 1}]])
+            blends = [_shared(each, 1 - part) | _shared(measures, part) for each in there for part in parts]
+            self._fits[step] = averaged([ridge.fit(blend) for blend in blends or [_shared(measures, 1)]])
 
     def predictor(self, step: Step) -> Predictor:
         """Of all the blocks' columns. The best one is logistic if the outcome has two values."""
@@ -49,6 +52,10 @@ class PredictionLadder:
         slopes, usual = logistic_ridge(self._design, self._x * self._scale, fit)
         slopes[: len(self._scale)] *= self._scale
         return replace(linear, coefficients=slopes, intercept=float(usual - linear.means @ slopes), logistic=True)
+
+
+def _shared(names: Sequence[str], part: float) -> dict[str, float]:
+    return dict.fromkeys(names, part / len(names))
 
 
 def _filled(block: np.ndarray) -> np.ndarray:

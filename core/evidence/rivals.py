@@ -52,7 +52,9 @@ class Dropout:
         """The design without as much of the link as dropping out could have made, where `unscored` is known."""
         design, staying = self._design, self._design.unit_residual(self._staying[self._design.rows])
         most = selection_bias(self._r, self._part) * np.linalg.norm(design.y_residual)
-        return replace(design, y=design.y - np.clip(staying @ design.y, -most, most) * staying)
+        # If low scorers leave, those who stay despite working like leavers score high, which is a negative link. A
+        # positive one takes high scorers leaving, which is rarer, and so is allowed half as much.
+        return replace(design, y=design.y - np.clip(staying @ design.y, -most, most / 2) * staying)
 
 
 def selection_bias(r: float, stayed: float) -> float:

@@ -54,6 +54,8 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
 
     chosen = _chosen(recipe, "either", *tables)
     taken = {**dict(recipe.columns), **filled, "covariate": (), "extra": ()}
+    # The school in a key of school and number is still where the student was taught.
+    taken |= {key: () for key in ("student", "score-student") if len(taken.get(key, ())) > 1}
     for role in roles_in("either"):
         filled[role.name] = chosen.get(role.name, _usual("either", SideBySide(tables), taken)[role.name])
     recipe = replace(recipe, scores=tuple(sheet.source for sheet in sheets)).with_roles(filled)

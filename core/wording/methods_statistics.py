@@ -12,7 +12,7 @@ MEANINGS = {"gain": " (post-test minus pre-test)", "normalized": " ((post − pr
 RIVAL_TESTS = {
     "groups": "with {names} held equal",
     "problems": "on tactic use centred within each problem",
-    "dropout": "after removing the largest correlation that selective dropout could induce under a normal model",
+    "dropout": "after removing the correlation that selective dropout could induce under a normal model",
 }
 
 

@@ -9,10 +9,10 @@ from core.analysis.ask import ask
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.answers.checks import checks
-from core.answers.verdict import verdict_of
 from core.answers.choice import about_the_choice
 from core.answers.links import links_of
 from core.answers.splits import splits_of
+from core.answers.verdict import verdict_of
 from core.data.students import Outcome
 from core.evidence.model import ALPHA
 from core.jobs import Job
@@ -21,7 +21,7 @@ from core.simulate.students import World, simulate
 from core.study.model import Study
 from core.tactics.tactics import Tactics
 from core.wording.methods import methods_paragraph
-from tests.support import asked, leading, plain, reopened, with_outcomes
+from tests.support import asked, leading, plain, reopened, with_evidence, with_outcomes
 
 
 def adopting(search, tactics):
@@ -46,9 +46,9 @@ def test_adopting_the_recommended_collection_is_no_choice(small_search):
 
 
 def test_links_of_a_picked_collection_allow_for_every_tactic_on_offer(small_search):
-    unpicked = links_of(leading(small_search)).links
-    picked = links_of(Tactics(adopting(small_search, 2), small_search.leader)).links
-    on_offer = sum(len(each.collection) for each in small_search.candidates)
+    usual, adopted = (with_evidence(each, chance=None) for each in (small_search, adopting(small_search, 2)))
+    unpicked, picked = (links_of(Tactics(each, small_search.leader)).links for each in (usual, adopted))
+    on_offer = 1 + sum(range(3, 9))  # one tactic has no link, and two have one between them
     assert [link.p for link in picked] == pytest.approx([min(1, link.p * on_offer / 4) for link in unpicked])
 
 

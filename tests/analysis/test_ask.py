@@ -8,17 +8,17 @@ import pytest
 
 from core.analysis.ask import ask
 from core.analysis.run import analyze
-from core.answers.verdict import verdict_of
 from core.answers.links import links_of
 from core.answers.ranking import outcomes_table
+from core.answers.verdict import verdict_of
 from core.data.recipe import Filter, Recipe
 from core.data.students import Outcome
-from core.evidence import chance
 from core.jobs import Job
 from core.reading.again import read_again
 from core.reading.load import load
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
+from core.stats import sign_flips
 from core.study.model import Study
 from core.wording.methods import methods_paragraph
 from tests.support import QUICK, asked, leading, plain, reopened, with_outcomes
@@ -137,7 +137,9 @@ def test_a_copy_of_an_analysis_goes_on_paying_for_its_outcomes(searches):
 
 
 def test_four_outcomes_of_noise_give_a_link_one_time_in_twenty(searches, monkeypatch):
-    monkeypatch.setattr(chance, "SHUFFLES", 399)
+    monkeypatch.setattr(sign_flips, "FLIPS", 399)
+    monkeypatch.setattr("core.analysis.findings._new_students", lambda *_: None)
+    monkeypatch.setattr("core.analysis.link_checks.detectable_r2", lambda *_: None)
     search, rng, alone, corrected = searches["recommended"], np.random.default_rng(0), [], []
     search = replace(search, findings=replace(search.findings, outcomes=()))
     for _ in range(100):

@@ -23,7 +23,9 @@ def checked(search, running=False, **changes):
 def test_prediction_is_not_credited_where_the_link_could_be_chance(small_search, p, chance, new):
     evidence = small_search.evidence
     found = checked(
-        small_search, chance=replace(evidence.chance, p=p), new_students=replace(evidence.new_students, r2=0.3)
+        small_search,
+        chance=replace(evidence.chance, p=p),
+        new_students=replace(evidence.new_students, r2=0.3, work_r2=0),
     )
     assert (found["chance"].status, found["new_students"].status) == (chance, new)
 
@@ -44,16 +46,17 @@ def test_the_amount_of_work_is_worded_by_its_sign_and_test(small_search, r, p, w
 
 
 @pytest.mark.parametrize(
-    ("gain", "post", "status", "words"),
+    ("pre_test", "status", "words"),
     [
-        (0.01, 0.01, "passed", "both"),
-        (0.01, 0.30, "failed", "shows in plain gain, but not"),
-        (0.30, 0.01, "failed", "but not in plain gain"),
-        (0.30, 0.30, "unclear", "No reliable link"),
+        (PreTest(0.01, 0.01, 0.01), "passed", "unlikely"),
+        (PreTest(0.01, 0.30, 0.01), "failed", "not surely show in the post-test"),
+        (PreTest(0.30, 0.01, 0.01), "failed", "not surely show in plain gain"),
+        (PreTest(0.01, 0.01, 0.30), "failed", "not surely show in who rose"),
+        (PreTest(0.01, 0.01, 0.01, same_way=False), "failed", "Which tactics look good depends"),
     ],
 )
-def test_prior_knowledge_is_ruled_out_only_if_both_tests_agree(small_search, gain, post, status, words):
-    check = checked(small_search, pre_test=PreTest(gain, post))["pre_test"]
+def test_prior_knowledge_is_ruled_out_only_if_all_tests_agree(small_search, pre_test, status, words):
+    check = checked(small_search, pre_test=pre_test)["pre_test"]
     assert check.status == status
     assert words in check.text
 
@@ -86,7 +89,7 @@ def test_replication_in_a_small_class_comes_with_a_caution(small_search):
 def test_an_unfinished_analysis_says_why_it_has_no_verdict(small_search):
     findings = replace(small_search.findings, evidence=Evidence(chance=small_search.evidence.chance), finished=False)
     partial = replace(small_search, findings=findings)
-    assert [check.status for check in checked(partial, running=True).values()] == ["passed"] + ["waiting"] * 4
+    assert [check.status for check in checked(partial, running=True).values()] == ["passed"] * 2 + ["waiting"] * 4
     assert "stopped" in checked(partial)["counting"].text
     assert standing(partial).key == NO_VERDICT
     assert "stopped" in standing(partial).headline

@@ -2,22 +2,29 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
+from core import apa
 from core.answers.regression import regression_of
 from core.tactics.tactics import Tactics
 from tests.support import asked, leading, with_outcomes
 
 
-@pytest.mark.parametrize("which", ["small_search", "published_search"])
-def test_every_candidate_agrees_with_its_statsmodels_regression(which, request):
-    search = request.getfixturevalue(which)
-    for candidate in search.candidates:
-        answer, fit = regression_of(Tactics(search, candidate)), search.fit_of(candidate)
-        assert answer.adjusted_r2 == pytest.approx(fit.adjusted_r2, abs=1e-7)
-        if which == "published_search" and fit.predictor.selected:
+def test_every_published_candidate_shows_the_regression_that_the_search_fitted(published_search):
+    for candidate in published_search.candidates:
+        answer, fit = regression_of(Tactics(published_search, candidate)), published_search.fit_of(candidate)
+        if fit.predictor.selected:
             expected = [fit.predictor.intercept, *fit.predictor.coefficients[list(fit.predictor.selected)]]
-            np.testing.assert_allclose([term.coefficient for term in answer.terms], expected, 1e-6)
-            assert np.corrcoef(answer.test_predicted, search.dataset.outcome.values)[0, 1] == pytest.approx(fit.test_r)
+            np.testing.assert_allclose([term.value for _, term in answer.terms], expected, 1e-6)
+            assert np.corrcoef(answer.test_predicted, answer.outcome.values)[0, 1] == pytest.approx(fit.test_r)
+
+
+def test_adjusted_r2_is_that_of_statsmodels_on_the_shares_and_the_work(small_search):
+    for candidate in small_search.candidates:
+        tactics = Tactics(small_search, candidate)
+        x = np.column_stack([tactics.partition.shares, np.log(tactics.sequences.per_student)])
+        assert tactics.fit.adjusted_r2 == pytest.approx(sm.OLS(tactics.outcome.values, x).fit().rsquared_adj, abs=1e-7)
+        assert f": {apa.bounded(tactics.fit.adjusted_r2)}." in regression_of(tactics).note
 
 
 def test_a_regression_shows_tactics_under_their_names(published_search):

@@ -9,13 +9,16 @@ from core.analysis.settings import Settings
 from core.answers.verdict import verdict_of
 from core.data.actions import Labels
 from core.data.students import Outcome
-from core.evidence import chance as chance_module
-from core.evidence.chance import Pool, chance, shuffle_test
-from core.evidence.folds import folds
+from core.evidence.chance import link_test
+from core.evidence.folds import fold_count, folds
+from core.evidence.pool import Pool
+from core.evidence.power import detectable_r2
+from core.evidence.rivals import selection_bias
 from core.jobs import Job
 from core.search.model import SearchSettings
 from core.search.task import Task
 from core.simulate.students import World, simulate
+from core.stats import sign_flips
 from core.stats.design import design_of
 from tests.support import with_outcomes
 
@@ -28,31 +31,54 @@ def design_for(y, classes=None):
 
 
 def pool_of(shares):
-    return Pool(shares, shares.shape[1], {"actions": np.zeros(len(shares))})
+    return Pool(shares, shares.shape[1], {"sequences": np.zeros(len(shares))})
 
 
-def test_with_one_tactic_the_shuffle_test_is_the_test_of_a_correlation():
+def test_with_one_tactic_the_chance_check_is_the_test_of_a_correlation():
     rng = np.random.default_rng(0)
-    x = rng.normal(size=40)
-    y = 0.3 * x + rng.normal(size=40)
+    x = rng.normal(size=400)
+    y = 0.1 * x + rng.normal(size=400)
     pools, design = [pool_of(x[:, None])], design_for(y)
-    result = chance(design, shuffle_test(pools, design, 0, Job()), 1, 0, Job())
-    assert result.observed == pytest.approx(pearsonr(x, y).statistic ** 2)
-    assert result.p == pytest.approx(pearsonr(x, y).pvalue, abs=0.025)
-    # The textbook figure for 80% power with 40 students is r = .43.
-    assert result.detectable_r2 == pytest.approx(0.43**2, abs=0.04)
+    result = link_test(pools, design, 0, Job())
+    assert result.strengths[0] * (1 + sign_flips.SOFTENING) == pytest.approx(pearsonr(x, y).statistic ** 2)
+    assert result.p[0] == pytest.approx(pearsonr(x, y).pvalue, abs=0.02)
+    # The textbook figure for 80% power with 400 students is r = .14.
+    assert detectable_r2([(pools[0], design)], 0.05, 0) == pytest.approx(0.14**2, abs=0.011)
 
 
-@pytest.mark.parametrize("case", ["plain", "classes", "sweep"])
+@pytest.mark.parametrize("case", ["plain", "classes", "pairs", "sweep", "unequal"])
 def test_noise_is_called_a_link_one_time_in_twenty(case, monkeypatch):
-    monkeypatch.setattr(chance_module, "SHUFFLES", 199)
-    rng, classes, alarms = np.random.default_rng(1), np.arange(36) % 4, []
+    monkeypatch.setattr(sign_flips, "FLIPS", 199)
+    rng, classes, alarms = np.random.default_rng(1), np.arange(36) % {"classes": 4, "pairs": 18}.get(case, 1), []
+    spread = np.where((np.arange(36) < 7) & (case == "unequal"), 3, 1)
     for _ in range(400):
-        shift = 2 * rng.normal(size=(4, 4))[classes] * (case == "classes")
-        pools = [pool_of(rng.normal(size=(36, 3)) + shift[:, :3]) for _ in range(5 if case == "sweep" else 1)]
-        design = design_for(rng.normal(size=36) + shift[:, 3], classes if case == "classes" else None)
-        alarms.append(shuffle_test(pools, design, len(alarms), Job()).p.min() <= 0.05)
+        shift = 2 * rng.normal(size=(18, 4))[classes]
+        pools = [
+            pool_of(spread[:, None] * rng.normal(size=(36, 3)) + shift[:, :3])
+            for _ in range(5 if case == "sweep" else 1)
+        ]
+        design = design_for(spread * rng.normal(size=36) + shift[:, 3], classes)
+        alarms.append(link_test(pools, design, len(alarms), Job()).p.min() <= 0.05)
     assert 0.015 < np.mean(alarms) < 0.08
+
+
+def test_flipped_strengths_are_those_of_outcomes_with_flipped_residuals():
+    rng = np.random.default_rng(2)
+    design = design_for(rng.normal(size=30), np.arange(30) % 3).holding("age", rng.normal(size=30))
+    x = sign_flips.directions(design.residual(rng.normal(size=(30, 4))))
+    signs = 2 * np.random.default_rng([7, 1]).integers(2, size=(30, sign_flips.FLIPS), dtype=bool) - 1
+    flipped = signs * (design.y_residual / np.sqrt(1 - design.leverage))[:, None]
+    ours = sign_flips.flipped_strengths(design, x, 7, Job())
+    np.testing.assert_allclose(ours[1:], sign_flips.strength(design, x, flipped), 1e-3)
+
+
+@pytest.mark.parametrize(("weight", "stayed"), [(0.4, 0.73), (0.6, 0.5), (0.5, 0.95)])
+def test_the_bound_on_dropout_is_what_the_worst_dropout_gives(weight, stayed):
+    one, other = np.random.default_rng(0).normal(size=(2, 200_000))
+    readiness = weight * one + np.sqrt(1 - weight**2) * other
+    stays = readiness > np.quantile(readiness, 1 - stayed)
+    bound = selection_bias(pearsonr(one, stays).statistic, stayed)
+    assert bound == pytest.approx(-pearsonr(one[stays], other[stays]).statistic, abs=0.01)
 
 
 @pytest.mark.parametrize("method", ["recommended", "published"])
@@ -61,13 +87,14 @@ def test_held_out_outcomes_cannot_move_their_predictions(method):
     settings = Settings(search=SearchSettings(method, "adjusted_r2", **QUICK))
     search = analyze(dataset, settings)
     design = design_of(dataset.outcome, dataset.students.classes, search.log.active)
-    held_out = ~folds(Task(search.log, search.log.active, design, settings.search))[2].students
+    count = 5 if method == "published" else fold_count(30)
+    held_out = ~folds(Task(search.log, search.log.active, design, settings.search), count)[2].students
     changed = replace(
         dataset.outcome, values=np.where(held_out, 500 - 9 * dataset.outcome.values, dataset.outcome.values)
     )
     before = search.evidence.new_students
     after = analyze(with_outcomes(dataset, changed), settings).evidence.new_students
-    assert held_out.sum() == 6
+    assert held_out.sum() == 30 / count
     for name in ("predicted", "counted", "reference"):
         np.testing.assert_array_equal(getattr(before, name)[held_out], getattr(after, name)[held_out])
         assert (getattr(before, name)[~held_out] != getattr(after, name)[~held_out]).all()

@@ -121,3 +121,7 @@ def test_a_unit_that_looks_like_the_outcome_is_a_test(unit, is_test, read):
     log = f"student,action,unit\na,hint,Fractions\nb,hint,Fractions\na,attempt,{unit}\n"
     dataset = read(log, "student,Challenge 3 (Real)\na,1\nb,2\n")
     assert len(dataset.actions) == 3 - is_test
+
+
+def test_a_school_in_the_key_is_still_the_class(read):
+    assert classmates(read(SCHOOLS, None, {"student": ("cnt", "schoolid", "student")})) == ["ab", "c", "de"]

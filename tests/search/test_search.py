@@ -4,9 +4,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
-from core.answers.verdict import verdict_of
 from core.answers.links import links_of
 from core.answers.regression import regression_of
+from core.answers.verdict import verdict_of
 from core.hmm.cluster import strict_cluster
 from core.hmm.model import HMM
 from core.hmm.packed import pack

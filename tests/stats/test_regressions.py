@@ -6,7 +6,9 @@ from core.data.actions import Labels
 from core.data.students import Outcome
 from core.errors import InputError
 from core.stats.design import design_of, require_usable
-from core.stats.ridge import ridge
+from core.stats.least_squares import least_squares
+from core.stats.logistic import logistic
+from core.stats.ridge import RATIOS, Ridge, logistic_ridge, ridge
 from core.stats.stepwise import forward_selection
 
 
@@ -69,3 +71,68 @@ def test_an_unusable_outcome_gets_a_plain_message(values, more, message):
     values = np.array(values, float)
     with pytest.raises(InputError, match=message):
         require_usable(design_for(values, **more), Outcome("gain", "column", values))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_absorbed_classes_give_what_statsmodels_does_with_a_column_each(seed):
+    rng = np.random.default_rng(seed)
+    classes, x, age = (
+        rng.permutation(np.arange(40) % rng.integers(1, 12)),
+        rng.normal(size=(40, 3)),
+        rng.normal(size=40),
+    )
+    y = x[:, 0] + classes + rng.normal(size=40) * (1 + np.abs(x[:, 1]))
+    design = design_for(y, Labels(classes, tuple("abcdefghijkl")), covariates=(("age", age),))
+    model = sm.OLS(y, np.column_stack([x, age, classes[:, None] == np.unique(classes)]))
+    contrast = np.pad(rng.normal(size=3), (0, model.exog.shape[1] - 3))
+    fits = model.fit(), model.fit(cov_type="HC3", use_t=True)
+    for robust in (False, True):
+        ours = least_squares(design, x, robust)
+        theirs = max((fit.t_test(contrast) for fit in fits[: 1 + robust]), key=lambda test: test.sd.item())
+        found = ours.estimate(contrast[:3], tests=4)
+        assert (found.value, found.p) == pytest.approx((theirs.effect.item(), min(1, 4 * theirs.pvalue.item())))
+        assert found.interval == pytest.approx(tuple(theirs.conf_int(0.05 / 4)[0]))
+        joint = max(fit.f_test(np.eye(3, len(contrast))).pvalue for fit in fits[: 1 + robust])
+        assert ours.omnibus(3).p == pytest.approx(joint)
+
+
+def test_a_student_who_alone_fixes_a_coefficient_makes_only_that_one_unknowable():
+    rng = np.random.default_rng(0)
+    x, alone = rng.normal(size=30), 1.0 * (np.arange(30) == 0)
+    y = x + 50 * alone + rng.normal(size=30) * (0.2 + 2 * np.abs(x))
+    fit = least_squares(design_for(y), np.column_stack([x, alone]), robust=True)
+    assert (fit.term(1).standard_error, fit.term(1).p, fit.omnibus(2).p) == (np.inf, 1, 1)
+    without = sm.OLS(y[1:], sm.add_constant(x[1:])).fit(cov_type="HC3")
+    assert fit.term(0).standard_error == pytest.approx(without.bse[1])
+
+
+def test_logistic_regression_is_statsmodels_on_much_data_and_finite_on_a_perfect_split():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(5000, 2))
+    y = 1.0 * (x @ [1, -0.5] + rng.logistic(size=5000) > 0.5)
+    ours, theirs = logistic(design_for(y), x), sm.Logit(y, np.column_stack([x, np.ones(5000)])).fit(disp=False)
+    np.testing.assert_allclose(ours.coefficients, theirs.params, atol=0.005)
+    np.testing.assert_allclose([ours.term(place).standard_error for place in range(3)], theirs.bse, 0.01)
+    slopes, _ = logistic_ridge(design_for(y), x, Ridge(design_for(y), {"x": x}).fit({"x": 1}))
+    np.testing.assert_allclose(slopes, theirs.params[:2], atol=0.01)
+    assert logistic(design_for(1.0 * (x[:30, 0] > 0)), x[:30]).term(0).p < 0.05
+
+
+def test_logistic_regression_gives_classes_no_credit():
+    rng = np.random.default_rng(0)
+    classes = np.arange(3000) // 5
+    shift = rng.normal(size=600)[classes]
+    x, y = (shift + rng.normal(size=3000))[:, None], 1.0 * (shift + rng.logistic(size=3000) > 0)
+    assert logistic(design_for(y), x).term(0).value > 0.3
+    assert abs(logistic(design_for(y, Labels(classes, tuple(map(str, range(600))))), x).term(0).value) < 0.1
+
+
+def test_the_evidence_of_a_ridge_is_its_marginal_likelihood():
+    rng = np.random.default_rng(0)
+    blocks = {"one": rng.normal(size=(25, 3)), "other": 10 * rng.normal(size=(25, 40))}
+    design = design_for(blocks["one"][:, 0] + rng.normal(size=25))
+    centred = [block - block.mean(axis=0) for block in blocks.values()]
+    kernel = sum(part * 24 * x @ x.T / np.square(x).sum() for part, x in zip((0.7, 0.3), centred, strict=True))
+    covariances, y = [np.eye(25) + ratio * kernel for ratio in RATIOS.ravel()], design.y_residual
+    likelihoods = [np.linalg.det(each) ** -0.5 * (y @ np.linalg.solve(each, y)) ** -12 for each in covariances]
+    assert Ridge(design, blocks).fit({"one": 0.7, "other": 0.3}).evidence == pytest.approx(np.log(np.mean(likelihoods)))

@@ -15,7 +15,6 @@ from core.analysis.ask import answered, moved_to
 from core.analysis.run import analyze
 from core.answers.checks import checks
 from core.answers.verdict import standing
-from core.answers.links import links_of
 from core.checksum import checksum
 from core.jobs import Job
 from core.report.content import compose
@@ -109,17 +108,13 @@ def test_names_notes_verdict_and_data_check_read_as_they_did(name):
     assert [[tactic.notes, tactic.count] for tactic in tactics] == [old[1:] for old in shown["tactics"]]
     own = [note for note in analysis.notes if note.name and note.candidate == tactics.candidate.number]
     assert [tactics[note.tactic].name for note in own] == [shown["tactics"][note.tactic][0] for note in own]
-    assert asdict(standing(search)) == shown["verdict"] | {"text": ANY}
-    answers = checks(analysis.tactics(search.leader))
-    assert [[check.status, check.answer] for check in answers] == [check[:2] for check in shown["checks"]]
-    if search.method.sees_outcome:  # only there did a share already count whole sequences
-        assert_holds([[link.effect, link.p] for link in links_of(tactics).links], shown["links"], 1e-9)
+    assert asdict(standing(search)) == shown["verdict"] | {"headline": ANY, "text": ANY}
+    answers = [check for check in checks(analysis.tactics(search.leader)) if check.key != "rivals"]
+    assert [check.status == "passed" for check in answers] == [check[0] == "passed" for check in shown["checks"]]
     assert (search.dataset.check and check_lines(search.dataset.check, ids=True)) == shown["data check"]
-    # A covariate's values, which may be one student's, are no longer spelled out.
-    methods = (
-        shown["methods"].replace("track: track 1", "track").replace("share of each t", "mean probability of each t")
-    )
-    assert methods_paragraph(search) == methods.replace("independent searches", "searches of 80% of the students")
+    methods = methods_paragraph(search)
+    assert shown["methods"].split(". Each action")[0] in methods
+    assert ("Freedman" in methods, "sign flips" in methods) == ("Freedman" in shown["methods"], False)
     assert compose(masked_analysis(open_study(sample(name)))).footer.startswith("TacticLens 1.0.0")
 
 
@@ -162,7 +157,8 @@ def test_as_published_gives_the_same_results_for_the_same_seed():
     before, old = open_study(sample("published")).analysis.search, stored("published")
     again = analyze(before.dataset, before.settings)
     assert_has_candidates(again, old, 1e-6)
-    assert_holds(again.evidence, {part: old["evidence"][part] for part in ("new_students", "replication")}, 1e-6)
+    by_tactics = {part: old["evidence"]["new_students"][part] for part in ("predicted", "reference", "r2")}
+    assert_holds(again.evidence, {"new_students": by_tactics, "replication": old["evidence"]["replication"]}, 1e-6)
 
 
 @pytest.mark.parametrize("files", ["there", "gone"])

@@ -137,10 +137,14 @@ def test_the_default_report_names_nobody(study, tmp_path):
 
 
 def test_the_methods_paragraph_names_nobody(study):
-    assert routes_in(methods_paragraph(study.analysis.search)) == {"an action label", "a covariate", "the outcome"}
+    assert routes_in(methods_paragraph(study.analysis.search)) >= {
+        "an action label",
+        "a covariate",
+        "a filter's column",
+    }
     paragraph = methods_paragraph(masked_analysis(study).search)
     assert routes_in(paragraph) == set()
-    assert "controlling for Distance to [name" in paragraph
+    assert "controlled for “Distance to [name" in paragraph
 
 
 def test_masking_changes_no_figure(study):

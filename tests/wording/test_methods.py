@@ -1,7 +1,62 @@
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from core.analysis.run import analyze
+from core.answers.links import links_of
+from core.answers.results import results_paragraph
+from core.answers.sample import describe_sample
+from core.data.recipe import Filter
+from core.study.masking import masked_analysis
+from core.study.model import Analysis, Study
 from core.wording.methods import methods_paragraph
+from core.wording.references import references_in
+from tests.support import QUICK, asked, leading
 
 
 def test_the_methods_paragraph_follows_the_settings(small_search, published_search):
     recommended, published = methods_paragraph(small_search), methods_paragraph(published_search)
     assert all(words in recommended for words in ("24 simulated students", "seed 0", "τ = 6 s", "mixtures", "BIC"))
     assert all(words in published for words in ("Stepwise-HMM-Cluster", "2 to 5", "24 candidate", "adjusted R²"))
+
+
+def test_a_reviewer_is_told_how_the_files_were_read_and_every_test(small_class, read):
+    log = small_class.log.with_columns(pl.col("action").replace({"hint": "Help"}), week=pl.col("step").str.slice(-1))
+    scores = small_class.scores.with_columns(teacher=pl.int_range(pl.len()) % 2)
+    filters = Filter("week", ("7", "8"), keep=False), Filter("student", ("sim-03",), keep=False)
+    dataset = read(log.write_csv(), scores.write_csv(), filters=filters, excluded=("sim-01",))
+    search = analyze(dataset, QUICK)
+    text = methods_paragraph(masked_analysis(Study((Analysis(dataset=dataset, settings=QUICK, search=search),))).search)
+    expected = (
+        "action in “action”",
+        "“Help” as “hint”",
+        "left out where “week” was “7”, “8”",
+        "where “student” was among 1 id",
+        "Students excluded: 1",
+        "within “teacher”",
+        "with “group” held equal",
+        "centred within each problem",
+        "z(post) − 1.1 z(pre)",
+        "HC3",
+        "10-fold",
+        "Holm–Šidák",
+    )
+    assert [words for words in expected if words not in text] == []
+    assert "sim-0" not in text
+    assert len(references_in(text)) == len(set(re.findall(r"[A-Z][\w&. ]+, (?:19|20)\d\d\)", text)))
+
+
+def test_the_results_paragraph_claims_what_the_verdict_does(small_class, small_search):
+    found = results_paragraph(links_of(leading(small_search)))
+    assert all(words in found for words in ("4 tactics", "gain averaged", "went with lower gain (β = -", "95% CI"))
+    noise = asked(small_search, small_class.rescored(replace(small_class.world, r2=0), 1).dataset)
+    found = results_paragraph(links_of(leading(noise)))
+    assert "no reliable link" in found
+    assert "went with" not in found
+
+
+def test_the_sample_is_described(small_search):
+    table, gain = describe_sample(leading(small_search)).table, small_search.dataset.outcome.values
+    assert [row[0] for row in table.rows] == ["Actions", "Sequences", "Minutes", "Pre-test", "Post-test", "Gain"]
+    assert table.rows[-1][1:4] == ["24", f"{gain.mean():.2f}", f"{gain.std(ddof=1):.2f}"]
