@@ -64,13 +64,9 @@ def split_half(log: CodedLog, seed: int, job: Job) -> dict[str, float]:
 
 def whole(dataset: Dataset, coding: Coding, seed: int, job: Job) -> dict[str, float]:
     search = analyze(dataset, Settings(coding, SearchSettings(seed=seed)), job)
-    predictions = search.evidence.new_students
-    assert predictions is not None
     return {
         "reported": reported(search.leader),
         "tactics": len(search.leader.collection),
-        "new-student R²": predictions.r2,
-        "counting": predictions.counting_r2,
     }
 
 

@@ -120,7 +120,8 @@ def _fold_model(search: Search, training: Design, field: Sequence[Candidate], ra
     """Of the candidate that ranks first among the training students."""
     job.check()
     log, method = search.log, search.method
-    fits = {each.number: method.fit_outcome(each, log, training, search.settings.search) for each in field}
+    fitted = training if method.sees_outcome else training.for_prediction
+    fits = {each.number: method.fit_outcome(each, log, fitted, search.settings.search) for each in field}
     best = ranked(field, fits.values(), ranking)[0]
     features = method.training_features(best.collection, log)
     return FoldModel(training, fits[best.number].predictor, features, as_shares(log.use(best.collection).whole))

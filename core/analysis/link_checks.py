@@ -69,7 +69,7 @@ class LinkChecks:
         if pool.expected is not None:
             comparisons.append((pool.within_problems, design))
             rivals.append(Rival("problems", self._p(design, within_problems=True)))
-        dropout = Dropout(pool, design, self._active, self._students.classes)
+        dropout = Dropout(pool, design, self._active)
         if dropout.unscored and dropout.unscored.p <= ALPHA:
             rivals.append(Rival("dropout", self._p(dropout.discounted())))
         detectable = detectable_r2(comparisons, ALPHA / (len(self._pools) * self._tests), self._seed)
@@ -98,5 +98,7 @@ class LinkChecks:
         designs = pre_test_designs(outcome, self._students.classes, self._active)
         if not designs:
             return None
-        gain_p, post_p, standing_p = map(self._p, designs)
-        return PreTest(gain_p, post_p, standing_p, point_the_same_way(designs, self._pools[0]))
+        *changes, before = designs
+        gain_p, post_p, standing_p = map(self._p, changes)
+        same_way = point_the_same_way(changes, self._pools[0])
+        return PreTest(gain_p, post_p, standing_p, same_way, float(self.test(before).p[0]))

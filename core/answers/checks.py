@@ -182,7 +182,7 @@ def _pre_test(pre_test: PreTest, has_link: bool) -> CheckResult:
     shown = [way for way, p in zip(ways, pre_test.p_values, strict=False) if p <= ALPHA]
     absent = [way for way in ways[: len(numbers)] if way not in shown]
     if not has_link:
-        return CheckResult("pre_test", "not run", NO_LINK, f"A link would have to show in {listed(ways)}.", numbers)
+        return CheckResult("pre_test", "not run", NO_LINK, f"A link would have to show in {listed(ways[:2])}.", numbers)
     if pre_test.agree:
         text = f"The link shows in {listed(shown)}, so what students knew before is unlikely to explain it."
         return CheckResult("pre_test", "passed", "Unlikely", text, numbers)

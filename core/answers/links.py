@@ -156,7 +156,9 @@ class LinkAnswer(Answer):
 
     def _note(self) -> str:
         if are_kinds_of_student(self.tactics):
-            note = "Each student has one tactic, and each kind of student is compared with all the others. "
+            note = (
+                "Each student has one tactic. Each kind is compared with all other students who are otherwise alike. "
+            )
             note += f"That the kinds differ at all: {omnibus_phrase(self.omnibus)}. " if self.omnibus else ""
         elif self._is_binary:
             note = "An odds ratio is for 10 percentage points more of a tactic in place of the others. "

@@ -9,6 +9,7 @@ from core.search.model import Replication
 from core.sequences.alphabet import Coding
 
 ALPHA = 0.05
+HINT_OF_A_LINK = 0.2  # a p-value
 LEAST_R2 = 0.01  # a smaller R², or gain in R², is never a win, however many students make it sure
 RECURS = 0.7  # the least overlap at which a tactic counts as recurring at another setting
 
@@ -85,10 +86,13 @@ class PreTest:
     post_p: float  # with the pre-test as covariate
     standing_p: float | None = None  # on the change in standing among the students; version 1.0.0 lacked it
     same_way: bool = True  # whether the same tactics look good in all three
+    before_p: float = 0.0  # on the pre-test itself
 
     @property
     def p_values(self) -> tuple[float, ...]:
-        return tuple(p for p in (self.gain_p, self.post_p, self.standing_p) if p is not None)
+        """Those that must pass. Standing is the weakest test, and needless if tactics do not go with the pre-test."""
+        is_needed = self.standing_p is not None and self.before_p <= HINT_OF_A_LINK
+        return self.gain_p, self.post_p, *([self.standing_p or 0] if is_needed else [])
 
     @property
     def agree(self) -> bool:

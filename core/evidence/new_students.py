@@ -33,10 +33,13 @@ def new_students(behaviour: Behaviour, design: Design, folds: Sequence[FoldModel
     def one_fold(fold: FoldModel) -> None:
         job.check()
         training, blocks, nothing = fold.training, behaviour.blocks(fold.mix), np.empty((students, 0))
-        unseen, ladder = design.among(~np.isin(design.rows, training.rows)), PredictionLadder(training, blocks)
+        unseen, ladder = (
+            design.among(~np.isin(design.rows, training.rows)),
+            PredictionLadder(training.for_prediction, blocks),
+        )
         columns = np.column_stack(list(blocks.values()))
         models = {step: (ladder.predictor(step), columns) for step in get_args(Step)}
-        models["blind"] = predictor_of(training, nothing[training.rows], np.empty(0), ()), nothing
+        models["blind"] = predictor_of(training.for_prediction, nothing[training.rows], np.empty(0), ()), nothing
         models["tactics"] = fold.predictor, fold.features
         for name, (predictor, x) in models.items():
             predicted[name][unseen.rows] = _predict(predictor, x, training, unseen)

@@ -14,7 +14,7 @@ LESS_RELIABLE = 1.1  # how much more the pre-test's standard score counts, since
 
 
 def pre_test_designs(outcome: Outcome, classes: Labels | None, active: np.ndarray) -> list[Design]:
-    """For plain gain, the post-test with the pre-test as covariate, and the change in standard scores.
+    """For plain gain, the post-test with the pre-test as covariate, the change in standard scores, and the pre-test.
 
     A noisy pre-test fools the second, and a floor or a ceiling the first. There are none without enough of both tests.
     """
@@ -25,7 +25,7 @@ def pre_test_designs(outcome: Outcome, classes: Labels | None, active: np.ndarra
         return []
     before, after = gain.unit_residual(np.column_stack([outcome.pre, outcome.post])[gain.rows]).T
     post = design_of(replace(outcome, kind="post", values=outcome.post), classes, active)
-    return [gain, post, replace(gain, y=after - LESS_RELIABLE * before)]
+    return [gain, post, replace(gain, y=after - LESS_RELIABLE * before), replace(gain, y=before)]
 
 
 def point_the_same_way(designs: Sequence[Design], pool: Pool) -> bool:

@@ -5,7 +5,6 @@ from statistics import NormalDist
 
 import numpy as np
 
-from core.data.actions import Labels
 from core.data.students import Grouping, Outcome, Students
 from core.evidence.model import Unscored
 from core.evidence.pool import Pool
@@ -30,9 +29,9 @@ def within_groups(design: Design, groupings: list[Grouping]) -> Design:
 class Dropout:
     """Whether the students with no outcome work differently, and what link their leaving could have made."""
 
-    def __init__(self, pool: Pool, design: Design, active: np.ndarray, classes: Labels | None) -> None:
+    def __init__(self, pool: Pool, design: Design, active: np.ndarray) -> None:
         scored = np.isin(np.arange(len(active)), design.rows).astype(float)
-        everyone = design_of(Outcome("scored", "column", scored), classes, active)
+        everyone = design_of(Outcome("scored", "column", scored), None, active)  # who is missing often has no class
         self._part, self._design = float(everyone.y.mean()), design
         self.unscored: Unscored | None = None
         shares = pool.leading[:, independent_columns(everyone, pool.leading[everyone.rows])]

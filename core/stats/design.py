@@ -13,6 +13,7 @@ from core.errors import InputError
 GROUP_TERM = ""  # the name of a covariate that stands for a group, and is never shown
 FEWEST_STUDENTS = 8
 FEWEST_DEGREES = 5
+TINY_CLASS = 4  # students, on average
 MOST_TERMS = 20  # a grouping with more values is absorbed like the classes
 
 
@@ -53,6 +54,11 @@ class Design:
         terms = group[:, None] == np.arange(1, len(values))
         names = (*self.covariate_names, *[GROUP_TERM] * terms.shape[1])
         return replace(self, covariates=np.column_stack([self.covariates, terms]), covariate_names=names)
+
+    @property
+    def for_prediction(self) -> "Design":
+        """Without its classes if they are tiny, since fitting within those throws much of the data away."""
+        return replace(self, classes=0 * self.classes) if len(self) < TINY_CLASS * self.class_count else self
 
     @cached_property
     def class_count(self) -> int:

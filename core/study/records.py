@@ -132,7 +132,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     ),
     Rival: _fields(kept="kind p", masked="names"),
     Unscored: _fields(kept="count p"),
-    PreTest: _fields(kept="gain_p post_p standing_p same_way"),
+    PreTest: _fields(kept="gain_p post_p standing_p same_way before_p"),
     NewStudents: _fields(
         kept="r2 counting_r2 difference against_counting auc counting_auc work_r2 combined_r2 best_r2 folds",
         per_student="predicted counted reference",

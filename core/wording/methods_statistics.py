@@ -72,7 +72,8 @@ def _link(evidence: Evidence, chance: Chance) -> Iterator[str]:
     elif evidence.pre_test:
         yield (
             "To count as more than prior knowledge, it had to hold, in the same direction, on gain, on the post-test "
-            f"with the pre-test as covariate, and on z(post) − {LESS_RELIABLE} z(pre)."
+            f"with the pre-test as covariate, and, unless tactics were unrelated to the pre-test (p > .20), on "
+            f"z(post) − {LESS_RELIABLE} z(pre)."
         )
     yield "The weakest link detectable with 80% power was found by simulation."
 

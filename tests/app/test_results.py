@@ -15,7 +15,7 @@ from core.analysis.settings import Settings
 from core.answers.checks import QUESTIONS
 from core.answers.verdict import verdict_of
 from core.data.actions import Labels
-from core.data.students import Grouping, Students
+from core.data.students import Grouping, Outcome, Students
 from core.evidence.model import Evidence
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
@@ -212,3 +212,20 @@ def test_names_appear_everywhere_and_copy_as_text(visit, settle, session, small_
 def test_a_group_column_that_cannot_be_compared_says_so(visit, small_search):
     panel = visit("groups", grouped(small_search, Labels(np.zeros(24, np.int32), ("All",))))
     assert "1 group" in panel.nothing.text.text()
+
+
+def test_findings_opens_with_the_answer_above_one_table(visit, small_search):
+    panel = visit("findings", small_search)
+    assert "goes with higher gain" in panel.verdict.answer.text()
+    assert panel.verdict.y() < panel.links.y() < min(card.y() for card in panel.checks.values())
+    assert panel.links.geometry().bottom() < panel.page.height()
+
+
+def test_pass_and_fail_get_odds_ratios_and_a_roc_curve(visit, small_search):
+    gain = small_search.dataset.outcome.values
+    passed = Outcome("result", "column", 1.0 + (gain > np.median(gain)))
+    panel = visit("findings", asked(small_search, with_outcomes(small_search.dataset, passed)))
+    picture = panel.checks["new_students"].picture
+    assert picture.figure.title.startswith("ROC curve")
+    assert picture.sheet.canvas.all_marks
+    assert "odds of “result” being 2" in panel.verdict.answer.text()
