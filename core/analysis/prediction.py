@@ -36,8 +36,10 @@ def best_forecast(search: Search, collection: Collection, outcome: Outcome) -> F
     blocks = behaviour.blocks(as_shares(search.log.use(collection).whole))
     # Tactics that were chosen for fitting these very outcomes would be given evidence that they have not earned.
     fair = blocks | {"tactics": np.zeros_like(blocks["tactics"])} if search.method.sees_outcome else blocks
-    predictor = PredictionLadder(design_of(outcome, None, search.log.active), fair).predictor("best")
-    return Forecast(predictor, behaviour.pair_codes, np.column_stack(list(blocks.values())))
+    design, columns = design_of(outcome, None, search.log.active), np.column_stack(list(blocks.values()))
+    # In an order of their own, so that a copy with shuffled students predicts the same to the last digit.
+    design = design.among(np.lexsort([*behaviour.counts[design.rows].T, design.y]))
+    return Forecast(PredictionLadder(design, fair).predictor("best"), behaviour.pair_codes, columns)
 
 
 def saved_forecast(tactics: TacticSet, predictor: Predictor, log: CodedLog, actions: Actions) -> Forecast:

@@ -14,6 +14,7 @@ from core.stats.predictor import correlation
 from core.stats.sign_flips import flipped_strengths, p_values
 
 WORK_ALPHA = 0.1  # one-sided; it is lenient, since overlooking an effect of work would give tactics the credit for it
+DECIDED_WORK_ALPHA = 0.01  # where tactics decide most of it, so that holding it equal would hide most links
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,8 @@ def must_hold(measure: Work, pool: Pool, design: Design, outcomes: np.ndarray) -
         return np.ones(outcomes.shape[1], bool)
     r = same_mix.unit_residual(amount) @ same_mix.unit_residual(outcomes)
     overall = np.sign(design.residual(amount) @ outcomes)
-    t = stdtrit(same_mix.degrees - 1, 1 - WORK_ALPHA)
+    left, whole = (np.square(each.residual(amount)).sum() / each.degrees for each in (same_mix, design))
+    t = stdtrit(same_mix.degrees - 1, 1 - (WORK_ALPHA if left > whole / 2 else DECIDED_WORK_ALPHA))
     return overall * r > t / np.sqrt(t**2 + same_mix.degrees - 1)
 
 

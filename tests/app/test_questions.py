@@ -48,21 +48,22 @@ def test_a_role_changed_under_data_gives_the_answers_of_a_fresh_search(no_search
 def test_scores_can_go_and_come_back(no_search, course, files, user):
     user.click(user.tab(user.go("data").scores).remove)
     findings = user.go("findings")
-    assert not findings.links.isVisible()
+    assert findings.links.title.text() == "The tactics"
     user.drop(files["scores"])
     assert user.go("findings").verdict.text.text() == verdict_of(course).text
-    assert findings.links.isVisible()
+    assert "link to gain" in findings.links.title.text()
 
 
-def test_groups_follow_the_column_that_is_picked_and_leave_the_findings_alone(no_search, course, user, session):
+def test_groups_follow_the_column_that_is_picked_and_are_held_equal(no_search, course, user, session):
     panel = user.go("groups")
     user.pick(panel.column, "room")
     assert "Compared with East" in panel.summary.text()
     user.pick(panel.reference, "West")
     assert "Compared with West" in panel.summary.text()
+    assert session.search.evidence.rivals[0].names == ("room", "group")
     user.pick(user.tab(user.go("data").scores).pickers["group"], "group")
     assert "Compared with A" in user.go("groups").summary.text()
-    assert session.search.findings is course.findings
+    assert session.search.evidence.chance.p == course.evidence.chance.p
 
 
 def test_an_outcome_that_cannot_be_used_is_explained_until_another_is_picked(no_search, course, user, session):

@@ -20,6 +20,7 @@ from core.evidence.model import Evidence
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from tests.app.user import cells
+from tests.support import asked, with_outcomes
 
 LEFT = Qt.MouseButton.LeftButton
 QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
@@ -117,7 +118,7 @@ def test_without_scores_the_outcome_views_are_hidden(visit, small_class):
     search = analyze(replace(small_class.dataset, students=Students()), Settings(Coding("student"), QUICK))
     findings = visit("findings", search)
     assert [key for key, card in findings.checks.items() if card.isVisible()] == ["replication"]
-    assert not findings.links.isVisible()
+    assert findings.links.title.text() == "The tactics"
     assert not visit("collections").chosen.regression.isVisible()
     students = visit("students")
     assert not students.tabs.isTabVisible(students.tabs.indexOf(students.outcome))

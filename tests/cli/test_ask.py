@@ -59,11 +59,11 @@ QUESTIONS = {
     "normalized gain": "--outcome normalized --maximum 120",
     "other tests": "--column pre=age --column post=exam",
     "a covariate": "--column covariate=age",
-    "a covariate in words": "--column covariate=arm",
-    "a class": "--column class=teacher",
-    "a group": "--column group=arm",
+    "a covariate in words": "--column covariate=wing",
+    "a class": "--column class=room",
+    "a group": "--column group=wing",
     "no checks": "--column outcome=exam --no-evidence",
-    "all at once": "--column outcome=exam --column covariate=age --column class=teacher --column group=arm",
+    "all at once": "--column outcome=exam --column covariate=age --column class=room --column group=wing",
 }
 
 
@@ -113,22 +113,24 @@ def test_a_corrected_file_of_scores_is_read_again(scores, ask):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("column", "options"), [("condition", ()), ("stream", ("--column", "group=stream"))])
 def test_a_file_of_groups_is_added_and_the_outcome_stays(method, column, options, scores, ask):
-    scores.reverse().select(id="student", **{column: "arm"}).write_csv("groups.csv")
+    scores.reverse().select(id="student", **{column: "wing"}).write_csv("groups.csv")
     analyze("first", *SCORES, "--method", method)
     analyze("fresh", *SCORES, "--method", method, "--scores", "groups.csv", *options)
     Path("scores.csv").unlink()
     ask("--scores", "groups.csv", *options)
     assert results("asked") == results("fresh")
     assert summary("asked")["groups"]["column"] == column
-    assert summary("asked")["evidence"] == summary("first")["evidence"]
+    after, before = (summary(folder)["evidence"] for folder in ("asked", "first"))
+    assert after | {"rivals": None, "verdict": None} == before | {"rivals": None, "verdict": None}
+    assert set(after["rivals"]) - set(before["rivals"]) == {"groups"}
 
 
 def test_scores_that_the_log_holds_stay_when_a_file_of_groups_is_added(two_classes, scores, ask):
     two_classes[0].join(scores["student", "pre", "post", "age"], "student", maintain_order="left").write_csv("log.csv")
-    scores.select("student", condition="arm").write_csv("groups.csv")
+    scores.select("student", condition="wing").write_csv("groups.csv")
     analyze("first", "--column", "covariate=age")
     ask("--scores", "groups.csv")
-    assert results("asked")[1:] == results("first")[1:]
+    assert results("asked")[2] == results("first")[2]
     assert summary("asked")["groups"]["column"] == "condition"
     run(*arguments_for(open_study("asked/study.tacticlens")), "--no-report")
     assert results("tacticlens-results") == results("asked")
@@ -170,14 +172,14 @@ def test_scores_that_would_displace_the_column_of_a_filter_are_refused(scores, c
 
 
 def test_a_column_of_the_log_is_read_from_its_file(two_classes, scores, ask):
-    two_classes[0].join(scores["student", "arm"].rename({"arm": "track"}), "student").write_csv("log.csv")
+    two_classes[0].join(scores["student", "wing"].rename({"wing": "track"}), "student").write_csv("log.csv")
     analyze("first", *SCORES)
     analyze("fresh", *SCORES, "--column", "group=track")
     ask("--column", "group=track")
     assert results("asked") == results("fresh")
 
 
-@pytest.mark.parametrize("question", ["--column outcome=exam", "--column covariate=age", "--column class=teacher"])
+@pytest.mark.parametrize("question", ["--column outcome=exam", "--column covariate=age", "--column class=room"])
 def test_as_published_refuses_what_would_have_steered_its_search(question, scores, capsys):
     analyze("first", *SCORES, *PUBLISHED)
     assert "takes a new search" in refusal(capsys, *question.split())
@@ -188,7 +190,7 @@ def test_as_published_refuses_what_would_have_steered_its_search(question, score
     [
         ("--column action=step", "takes a new search"),
         ("--column outcome=mark", "no column “mark”"),
-        ("--column teacher=arm", "not a role"),
+        ("--column room=wing", "not a role"),
         ("--column outcome=exam --column covariate=exam", "explain exam completely"),
         ("--outcome normalized", "--maximum SCORE"),
         ("--scores gone.csv", "gone.csv was not found"),
@@ -207,7 +209,7 @@ def test_a_copy_of_the_tactics_alone_cannot_be_asked(scores, capsys):
 
 
 def test_a_coded_copy_answers_from_what_it_holds(scores, ask):
-    analyze("first", *SCORES, "--column", "class=teacher", "--column", "group=arm", "--column", "covariate=age")
+    analyze("first", *SCORES, "--column", "class=room", "--column", "group=wing", "--column", "covariate=age")
     save(with_coded_students(open_study(STUDY)), "coded.tacticlens")
     ask("--outcome", "post", out="real")
     ask("--outcome", "post", study="coded.tacticlens")
@@ -215,7 +217,7 @@ def test_a_coded_copy_answers_from_what_it_holds(scores, ask):
     # Students are in another order, so only what takes no random numbers is the same.
     for key in ("bic", "adjusted_r2", "test_r"):
         assert coded["selected"][key] == pytest.approx(real["selected"][key])
-    assert coded["groups"] == {"column": "arm", "p": pytest.approx(real["groups"]["p"])}
+    assert coded["groups"] == {"column": "wing", "p": pytest.approx(real["groups"]["p"])}
     predicted = (pl.read_csv(f"{folder}/students.csv")["predicted"].sort() for folder in ("real", "asked"))
     np.testing.assert_allclose(*predicted)
     assert coded["evidence"]["verdict"] is not None
@@ -243,8 +245,8 @@ def test_earlier_outcomes_are_pointed_out_and_can_be_allowed_for(scores, ask, ca
 
 
 def test_the_copied_command_repeats_an_answer(scores, ask):
-    scores.select(id="student", condition="arm").write_csv("groups.csv", separator=";")
+    scores.select(id="student", condition="wing").write_csv("groups.csv", separator=";")
     analyze("first", *SCORES)
-    ask("--scores", "groups.csv", "--column", "outcome=exam", "--column", "class=teacher", "--also-tested", "mark")
+    ask("--scores", "groups.csv", "--column", "outcome=exam", "--column", "class=room", "--also-tested", "mark")
     run(*arguments_for(open_study("asked/study.tacticlens")), "--no-report")
     assert results("tacticlens-results") == results("asked")
