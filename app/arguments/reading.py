@@ -4,61 +4,52 @@ import argparse
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
-from core.data.recipe import IGNORE, SESSION_GAP, UNITS, Filter, Recipe, Timing, UnitUse, source_of
+from core.data.options import OPTIONS, Option
+from core.data.recipe import IGNORE, Filter, Recipe, UnitUse, source_of
 from core.data.roles import ROLES
-from core.data.students import OutcomeKind
 from core.errors import InputError
+from core.reading.codebook import overlaid, read_codebook, rule_of
+from core.reading.lookups import open_lookup
+from core.tables.lookup import Lookup
 from core.tables.source import SEPARATORS, Source
 
-SWITCHES = {
-    "split_correct": "make right and wrong attempts two types",
-    "hints_until_next": "time a hint until the next event; hA and Ha then cannot occur",
-    "score_tests": "score the log's own test units as the pre- and post-test",
-    "match_near": "match ids that differ only in case, spaces or leading zeros",
-    "unique_ids": "an id that is in two schools or classes is one student",
-    "unique_classes": "a class's name that is in two schools or countries is one class",
-}
-VALUES = ("preset", "time_unit", "duration_unit", "outcome", "maximum", "timing", "session_gap")
-REPAIRS = {
-    "join_retries": "a retry under the next view number goes on with the same visit",
-    "hints_take_step": "a hint with no step belongs to the step that is tried next",
-}
-DATE_ORDERS = {"day-first": True, "month-first": False}
-DECIMALS = {"comma": True, "point": False}
 YES_NO = {"yes": True, "no": False}
-
-
-SCORE_SWITCHES = ("match_near", "unique_classes")  # those that leave the sequences as they are
-LAYOUT = ("header_row", "separator", "encoding", "quoted")
+# The recipe's fields that list pairs, each with its option, how a pair is written, and what it means.
+LOG_PAIRS = {
+    "meanings": ("label", "LABEL=TYPE", f"what an action label means: attempt, hint, {IGNORE} or a name of your own"),
+    "letters": ("letter", "TYPE=LETTER", "an action type's letter"),
+    "colours": ("colour", "TYPE=#RRGGBB", "an action type's colour"),
+    "units": ("unit", "NAME=USE", f"whether a unit is a test: {', '.join(get_args(UnitUse))}"),
+}
+SCORE_PAIRS = {
+    "missing_scores": ("missing", "COLUMN=NUMBER", "a number that stands for a missing score"),
+    "real_scores": ("not_missing", "COLUMN=NUMBER", "a number that is a real score, however far from the others"),
+}
+RANGE = ".."
+LAYOUT = ("header_row", "separator", "encoding", "quoted", "wide")
 GUESSED = "auto"
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", nargs="+", help="the log; several files of one shape make one log")
+    parser.add_argument(
+        "log", metavar="LOG", nargs="+", help="the log; several files of one shape, or their folder, make one log"
+    )
     group = parser.add_argument_group("reading the log (whatever is not given is guessed)")
-    repeated = {
-        "--label": ("LABEL=TYPE", f"what an action label means: attempt, hint, {IGNORE} or a name of your own"),
-        "--unit": ("NAME=USE", f"whether a unit is a test: {', '.join(get_args(UnitUse))}"),
-        "--keep": ("COLUMN=VALUE", "keep only the rows with this value, or another given for that column"),
-        "--drop": ("COLUMN=VALUE", "leave out the rows with this value"),
-        "--exclude": ("STUDENT", "leave out this student"),
-    }
-    for option, (metavar, text) in repeated.items():
-        group.add_argument(option, metavar=metavar, action="append", default=[], help=text)
-    for name in (name for name in SWITCHES if name not in SCORE_SWITCHES):
-        group.add_argument(_option(name), action="store_true", help=SWITCHES[name])
-    group.add_argument("--preset", metavar="FORMAT", help="datashop, moodle, progsnap2, assistments or plain")
-    for name, text in REPAIRS.items():
-        group.add_argument(_option(name), choices=YES_NO, help=f"{text} (default: where the log makes a habit of it)")
-    text = "how a clock times actions (default: until-next in a course's log, else since-previous)"
-    group.add_argument("--timing", choices=get_args(Timing), help=text)
-    text = f"the silence that ends a session, where no column says (default: {SESSION_GAP:g})"
-    group.add_argument("--session-gap", metavar="MINUTES", type=float, help=text)
-    group.add_argument("--date-order", choices=DATE_ORDERS)
-    group.add_argument("--time-unit", choices=UNITS, help="of a clock in plain numbers")
-    group.add_argument("--duration-unit", choices=UNITS)
+    _add_repeated(
+        group,
+        *LOG_PAIRS.values(),
+        ("rule", "HOW:TEXT=TYPE", "what every label means that has this text, where HOW is contains or starts"),
+        ("codebook", "FILE", "a saved codebook; the options above overrule it"),
+        ("keep", "COLUMN=VALUE", "keep only the rows with this value, or another given for that column"),
+        ("drop", "COLUMN=VALUE", "leave out the rows with this value"),
+        ("keep_range", "COLUMN=LOW..HIGH", "keep only the rows in this range of numbers or dates; an end may be blank"),
+        ("drop_range", "COLUMN=LOW..HIGH", "leave out the rows in this range"),
+        ("exclude", "STUDENT", "leave out this student"),
+    )
+    group.add_argument("--preset", metavar="FORMAT", help="datashop, moodle, progsnap2, assistments, xapi or plain")
+    _add_declared(group, of_scores=False)
     _add_layout_options(parser.add_argument_group("layout of the log"), "")
     add_question_options(parser, list(ROLES))
 
@@ -66,29 +57,61 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 def add_question_options(parser: argparse.ArgumentParser, roles: Sequence[str]) -> None:
     """The options that can change with no new search."""
     group = parser.add_argument_group("scores and columns")
-    text = "a table with one row per student; several are joined by student"
-    group.add_argument("--scores", metavar="FILE", action="append", default=[], help=text)
-    text = f"a column's role, or ROLE= for none; the roles are {', '.join(roles)}"
-    group.add_argument("--column", metavar="ROLE=NAME", action="append", default=[], help=text)
-    group.add_argument("--outcome", choices=get_args(OutcomeKind), help="what to predict (default: gain)")
-    group.add_argument("--maximum", metavar="SCORE", type=float, help="the highest score, for normalized gain")
-    group.add_argument("--decimal", choices=DECIMALS)
-    for name in SCORE_SWITCHES:
-        group.add_argument(_option(name), action="store_true", help=SWITCHES[name])
+    _add_repeated(
+        group,
+        ("scores", "FILE", "a table with one row per student; several are joined by student"),
+        ("column", "ROLE=NAME", f"a column's role, or ROLE= for none; the roles are {', '.join(roles)}"),
+        ("lookup", "FILE", "a table that adds columns to the log, such as each problem's skill"),
+        ("lookup_on", "COLUMN", "the log's column that it is joined by; with several tables, NUMBER:COLUMN"),
+        ("higher", "VALUE", "of an outcome's two values, the better"),
+        *SCORE_PAIRS.values(),
+    )
+    _add_declared(group, of_scores=True)
     text = f"give an option once for all the files, or once for each, with {GUESSED} to have it guessed"
-    _add_layout_options(parser.add_argument_group("layout of the scores", text), "scores-")
+    _add_layout_options(parser.add_argument_group("layout of the scores", text), "scores_")
+
+
+def _add_repeated(group: "argparse._ArgumentGroup", *options: tuple[str, str, str]) -> None:
+    for name, metavar, text in options:
+        group.add_argument(_option(name), metavar=metavar, action="append", default=[], help=text)
+
+
+def _add_declared(group: "argparse._ArgumentGroup", of_scores: bool) -> None:
+    for option in _declared(of_scores):
+        name, text = _option(option.name), option.meaning[0].lower() + option.meaning[1:].rstrip(".")
+        if option.ways:
+            group.add_argument(name, choices=[way.word for way in option.ways], help=text)
+        elif option.number:
+            group.add_argument(name, metavar=option.number, type=float, help=text)
+        else:
+            group.add_argument(name, action="store_true", help=text)
 
 
 def _add_layout_options(group: "argparse._ArgumentGroup", prefix: str) -> None:
-    described = {
-        "sheet": ("NAME", "a sheet, or a file in a zip"),
-        "header-row": ("ROW", None),
-        "separator": ("NAME", f"{', '.join(SEPARATORS)} or a character"),
-        "encoding": ("NAME", "such as utf-8, utf-16 or cp1252"),
-        "quoted": ("yes|no", "whether quotation marks enclose cells"),
-    }
-    for name, (metavar, text) in described.items():
-        group.add_argument(f"--{prefix}{name}", metavar=metavar, action="append", default=[], help=text)
+    _add_repeated(
+        group,
+        (prefix + "sheet", "NAME", "a sheet, or a file in a zip"),
+        (prefix + "header_row", "ROW", "the row with the columns' names, or 0 for none"),
+        (prefix + "separator", "NAME", f"{', '.join(SEPARATORS)} or a character"),
+        (prefix + "encoding", "NAME", "such as utf-8, utf-16 or cp1252"),
+        (prefix + "quoted", "yes|no", "whether quotation marks enclose cells"),
+        *([] if prefix else [("wide", "yes|no", "whether each row is a whole sequence")]),
+    )
+
+
+def _declared(of_scores: bool) -> list[Option]:
+    return [option for option in OPTIONS.values() if option.of_scores == of_scores]
+
+
+def _settings(args: argparse.Namespace, of_scores: bool) -> dict[str, Any]:
+    """The recipe's fields, as the declared options and those that list pairs give them."""
+    settings: dict[str, Any] = {}
+    for option in _declared(of_scores):
+        given = getattr(args, option.name)
+        settings |= option.settings(given) if option.ways else {option.name: given}
+    for field, (name, _, _) in (SCORE_PAIRS if of_scores else LOG_PAIRS).items():
+        settings[field] = tuple(_pair(_option(name), text) for text in getattr(args, name))
+    return settings
 
 
 def question_from(args: argparse.Namespace) -> Recipe:
@@ -98,32 +121,50 @@ def question_from(args: argparse.Namespace) -> Recipe:
     return Recipe(
         scores=tuple(_source(args, [path], "scores_", place, len(paths)) for place, path in enumerate(paths)),
         columns=tuple((role, tuple(filter(None, columns))) for role, columns in roles.items()),
-        decimal_comma=DECIMALS.get(args.decimal),
-        **{name: getattr(args, name) for name in (*SCORE_SWITCHES, "outcome", "maximum")},
+        lookups=tuple(_lookup(path, number, args.lookup_on) for number, path in enumerate(args.lookup, 1)),
+        higher=tuple(args.higher),
+        **_settings(args, of_scores=True),
     )
 
 
 def recipe_from(args: argparse.Namespace) -> Recipe:
-    units = [_pair("--unit", text) for text in args.unit]
-    for _, use in units:
-        if use not in get_args(UnitUse):
-            raise InputError(f"--unit takes one of {', '.join(get_args(UnitUse))} after the name, not {use!r}.")
-    return replace(
+    filters = [
+        Filter(column, tuple(values), keep)
+        for option, texts, keep in (("--keep", args.keep, True), ("--drop", args.drop, False))
+        for column, values in _grouped(option, texts).items()
+    ]
+    filters += [_range(text, True) for text in args.keep_range] + [_range(text, False) for text in args.drop_range]
+    rules = [_pair("--rule", text) for text in args.rule]
+    recipe = replace(
         question_from(args),
         log=_source(args, args.log, "", 0, 1),
-        meanings=tuple(_pair("--label", text) for text in args.label),
-        day_first=DATE_ORDERS.get(args.date_order),
-        filters=tuple(
-            Filter(column, tuple(values), keep)
-            for option, texts, keep in (("--keep", args.keep, True), ("--drop", args.drop, False))
-            for column, values in _grouped(option, texts).items()
-        ),
+        preset=args.preset,
+        label_rules=tuple(rule_of(*what.partition(":")[::2], meaning) for what, meaning in rules),
+        filters=tuple(filters),
         excluded=tuple(args.exclude),
-        join_retries=YES_NO.get(args.join_retries),
-        hints_take_step=YES_NO.get(args.hints_take_step),
-        units=tuple(units),  # type: ignore[arg-type]
-        **{name: getattr(args, name) for name in (*SWITCHES, *VALUES)},
+        **_settings(args, of_scores=False),
     )
+    for _, use in recipe.units:
+        if use not in get_args(UnitUse):
+            raise InputError(f"--unit takes one of {', '.join(get_args(UnitUse))} after the name, not {use!r}.")
+    for path in reversed(args.codebook):
+        recipe = overlaid(overlaid(replace(recipe, meanings=(), label_rules=()), read_codebook(path)), recipe)
+    return recipe
+
+
+def _range(text: str, keep: bool) -> Filter:
+    option = "--keep-range" if keep else "--drop-range"
+    column, ends = _pair(option, text)
+    low, mark, high = (part.strip() for part in ends.partition(RANGE))
+    if not mark or not (low or high):
+        raise InputError(f"{option} takes a range such as 10..20, or 2024-03-01.. for no end, not {ends!r}.")
+    return Filter(column, keep=keep, low=low, high=high)
+
+
+def _lookup(path: str, number: int, given: list[str]) -> Lookup:
+    """The table with this number among them. A column with no number before it is for the first."""
+    numbered = (text if re.match(r"\d+:", text) else f"1:{text}" for text in given)
+    return open_lookup(path, tuple(text.partition(":")[2] for text in numbered if text.startswith(f"{number}:")))
 
 
 def reading_arguments(recipe: Recipe) -> list[str]:
@@ -136,23 +177,27 @@ def reading_options(recipe: Recipe) -> list[tuple[str, ...]]:
     options = _layout([recipe.log], "")
     options += [("scores", path) for source in recipe.scores for path in source.paths]
     options += _layout(recipe.scores, "scores_")
-    options += [(name, getattr(recipe, name)) for name in VALUES]
-    options += [
-        ("date_order", _name(DATE_ORDERS, recipe.day_first)),
-        ("decimal", _name(DECIMALS, recipe.decimal_comma)),
-        *((name, _name(YES_NO, getattr(recipe, name))) for name in REPAIRS),
-    ]
+    options.append(("preset", recipe.preset))
+    options += [(name, each.word_in(recipe)) for name, each in OPTIONS.items() if each.ways]
+    options += [(name, getattr(recipe, name)) for name, each in OPTIONS.items() if each.number]
     options += [("column", _joined(role, column)) for role, columns in recipe.columns for column in columns or [""]]
-    options += [("label", _joined(*meaning)) for meaning in recipe.meanings]
-    options += [("unit", _joined(*unit)) for unit in recipe.units]
+    for number, lookup in enumerate(recipe.lookups, 1):
+        options += [("lookup", lookup.path), *(("lookup_on", f"{number}:{column}") for column in lookup.on)]
+    for field, (name, _, _) in (LOG_PAIRS | SCORE_PAIRS).items():
+        options += [(name, _joined(*pair)) for pair in getattr(recipe, field)]
+    options += [("rule", _joined(f"{rule.match}:{rule.text}", rule.meaning)) for rule in recipe.label_rules]
+    options += [("higher", value) for value in recipe.higher]
     for rule in recipe.filters:
-        options += [("keep" if rule.keep else "drop", _joined(rule.column, value)) for value in rule.values]
+        verb = "keep" if rule.keep else "drop"
+        options += [(verb, _joined(rule.column, value)) for value in rule.values]
+        options += [(f"{verb}_range", _joined(rule.column, rule.low + RANGE + rule.high))] * rule.is_range
     options += [("exclude", student) for student in recipe.excluded]
 
     # A value that begins with a dash would be taken for an option.
     given = [(_option(name), str(value)) for name, value in options if value is not None]
     words = [("=".join(pair),) if pair[1].startswith("-") else pair for pair in given]
-    return [*words, *((_option(name),) for name in SWITCHES if getattr(recipe, name))]
+    switches = (name for name, each in OPTIONS.items() if not (each.ways or each.number) and getattr(recipe, name))
+    return [*words, *((_option(name),) for name in switches)]
 
 
 def _option(name: str) -> str:
@@ -185,15 +230,16 @@ def _source(args: argparse.Namespace, paths: list[str], prefix: str, place: int,
     """The one at this `place` among as many `files`."""
 
     def value(name: str) -> str | None:
-        given = getattr(args, prefix + name) or [GUESSED]
+        given = getattr(args, prefix + name, None) or [GUESSED]
         own = given[place] if len(given) == files else given[-1]
         return None if own == GUESSED else own
 
-    row, separator, encoding, quoted = map(value, LAYOUT)
+    row, separator, encoding, quoted, wide = map(value, LAYOUT)
     if row is not None and not row.isdecimal():
         raise InputError(f"{_option(prefix + 'header_row')} takes the number of a row, not {row!r}.")
-    if quoted not in (None, *YES_NO):
-        raise InputError(f"{_option(prefix + 'quoted')} takes yes or no, not {quoted!r}.")
+    for name, answer in (("quoted", quoted), ("wide", wide)):
+        if answer not in (None, *YES_NO):
+            raise InputError(f"{_option(prefix + name)} takes yes or no, not {answer!r}.")
     return replace(
         source_of(paths),
         sheets=tuple(getattr(args, prefix + "sheet")) or None,
@@ -201,19 +247,20 @@ def _source(args: argparse.Namespace, paths: list[str], prefix: str, place: int,
         separator=SEPARATORS.get(separator or "", separator),
         encoding=encoding,
         quoted=YES_NO.get(quoted or ""),
+        wide=YES_NO.get(wide or ""),
     )
 
 
 def _layout(sources: Sequence[Source], prefix: str) -> list[tuple[str, object]]:
     sheets = dict.fromkeys(sheet for source in sources for sheet in source.sheets or ())
     options: list[tuple[str, object]] = [(prefix + "sheet", sheet) for sheet in sheets]
-    spellings: dict[str, dict] = {"separator": SEPARATORS, "quoted": YES_NO}
+    spellings: dict[str, dict] = {"separator": SEPARATORS, "quoted": YES_NO, "wide": YES_NO}
     for name in LAYOUT:
         values = [getattr(source, name) for source in sources]
         values = [_name(spellings.get(name, {}), value) or value for value in values]
         differ = len(set(values)) > 1
         options += (
-            [(prefix + name, value or GUESSED) for value in values]
+            [(prefix + name, GUESSED if value is None else value) for value in values]
             if differ
             else [(prefix + name, value) for value in values[:1]]
         )

@@ -11,6 +11,7 @@ from app.cli.running import step
 from core.apa import counted
 from core.data.dataset import Dataset
 from core.errors import InputError
+from core.reading.codebook import codebook_table
 from core.reading.load import load
 from core.report.sheets import csv_text
 from core.report.tables import sequence_table
@@ -23,6 +24,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shown = parser.add_mutually_exclusive_group()
     shown.add_argument("--sequences", action="store_true", help="print each student's sequences as CSV")
     shown.add_argument("--students", action="store_true", help="print each student's outcome as CSV")
+    shown.add_argument("--print-codebook", action="store_true", help="print the codebook as CSV, for --codebook")
     add_coding_options(parser)
     add_reading_options(parser)
 
@@ -35,6 +37,8 @@ def run(args: argparse.Namespace) -> None:
         _print_csv(sequence_table(dataset.actions, cut(dataset.actions, coding)))
     elif args.students:
         _print_csv(_outcomes(dataset))
+    elif args.print_codebook and dataset.recipe and dataset.check:
+        _print_csv(codebook_table(dataset.recipe, dataset.check.labels, dataset.actions.types))
     else:
         print(*_check(dataset), sep="\n", flush=True)
         print(*advice_lines(args, dataset, coding), _sequences(dataset, coding), sep="\n")

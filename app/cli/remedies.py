@@ -13,6 +13,8 @@ OPTIONS = {
     "maximum": "--maximum SCORE",
     "encoding": "--encoding {value}",
     "quoted": "--quoted {value}",
+    "lookups": "--lookup-on COLUMN",
+    "day_first": "--date-order ORDER",
     "tau": "--tau {value}",
 }
 

@@ -20,6 +20,7 @@ from core.tactics.tactics import Tactic
 from core.wording.table import ResultColumn
 
 SHAPES = ("o", "s", "t", "d", "t1", "+", "star", "x")  # to follow lines that cross without their colours
+IN_FILE_ORDER = "The log has no times: early and late are by the order of its rows."
 COLUMN = 13  # pixels: the narrowest bar that can still carry a tactic's number
 
 
@@ -87,6 +88,7 @@ class Timeline(Figure):
     tactics: Sequence[Tactic]
     sequences: np.ndarray  # the student's, in order
     taken_by: np.ndarray  # the tactic of each
+    in_file_order: bool = False
 
     description = "Work runs from left to right. The taller a bar, the more of that stretch of work its tactic holds."
 
@@ -102,6 +104,8 @@ class Timeline(Figure):
         if not len(self.sequences):
             canvas.message("This student has no sequence at this level.")
             return
+        if self.in_file_order:
+            canvas.footnote(IN_FILE_ORDER)
         edges, means = pooled(self.taken_by[:, None] == np.arange(len(self.tactics)), max(1, canvas.width // COLUMN))
         label = "Sequences, in the order they began" + (f" ({edges[1]} to a bar)" if edges[1] > 1 else "")
         plot = rows_plot(canvas, label, [tactic.label for tactic in self.tactics], grid="")
@@ -148,6 +152,8 @@ class EarlyToLate(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         tactics, parts, means = self.shift.tactics, self.shift.parts, self.shift.means
+        if tactics.dataset.in_file_order:
+            canvas.footnote(IN_FILE_ORDER)
         x, top = np.arange(len(parts)), 1.1 * means.max()
         labels = [paint.elide(tactic.label, 0.3 * canvas.width) for tactic in tactics]
         room = (max(map(paint.width, labels)) + 34) / max(1, canvas.width - 70)

@@ -1,5 +1,6 @@
 """The one window: the rail, and the panel of the stage that is open."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal, Slot
@@ -17,6 +18,8 @@ from app.support import preferences
 from app.support.later import later
 from app.support.worker import Worker
 from app.widgets.layout import holder, row
+from app.widgets.messages import ButtonRole, ask
+from app.widgets.text import literal
 from app.widgets.toast import Toast
 
 
@@ -49,6 +52,7 @@ class Window(QMainWindow):
         self.session.searched.connect(self._leave_search)
         self.session.analyst.failed.connect(self._search_failed, Qt.ConnectionType.QueuedConnection)
         self.session.reader.failed.connect(self.show_error, Qt.ConnectionType.QueuedConnection)
+        self.session.reader.asked.connect(self._ask_about_data, Qt.ConnectionType.QueuedConnection)
         self._retitle()
         self.session.go("start")
 
@@ -104,6 +108,12 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(panel)
         if request is not None:
             panel.request(request)
+
+    @Slot(str, object)
+    def _ask_about_data(self, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+        captions = {literal(text): answer for text, answer in answers.items()}
+        if chosen := ask(self, "A question about the data", question, dict.fromkeys(captions, ButtonRole.AcceptRole)):
+            captions[chosen]()
 
     @Slot()
     def _leave_search(self) -> None:

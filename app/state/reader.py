@@ -7,19 +7,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 
 from app.support.worker import Worker
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.data.recipe import Recipe
+    from core.jobs import Job
     from core.reading.shelf import Shelf
 
 Change = Callable[["Recipe", "Shelf"], "Recipe"]
 
 
 class Reader(Worker):
+    asked = Signal(str, object)  # a question about the data, and by each answer's caption the call that gives it
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._turns: deque[Callable[[], object]] = deque()
@@ -38,11 +41,27 @@ class Reader(Worker):
 
     def read(self, dataset: Callable[[], Dataset | None], change: Change, done: Callable[[Dataset], object]) -> None:
         """The `dataset` is looked up when its turn comes, and so has the changes before this one."""
+        from core.data.recipe import ReadingQuestion
         from core.reading.again import read_again
+
+        def work(now: Dataset, job: Job) -> Dataset | ReadingQuestion:
+            try:
+                return read_again(now, change, job)
+            except ReadingQuestion as question:
+                return question.with_traceback(None)
+
+        def answer(recipe: Recipe) -> None:
+            self.read(dataset, lambda *_: recipe, done)
+
+        def finish(found: Dataset | ReadingQuestion) -> None:
+            if isinstance(found, ReadingQuestion):
+                self.asked.emit(str(found), {text: partial(answer, recipe) for text, recipe in found.answers.items()})
+            else:
+                done(found)
 
         def begin() -> None:
             if now := dataset():
-                self.start(partial(read_again, now, change), done)
+                self.start(partial(work, now), finish)
 
         self.afterwards(begin)
 

@@ -10,6 +10,8 @@ PLACES = {
     "maximum": "Data, in Scores",
     "encoding": "Data, below the file's first rows",
     "quoted": "Data, below the file's first rows",
+    "lookups": "Data, in Log",
+    "day_first": "Data, in Log, as Dates",
     "tau": "Set-up, as Ignore time",
 }
 

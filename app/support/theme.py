@@ -73,10 +73,12 @@ PAPER = replace(LIGHT, window="#ffffff")
 
 # Symbols and tactics keep their colours in every theme, so all are mid-toned enough for both backgrounds.
 TACTIC_COLOURS = ("#16aea3", "#7a4fc2", "#ff5f94", "#e0b52e", "#348829", "#8ecbf0", "#a3233f", "#747067")
-_HUES = {"attempt": "#1f6fc0", "hint": "#e0700d"}
-_OTHER_HUES = (
-    "#0f9070", "#b5478f", "#c7a500", "#6b4bb8", "#2aa7cf", "#b8352f", "#6a8f1f", "#80583a", "#5d6b7d", "#e0607e",
-)  # fmt: skip
+HUES = {
+    "Blue": "#1f6fc0", "Orange": "#e0700d", "Green": "#0f9070", "Magenta": "#b5478f", "Yellow": "#c7a500",
+    "Purple": "#6b4bb8", "Sky blue": "#2aa7cf", "Red": "#b8352f", "Olive": "#6a8f1f", "Brown": "#80583a",
+    "Grey": "#5d6b7d", "Pink": "#e0607e",
+}  # fmt: skip
+_USUAL_HUES = {"attempt": HUES["Blue"], "hint": HUES["Orange"]}
 _WRONG_HUES = ("#b8352f", "#b5478f", "#80583a", "#e0607e")  # nobody reads green as a mistake
 _TINT = {"short": 0.62, "medium": 0.32, "long": 0.0, "": 0.0}
 
@@ -94,9 +96,10 @@ def tactic_colour(place: int) -> str:
 def symbol_colours(alphabet: "Alphabet") -> tuple[str, ...]:
     """One colour per symbol: a hue for its action type, paler the shorter it is."""
     types = list(dict.fromkeys(symbol.type for symbol in alphabet.symbols))
-    hues = {kind.name: _HUES[kind.name] for kind in types if kind.name in _HUES}
+    hues = {kind.name: _USUAL_HUES[kind.name] for kind in types if kind.name in _USUAL_HUES}
     hues |= dict(zip((kind.name for kind in types if kind.sounds_wrong), cycle(_WRONG_HUES)))
-    spare = [hue for hue in (*_HUES.values(), *_OTHER_HUES) if hue not in hues.values()]
+    hues |= {kind.name: kind.colour for kind in types if kind.colour}
+    spare = [hue for hue in HUES.values() if hue not in hues.values()]
     others = [kind.name for kind in types if kind.name not in hues]
     hues |= {name: spare[i] if i < len(spare) else _further_hue(i) for i, name in enumerate(others)}
     return tuple(mix(hues[symbol.type.name], "#ffffff", _TINT[symbol.band]) for symbol in alphabet.symbols)

@@ -34,7 +34,7 @@ class _TickList(QListWidget):
             item.setCheckState(Qt.CheckState.Unchecked if before == Qt.CheckState.Checked else Qt.CheckState.Checked)
 
 
-def _accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], verb: str, size: tuple[int, int]) -> bool:
+def accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], verb: str, size: tuple[int, int]) -> bool:
     """Show the items over a button that says `verb`, or only Close if it is blank."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("TacticLens")
@@ -49,9 +49,9 @@ def _accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], ver
     dialog.setContentsMargins(18, 16, 18, 14)
     width, height = size
     dialog.resize(width, max(height, dialog.heightForWidth(width)))
-    accepted = bool(dialog.exec())
+    is_accepted = bool(dialog.exec())
     dialog.deleteLater()
-    return accepted
+    return is_accepted
 
 
 def tick(
@@ -71,7 +71,7 @@ def tick(
     search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
     search.setAccessibleName("Find")
     search.textChanged.connect(narrow)
-    if not _accepted(parent, title, note, (*more, search, (listing, 1)), "Use", (440, 500)):
+    if not accepted(parent, title, note, (*more, search, (listing, 1)), "Use", (440, 500)):
         return None
     return tuple(value for value, item in items.items() if item.checkState() == Qt.CheckState.Checked)
 
@@ -83,7 +83,7 @@ def ask_name(parent: QWidget, names: Sequence[str], current: str) -> str:
     field.addItems(list(names))
     field.setCurrentText(current)
     note = "Type a new name, or choose a type to merge with. Labels with the same name are one type."
-    return field.currentText().strip() if _accepted(parent, "Merge or rename", note, [field], "Use", (400, 0)) else ""
+    return field.currentText().strip() if accepted(parent, "Merge or rename", note, [field], "Use", (400, 0)) else ""
 
 
 def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
@@ -91,7 +91,7 @@ def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
     field = QLineEdit(current, maxLength=60)
     field.setAccessibleName(title)
     field.selectAll()
-    return field.text() if _accepted(parent, title, note, [field], "Use", (400, 0)) else ""
+    return field.text() if accepted(parent, title, note, [field], "Use", (400, 0)) else ""
 
 
 def ask_number(parent: QWidget, title: str, note: str, usual: float) -> float | None:
@@ -99,11 +99,11 @@ def ask_number(parent: QWidget, title: str, note: str, usual: float) -> float | 
     field = QDoubleSpinBox(minimum=0.01, maximum=1e6, value=usual)
     field.setAccessibleName(title)
     field.selectAll()
-    return field.value() if _accepted(parent, title, note, [field], "Use", (400, 0)) else None
+    return field.value() if accepted(parent, title, note, [field], "Use", (400, 0)) else None
 
 
 def show_rows(parent: QWidget, title: str, note: str, columns: Sequence[ViewColumn], verb: str = "") -> bool:
     """Whether the user pressed the button that says `verb`."""
     table = TableView(title)
     table.set_columns(columns)
-    return _accepted(parent, title, note, [(table, 1)], verb, (900 if len(columns) > 2 else 460, 520))
+    return accepted(parent, title, note, [(table, 1)], verb, (900 if len(columns) > 2 else 460, 520))

@@ -33,6 +33,7 @@ class Labels:
         return self.names[code] if code >= 0 else ""
 
 
+COLOUR = re.compile("#[0-9a-f]{6}")
 WRONG_WORDS = "incorrect|wrong|error|bug"
 
 
@@ -42,10 +43,11 @@ class ActionType:
 
     name: str
     letter: str
+    colour: str = ""  # as #rrggbb, where the user has chosen one
 
     @property
     def sounds_wrong(self) -> bool:
-        return re.search(f"{WRONG_WORDS}|fail", self.name, re.IGNORECASE) is not None
+        return re.search(f"{WRONG_WORDS}|fail|not (correct|right|ok)", self.name, re.IGNORECASE) is not None
 
 
 ATTEMPT = ActionType("attempt", "a")
@@ -69,6 +71,7 @@ class Actions:
     clock: np.ndarray | None = None  # float64 seconds by the log's own clock, NaN if unknown
     correct: np.ndarray | None = None  # int8: 1 for right, 0 for wrong, -1 where the log does not say
     drawn: np.ndarray | None = None  # True where the duration is unknown, and was drawn from others of its type
+    skill: Labels | None = None
 
     def __len__(self) -> int:
         return len(self.student)

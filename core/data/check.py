@@ -6,6 +6,7 @@ import numpy as np
 
 from core.data.recipe import UnitUse
 from core.data.remarks import Remark
+from core.tables.table import place_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +52,10 @@ class DataCheck:
     scored: int = 0  # students with both actions and an outcome
     lists: tuple[StudentList, ...] = ()
     notes: tuple[Remark, ...] = ()
+    per_row: int = 1  # how many row numbers each row of the log takes
+    in_file_order: bool = False  # nothing else says which action came first
 
     def locate(self, row: int) -> str:
         """A row's number in its own file, with that file's name if the log has several."""
-        if len(self.files) < 2:
-            return str(row)
-        name, before = [file for file in self.files if file[1] < row][-1]
-        return f"{row - before} of {name}"
+        name, own = place_of(row, self.files, self.per_row)
+        return own if len(self.files) < 2 else f"{own} of {name}"

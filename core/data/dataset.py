@@ -43,6 +43,13 @@ class Dataset:
         return self.actions.duration is None and not has_clock
 
     @property
+    def in_file_order(self) -> bool:
+        """Nothing but the order of the log's rows says which work came first."""
+        recipe = self.recipe_for_other_logs
+        is_unordered = recipe is not None and not (recipe.role("time") or recipe.role("order"))
+        return is_unordered or bool(self.check and self.check.in_file_order)
+
+    @property
     def recipe_for_other_logs(self) -> Recipe | None:
         """How another export must be read to give the same action types."""
         first, now = self.first_recipe, self.recipe

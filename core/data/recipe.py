@@ -6,9 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from core.data.remarks import first_few
 from core.data.students import OutcomeKind
 from core.errors import InputError
-from core.tables.source import Source
+from core.tables.lookup import Lookup
+from core.tables.source import Source, is_table_name
+from core.tables.times import DateOrder
 
 IGNORE = "ignore"  # the meaning of a label that is not an action
 UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in seconds
@@ -16,17 +19,43 @@ UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in
 # How a clock times actions. "with-pauses" is "since-previous" as version 1.0.0 had it: a pause between sessions is the
 # next action's duration, and every unknown duration is long.
 Timing = Literal["until-next", "since-previous", "with-pauses"]
+Match = Literal["contains", "starts"]
+Pairs = tuple[tuple[str, str], ...]
 SESSION_GAP = 15.0  # minutes
 UnitUse = Literal["pre", "post", "test", "keep"]  # "test": left out, and not scored
 
 
 @dataclass(frozen=True)
 class Filter:
-    """Keep only, or leave out, the rows that have one of these values in a column of the log or the scores."""
+    """Keep only, or leave out, the rows whose cell in a column of the log or the scores is among these, or in range."""
 
     column: str
-    values: tuple[str, ...]
+    values: tuple[str, ...] = ()
     keep: bool = True
+    low: str = ""  # a number, a date or a time, as the user wrote it; blank for no end
+    high: str = ""
+
+    @property
+    def is_range(self) -> bool:
+        return bool(self.low or self.high)
+
+    @property
+    def wording(self) -> str:
+        """What the cell is to be."""
+        if self.low and self.high:
+            return f"from {self.low} to {self.high}"
+        if self.is_range:
+            return f"from {self.low} on" if self.low else f"up to {self.high}"
+        return first_few([value or "(blank)" for value in self.values])
+
+
+@dataclass(frozen=True)
+class LabelRule:
+    """Gives a meaning to every label that holds a text, those of another course too."""
+
+    match: Match
+    text: str
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +86,16 @@ class Recipe:
     match_near: bool = False  # accept ids that differ between the files only in case or leading zeros
     unique_ids: bool = False  # an id that is in two schools or classes is one student
     unique_classes: bool = False  # a class's name that is in two schools or countries is one class
+    year_first: bool = False  # in dates such as 25/06/02; it overrules `day_first`
+    lookups: tuple[Lookup, ...] = ()  # joined to the log
+    label_rules: tuple[LabelRule, ...] = ()  # for labels that have no meaning of their own; the last that fits counts
+    letters: Pairs = ()  # an action type, and its letter
+    colours: Pairs = ()  # an action type, and its colour as #rrggbb
+    higher: tuple[str, ...] = ()  # of an outcome's two values, the better
+    missing_scores: Pairs = ()  # a column, and a number that stands for a missing score there
+    real_scores: Pairs = ()  # a column, and a number that is a score there though it lies far from the others
+    pre_maximum: float | None = None  # with these two, each test is taken as a share of its own highest score
+    post_maximum: float | None = None
 
     @classmethod
     def of(
@@ -68,6 +107,10 @@ class Recipe:
     def paths(self) -> tuple[str, ...]:
         """Every file that is read."""
         return tuple(path for source in (self.log, *self.scores) if not source.stand_in for path in source.paths)
+
+    @property
+    def date_order(self) -> DateOrder | None:
+        return "year" if self.year_first else None if self.day_first is None else "day" if self.day_first else "month"
 
     def role(self, role: str) -> tuple[str, ...]:
         return dict(self.columns).get(role, ())
@@ -83,7 +126,16 @@ class Recipe:
 
 def source_of(paths: str | os.PathLike | Iterable[str | os.PathLike]) -> Source:
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Source(tuple(dict.fromkeys(str(Path(path).absolute()) for path in listed)))
+    return Source(tuple(dict.fromkeys(str(file.absolute()) for file in files_in(map(Path, listed)))))
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """The paths, with the tables in a folder in place of the folder."""
+
+    def tables(path: Path) -> list[Path]:
+        return sorted(filter(is_table_name, path.glob("*"))) if path.is_dir() else []
+
+    return [file for path in paths for file in tables(path) or [path]]
 
 
 class ReadingQuestion(InputError):

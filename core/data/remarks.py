@@ -18,12 +18,20 @@ SENTENCES = {
     "no-label": "no action label",
     "ignored-label": "label is ignored",
     "test-row": "part of a test",
+    "stop-row": "the stop of an action",
+    "between-row": "neither a start nor a stop",
+    "grader-row": "written by the grader",
+    "voided-row": "voided, or voids another",
+    "logged-in-as": "done while logged in as another user",
+    "which-namesake": "does not say which of two namesakes acted",
     # Where durations came from
     "stated-or-clock": "from “{0}” where it is above 0, else from the clock",
     "stated-hints-too": "from “{0}”, hints too, since stated durations are used as they are",
     "stated": "from “{0}”",
     "since-previous": "from the clock, each since the student’s previous event",
     "until-next": "from the clock, each until the student’s next event in the session",
+    "start-to-stop": "from each start to its stop, by “{0}”",
+    "stated-if-any": "from “{0}” where it is given",
     "whole-minutes": "none: the clock is in whole minutes, which cannot tell short actions from long ones",
     "no-times": "none: the log has no times or durations",
     "hints-until-next": "hints last until the next event "
@@ -35,6 +43,8 @@ SENTENCES = {
     "two-values": "“{0}”, with {2} as 1 and {1} as 0",
     "column": "“{0}”",
     "first-try": "each test is the share of its steps right at the first try",
+    "own-scales": "each test as a share of its own maximum, {0} and {1}",
+    "post-alone": "the post-test in the log",
     "covariates": "allowing for {names}",
     # Lists of students
     "excluded": "Students excluded",
@@ -49,6 +59,10 @@ SENTENCES = {
     "no-covariate": "Students with a missing covariate",
     "no-score": "Students with a missing score",
     "several-values": "Students in more than one {0}, given their commonest",
+    "namesakes": "Students who share a name, told apart by their ids",
+    "classless": "Students with no class",
+    "missing-code": "Students with {number} in “{0}”, read as missing",
+    "outlier": "Students with {number} in “{0}”, far from the others",
     # Notes
     "staff": "A Moodle log includes staff. Exclude them, or their actions will help to shape the tactics.",
     "no-level": "Left out at {0} level, for having no {0}: {count:action}.",
@@ -68,6 +82,25 @@ SENTENCES = {
     "nameless-scores": "Left out of the scores, for having no student: {count:row}.",
     "nested-classes": "Classes are told apart by {names} together, since one name stands for several classes.",
     "no-class": "“{0}” changes as students work, so it is not taken for their class.",
+    "order-repeats": "“{0}” repeats within students, so it is not taken for the order of their actions.",
+    "unit-by-clock": "“{0}” is read as {1}, since it then agrees with “{2}”.",
+    "counts-days": "“{0}” is read as a count of days.",
+    "year-first": "The dates are read with the year first.",
+    "wide": "Each row is read as one sequence, of up to {count:action}.",
+    "row-students": "No column names the student, so each row counts as one student’s.",
+    "file-students": "Each file is read as one student’s, who is known by its name.",
+    "no-header": "The log has no header: its first row is read as an action.",
+    "whole-ids": "Ids such as 7 and 7.0 are read as one student.",
+    "nameless-users": "The log has no names, so students are known by the ids in its descriptions.",
+    "courses": "The log is of {count:course}. To study one, filter by “{0}”.",
+    "unpaired": "Starts with no stop, or stops with no start, are actions of unknown duration: {count:row}.",
+    "unclear-correct": "Neither right nor wrong, as far as can be told: {names}.",
+    "partly-simulated": "“{0}” marks only some rows as simulated: {count:row}. Filter by it to keep them apart.",
+    "lookup": "A lookup table adds {0}, by {1}. Matched: {count:action}.",
+    "lookup-lacks": "That table lacks {names}. Not matched: {count:action}.",
+    "scores-matched": "File {0} of the scores ({1}) matches {number} of the log’s {2} students.",
+    "bare-percent": "“{0}” has numbers with a % sign and without. Those without are read as percentages too.",
+    "two-scales": "“{0}” and “{1}” seem to be on different scales, which their difference takes no account of.",
     # What format 1 stored as a sentence that none of the above gives
     "verbatim": "{0}",
 }
@@ -81,7 +114,7 @@ class Remark:
 
     def __str__(self) -> str:
         return SENTENCES[self.kind].format(
-            *self.names, names=first_few(self.names), count=_Counted(self.count), number=f"{self.count:g}"
+            *self.names, names=first_few(self.names), count=_Counted(self.count), number=f"{self.count:.12g}"
         )
 
 

@@ -17,25 +17,26 @@ class Role:
 
 
 _ID = "(id|name|code|key|no|nr|num|number)?"
-_UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?|h*m+s+)?"
+_UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|hours?|days?|h*m+s+)?"
 _SCORE = "(test)?(score|total|result|grade|percent|pct)?"
 TEACHER = "teacher|instructor|lecturer|professor"
 CONDITION = rf"(experiment(al)?|exp|study|treatment)?(condition|cond|treatment|intervention|arm|group|cohort){_ID}\d*"
 _STUDENT = (
     "(anon)?studentid", f"student{_ID}", f"(learner|pupil|participant){_ID}", "userid", f"user{_ID}", "subjectid",
     f"(stu|stud|person|actor|child){_ID}", "userfullname", "[su]id",
+    "(id|code|no)(of)?(student|learner|pupil|participant|user)", "case(id|conceptname)",
 )  # fmt: skip
 _TIME = (
     f"timestamp{_UNIT}(utc)?", "date(and)?time(utc)?", f"time{_UNIT}(utc)?", "timecreated|created(at)?|loggedat|ts",
-    f"(event|action|log|server|client|unix|epoch)time(stamp)?{_UNIT}", "start(ed)?(time|at)?|timestart", "date",
+    f"(event|action|log|server|client|unix|epoch|time)time(stamp)?{_UNIT}", "start(ed)?(time|at)?|timestart", "date",
 )  # fmt: skip
 _DURATION = (
     f"(action)?duration{_UNIT}", f"(time(taken|spent|ontask)|(response|reaction)time|rt|latency|dur){_UNIT}",
-    "seconds|secs",
+    "seconds|secs|minutes|milliseconds",
 )  # fmt: skip
 _ACTION = (
     "action", "action(type|name|label|code)", "eventtype", "event(name|label)?", "verb|behaviou?r|activitytype",
-    "(student)?responsetype|(interaction|transaction)(type)?", "type", "activity",
+    "(student)?responsetype|(interaction|transaction)(type)?", "type", "activity", "conceptname",
 )  # fmt: skip
 
 # fmt: off
@@ -61,6 +62,9 @@ ROLES = {role.name: role for role in (
     Role("end", "End time", "When the action ended, if the time column holds its start.",
          "log", ("end(ed)?(time|at)?|timeend",)),
     Role("order", "Order", "A number that orders actions with the same time.", "log"),
+    Role("status", "Start or stop", "Whether the row is an action's start or its stop, where each has a row.", "log"),
+    Role("skill", "Skill", "The skill, or knowledge component, that was being practised.",
+         "log", (f"(skill|kc|knowledgecomponent){_ID}",)),
     Role("score-student", "Student", "Whose scores these are: the same ids as in the log.",
          "scores", (*_STUDENT, "subject", "id", "(full)?name"), several=True),
     Role("pre", "Pre-test", "The score before working with the tutor.", "scores", (f"pre{_SCORE}", "(score|test)pre")),

@@ -12,12 +12,14 @@ from core.data.same import same
 from core.errors import InputError
 from core.jobs import Job
 from core.reading.assign import Unassigned, spare_columns, with_student_roles
+from core.reading.codebook import overlaid
+from core.reading.glimpse import Roles
 from core.reading.load import Reading, examine, load
-from core.reading.presets import Roles
+from core.reading.lookups import with_lookup
 from core.reading.shelf import Shelf
 from core.reading.stand_in import stand_in
 from core.reading.units import NoTest
-from core.tables.table import Headings, SideBySide
+from core.tables.table import FILE_NAME, Headings, SideBySide
 
 
 def own_tables(dataset: Dataset) -> tuple[Recipe, Shelf]:
@@ -58,9 +60,11 @@ def asking(recipe: Recipe, shelf: Shelf, new: Recipe) -> Recipe:
     If it holds an outcome, that becomes the outcome.
     """
     for role, _ in new.columns:
-        if role in ROLES and ROLES[role].file == "log":
+        if role in ROLES and ROLES[role].file == "log" and role != "skill":
             raise InputError(f"Changing the {role} column would change the sequences, which takes a new search.")
     roles = dict(new.columns)
+    for lookup in new.lookups:
+        recipe = with_lookup(recipe, lookup)
     if new.scores:
         shelf.forget(new.paths)
         recipe, brought = _with_files(recipe, shelf, new)
@@ -71,8 +75,19 @@ def asking(recipe: Recipe, shelf: Shelf, new: Recipe) -> Recipe:
     has_tests = all(recipe.with_roles(roles).role(name) for name in ("pre", "post"))
     keeps_kind = recipe.outcome != "column" and has_tests and not roles.get("outcome")
     predicts_anew = bool({"outcome", "pre", "post"} & set(roles))
+    # What the tests are out of was said of those tests.
+    same_tests = not new.scores and all(
+        roles.get(name, recipe.role(name)) == recipe.role(name) for name in ("pre", "post")
+    )
+    maxima = recipe if (same_tests or not predicts_anew) and not (new.pre_maximum or new.post_maximum) else new
     return replace(
         recipe.with_roles(roles),
+        pre_maximum=maxima.pre_maximum,
+        post_maximum=maxima.post_maximum,
+        higher=recipe.higher + new.higher,
+        missing_scores=tuple(each for each in recipe.missing_scores if each not in new.real_scores)
+        + new.missing_scores,
+        real_scores=recipe.real_scores + new.real_scores,
         outcome=new.outcome or (recipe.outcome if keeps_kind or not predicts_anew else None),
         score_tests=recipe.score_tests and not any(roles.get(name) for name in ("outcome", "pre", "post")),
         maximum=new.maximum or recipe.maximum,
@@ -133,7 +148,9 @@ def recipe_like(saved: Recipe | None, new: Recipe, shelf: Shelf) -> Recipe:
     """Read other files the way a study's were read, wherever `new` makes no choice and the same columns exist."""
     if saved is None:
         return new
-    log = shelf.log(new)
+    new = replace(new, lookups=new.lookups or saved.lookups)
+    # A file's name is a column only for a recipe that asks for it.
+    log = shelf.log(new.with_roles({"extra": (FILE_NAME,)}) if FILE_NAME in saved.role("student") else new)
     scores = SideBySide(shelf.scores(new)) if new.scores else None
     tables: dict[str, list[Headings]] = {"log": [log], "scores": [scores or log], "either": [scores or log, log]}
     roles = {
@@ -149,10 +166,17 @@ def recipe_like(saved: Recipe | None, new: Recipe, shelf: Shelf) -> Recipe:
     names_scores = new.scores or any(new.role(role) for role in ("pre", "post", "outcome"))
     score_tests = new.score_tests or (saved.score_tests and not names_scores)
     has_tests = "pre" in roles and "post" in roles and not new.role("outcome")
+    codebook = overlaid(saved, new)
     return replace(
         new,
         columns=tuple({**roles, **dict(new.columns)}.items()),
-        meanings=tuple({**dict(saved.meanings), **dict(new.meanings)}.items()),
+        meanings=codebook.meanings,
+        label_rules=codebook.label_rules,
+        letters=codebook.letters,
+        colours=codebook.colours,
+        higher=saved.higher + new.higher,
+        pre_maximum=new.pre_maximum or (saved.pre_maximum if has_tests else None),
+        post_maximum=new.post_maximum or (saved.post_maximum if has_tests else None),
         split_correct=saved.split_correct,
         hints_until_next=saved.hints_until_next,
         timing=new.timing or saved.timing,

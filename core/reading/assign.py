@@ -1,4 +1,4 @@
-"""Give each role its columns: the user's choice, else the format's, else by the usual names."""
+"""Give each role its columns: the user's choice, else the format's, else by their names and what they hold."""
 
 import re
 from collections.abc import Sequence
@@ -9,28 +9,68 @@ from core.data.recipe import Recipe
 from core.data.remarks import first_few
 from core.data.roles import ROLES, roles_in, usual_column
 from core.errors import InputError, Remedy
-from core.reading.presets import MOODLE, PLAIN, Preset, Roles
-from core.tables.table import Headings, SideBySide, SourceTable, plain, words
+from core.reading.clock_columns import clock_roles
+from core.reading.glimpse import Doubt, Glimpse, Roles
+from core.reading.presets import MOODLE, PLAIN, XAPI, Preset
+from core.reading.score_columns import course_total, matching_key, tests_among
+from core.reading.start_stop import status_column
+from core.reading.student_column import MOST_OFFERED, VAGUE_NAMES, likely_students, student_column
+from core.reading.timing import TIMED_ROLES
+from core.tables.held import measures_in
+from core.tables.table import Headings, SideBySide, SourceTable, plain
+from core.tables.wide import SEQUENCE
 
 TableType = TypeVar("TableType", bound=Headings)
 
 
 def with_log_roles(recipe: Recipe, log: SourceTable, preset: Preset) -> Recipe:
-    roles = _chosen(recipe, "log", log)
+    return log_roles_and_doubt(recipe, log, preset)[0]
+
+
+def log_roles_and_doubt(recipe: Recipe, log: SourceTable, preset: Preset) -> tuple[Recipe, Doubt | None]:
+    """The recipe with every role of the log filled in, and what the user must still be asked about them."""
+    chosen, doubt = _chosen(recipe, "log", log), None
     if preset.roles:
         guessed = preset.roles(log)
+        guessed["skill"] = guessed.get("skill") or _usual("log", log, chosen)["skill"]
     else:
-        guessed = _usual("log", log, roles)
-        guessed["student"] = guessed["student"] or _repeating(log, "id") or _repeating(log, "name")
-        guessed["action"] = guessed["action"] or _flags(log) or _found(log, "outcome")
-        guessed["view"] = guessed["view"] or _numbering(log, "view") or _numbering(log, "visit")
-        time = roles.get("time", guessed["time"])
-        if not time or not all(map(_is_time_of_day, log.sample(time[0])[1:20])):
-            guessed["date"] = ()
-        if not time or "start" not in plain(time[0]):
-            guessed["end"] = ()
-    filled = {role.name: roles.get(role.name, guessed.get(role.name, ())) for role in roles_in("log")}
-    return replace(recipe, preset=preset.name, log=log.source).with_roles(filled)
+        others = {role: columns for role, columns in recipe.columns if role not in chosen and role != "extra"}
+        guessed, doubt = _plain_roles(log, chosen, [name for columns in others.values() for name in columns])
+    filled = {role.name: chosen.get(role.name, guessed.get(role.name, ())) for role in roles_in("log")}
+    return replace(recipe, preset=preset.name, log=log.source).with_roles(filled), doubt
+
+
+def _plain_roles(log: SourceTable, chosen: Roles, of_students: Sequence[str]) -> tuple[Roles, Doubt | None]:
+    def spare(roles: Roles) -> list[str]:
+        taken = {*of_students, *(name for columns in roles.values() for name in columns)}
+        return [name for name in log.columns if name not in taken]
+
+    roles = _usual("log", log, chosen) | chosen
+    if "status" not in chosen and (status := status_column(log, spare(chosen))):
+        # Unless it is all that says what was done.
+        beside = _usual("log", log, chosen | {"status": status}) | chosen | {"status": status}
+        roles = beside if beside["action"] or not roles["action"] else roles
+    if "action" not in chosen:
+        roles["action"] = roles["action"] or _flags(log) or _found(log, "outcome")
+    if "view" not in chosen:
+        roles["view"] = roles["view"] or _numbering(log, "view") or _numbering(log, "visit")
+    if "student" not in chosen and all(plain(name) in VAGUE_NAMES for name in roles["student"]):
+        roles["student"] = student_column(log, roles, spare(roles | {"student": ()}))
+    if log.per_row > 1:
+        return _wide_roles(log, roles, chosen), None
+    if "date" not in chosen and not (roles["time"] and all(map(_is_time_of_day, log.sample(roles["time"][0])[1:20]))):
+        roles["date"] = ()
+    if "end" not in chosen and not (roles["time"] and "start" in plain(roles["time"][0])):
+        roles["end"] = ()
+    return clock_roles(Glimpse(log, roles["student"]), roles, chosen, spare(roles))
+
+
+def _wide_roles(log: SourceTable, roles: Roles, chosen: Roles) -> Roles:
+    """Each row is a session. A time that a whole row shares does not time its actions."""
+    per_position = log.columns[log.columns.index(SEQUENCE) + 1 :]
+    timed = {role: tuple(name for name in roles[role] if name in per_position) for role in TIMED_ROLES}
+    session = () if roles["student"] == (SEQUENCE,) or roles["problem"] else (SEQUENCE,)
+    return roles | timed | {"session": roles["session"] or session} | chosen
 
 
 def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTable]) -> Recipe:
@@ -45,7 +85,8 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
         roles["score-student"] = ()
     else:
         roles["score-student"] = _keys(recipe, sheets, roles)
-        guessed |= _tests(scores, guessed)
+        guessed["outcome"] = guessed["outcome"] or next(filter(None, map(course_total, sheets)), ())
+        guessed |= tests_among(sheets, scores, guessed)
     if "outcome" not in roles and all(roles.get(name, guessed[name]) for name in ("pre", "post")):
         guessed["outcome"] = () if recipe.outcome != "column" else guessed["outcome"]
     elif "post" in roles:
@@ -69,6 +110,14 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
 def key_of(recipe: Recipe, sheet: Headings) -> tuple[str, ...]:
     """The columns that name the student in one file of scores. Files may call them differently."""
     return tuple(column for name in recipe.role("score-student") if (column := sheet.find(name)))
+
+
+def with_matching_keys(recipe: Recipe, asked: Recipe, sheets: Sequence[SourceTable], students: Sequence[str]) -> Recipe:
+    """With those columns of each file of scores as its key that hold the log's `students`."""
+    if dict(asked.columns).get("score-student") == ():
+        return recipe
+    keys = (matching_key(each, key_of(recipe, each), bool(key_of(asked, each)), recipe, students) for each in sheets)
+    return recipe.with_roles({"score-student": tuple(dict.fromkeys(name for key in keys for name in key))})
 
 
 def _keys(recipe: Recipe, sheets: Sequence[Headings], chosen: Roles) -> tuple[str, ...]:
@@ -96,7 +145,7 @@ def spare_columns(recipe: Recipe, scores: Headings) -> tuple[str, ...]:
 
 def place_columns(recipe: Recipe, log: Headings) -> list[str]:
     """Columns such as the school, within which ids often start again, that are not part of the student's key."""
-    if recipe.unique_ids or recipe.preset != PLAIN.name:
+    if recipe.unique_ids or recipe.preset not in (PLAIN.name, XAPI.name):
         return []
     place = re.compile("(country|cnt|site|school|class(room)?)(id|name|code)?")
     return [column for column in log.columns if place.fullmatch(plain(column)) and column not in recipe.role("student")]
@@ -105,15 +154,29 @@ def place_columns(recipe: Recipe, log: Headings) -> list[str]:
 def require(recipe: Recipe, table: Headings, *names: str) -> None:
     for role in map(ROLES.__getitem__, names):
         if not recipe.role(role.name):
-            raise Unassigned(f"Which column of {table.name} holds the {role.caption.lower()}?", role.name, table)
+            question = f"Which column of {table.name} holds the {role.caption.lower()}?"
+            raise Unassigned(question, role.name, table, likely_columns(recipe, table, role.name))
+
+
+def likely_columns(recipe: Recipe, table: Headings, role: str) -> list[str]:
+    """The few columns with no role that could have this one, for the user to choose among."""
+    taken = {name for other, columns in recipe.columns if other not in ("session", "extra") for name in columns}
+    spare = [name for name in table.columns if name not in taken]
+    if role == "student":
+        return likely_students(table, spare)
+    if role == "action":
+        spare = [name for name in spare if any(re.match(r"\W*[^\W\d]", cell) for cell in table.sample(name)[:5])]
+        return likely_students(table, spare, most=len(spare))[::-1][:MOST_OFFERED]
+    # Totals come last in a grade book.
+    return [name for name in reversed(measures_in(table)) if name in spare][:MOST_OFFERED] if role == "outcome" else []
 
 
 class Unassigned(InputError):
     """A role that must have a column has none."""
 
-    def __init__(self, question: str, role: str, table: Headings) -> None:
+    def __init__(self, question: str, role: str, table: Headings, likely: Sequence[str] = ()) -> None:
         super().__init__(f"{question} The columns are: {first_few(table.columns, 25)}.", Remedy("columns", role))
-        self.question, self.role, self.columns = question, role, table.columns
+        self.question, self.role, self.columns, self.likely = question, role, table.columns, tuple(likely)
 
 
 def _found(table: Headings, *names: str) -> tuple[str, ...]:
@@ -127,26 +190,8 @@ def _is_time_of_day(cell: str) -> bool:
     return ":" in cell and bool(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()))
 
 
-def _repeating(log: Headings, name: str) -> tuple[str, ...]:
-    """An id that differs in every row is the row's."""
-    return tuple(column for column in _found(log, name) if len(set(log.sample(column))) < len(log.sample(column)))
-
-
 def _numbering(log: Headings, name: str) -> tuple[str, ...]:
     return tuple(column for column in _found(log, name) if "".join(log.sample(column)).isdecimal())
-
-
-def _tests(scores: Headings, guessed: Roles) -> Roles:
-    """The pre- and post-test under longer names, such as "Pre-test (maths)", if there is just one of each."""
-    named = {
-        test: guessed[test]
-        or tuple(column for column in scores.columns if {test, f"{test}test"} & set(words(column).split()))
-        for test in ("pre", "post")
-    }
-    if len(named["pre"]) == len(named["post"]) == 1 and named["pre"] != named["post"]:
-        return named
-    # With several pre-tests to choose from, the post-test alone is not what the user means.
-    return {"post": ()} if len(named["pre"]) > 1 else {}
 
 
 def _flags(log: Headings) -> tuple[str, ...]:

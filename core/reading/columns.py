@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 
 from core.data.actions import Labels
-from core.data.recipe import Filter, ReadingQuestion, Recipe
+from core.data.recipe import ReadingQuestion, Recipe
 from core.data.remarks import first_few
 from core.errors import InputError, Remedy
 from core.jobs import Job
 from core.tables.cells import Ambiguous, Unreadable, tidy
 from core.tables.held import HeldTable
-from core.tables.table import ROW, SourceTable
+from core.tables.table import FILE_NAME, ROW, SourceTable, place_of
 
 JOIN = " / "  # between the parts of a key
 
@@ -72,9 +72,11 @@ class Columns:
         if identity:
             cell = _column(table, identity)
             wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias(f"i{identity}"))
-        frame, self.files = table.read(wanted, job)
+        positions = {int(position) for expression in wanted for position in expression.meta.root_names()}
+        frame, self.files = table.read(positions, lambda cells: cells.select(ROW, *wanted), job)
+        stored = table.stored
         self.held = (
-            table if isinstance(table, HeldTable) else HeldTable.of(table, _by_position(frame, table), self.files)
+            stored if isinstance(stored, HeldTable) else HeldTable.of(stored, _by_position(frame, stored), self.files)
         )
         self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
         self.identity = frame[f"i{identity}"].rechunk() if identity else None
@@ -83,6 +85,10 @@ class Columns:
 
     def __len__(self) -> int:
         return len(self.row)
+
+    def has(self, column: str) -> bool:
+        """Whether it was read as one of the `named`."""
+        return column in self._labels
 
     def labels(self, column: str) -> Labels:
         return self._labels[column]
@@ -97,7 +103,8 @@ class Columns:
         self._texts, self.identity = {}, None
 
     def empty(self) -> np.ndarray:
-        blank = np.logical_and.reduce([labels.codes < 0 for labels in self._labels.values()])
+        own = [labels for name, labels in self._labels.items() if name != FILE_NAME]
+        blank = np.logical_and.reduce([labels.codes < 0 for labels in own or self._labels.values()])
         for cells in self._texts.values() if blank.any() else ():
             blank[blank] = tidy(cells.filter(blank)).is_null().to_numpy()
         return blank
@@ -106,15 +113,6 @@ class Columns:
         """Which rows hold one of these values, in any case. The value "" stands for a blank."""
         labels, wanted = self.labels(column), set(map(fold, values))
         return per_row([fold(name) in wanted for name in labels.names], labels.codes, "" in wanted, bool)
-
-    def fails(self, column: str, rule: Filter) -> np.ndarray:
-        held = self.holds(column, rule.values)
-        if rule.keep and not held.any():
-            raise InputError(
-                f"No row of {self.table.name} has {first_few(rule.values)} in “{column}”, so that filter would keep "
-                f"nothing. The column holds: {first_few(self.labels(column).names)}."
-            )
-        return held != rule.keep
 
     def folded(self, column: str) -> Labels:
         """With the spellings of one name, such as Control and control, under the commonest."""
@@ -140,6 +138,9 @@ class Columns:
     def students(self, columns: Sequence[str], join: str = JOIN) -> Labels:
         """In natural order. One blank part makes a blank student."""
         places, combined = self.combinations(columns)
+        for at, column in enumerate(columns):
+            if whole := self.whole_numbers(column):
+                combined = [(*parts[:at], whole.get(parts[at], parts[at]), *parts[at + 1 :]) for parts in combined]
         ids = [join.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
         names = sorted(set(ids) - {""}, key=natural_key)
         if rounded := _rounded(names):
@@ -156,10 +157,20 @@ class Columns:
         code = {name: index for index, name in enumerate(names)}
         return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
 
+    def whole_numbers(self, column: str) -> dict[str, str]:
+        """From 7.0 to 7, where a column of ids has some both ways. Beside a 7.1, it is an id of its own."""
+        names = self.labels(column).names
+        parts = {name: found for name in names if (found := re.fullmatch(r"(\d+)[.,](\d+)", name))}
+        whole = {name: found[1] for name, found in parts.items() if not found[2].strip("0")}
+        return whole if len(whole) == len(parts) and len({whole.get(name, name) for name in names}) < len(names) else {}
+
+    def place(self, index: int) -> tuple[str, str]:
+        """A row's file and sheet, and its number there."""
+        return place_of(int(self.row[index]), self.files, self.table.per_row)
+
     def where(self, index: int) -> str:
-        row = int(self.row[index])
-        name, before = [file for file in self.files if file[1] < row][-1]
-        return f"Row {row - before} of {name}"
+        name, row = self.place(index)
+        return f"Row {row} of {name}"
 
     @contextmanager
     def reading(self, column: str, cells: pl.Series, expected: str, recipe: Recipe) -> Iterator[None]:
@@ -208,5 +219,6 @@ def _coded(cells: pl.Series) -> Labels:
 
 def _by_position(frame: pl.DataFrame, table: SourceTable) -> pl.DataFrame:
     """Each column that was read, once. The frame's names are a letter and then the column's own."""
-    cells = {str(table.columns.index(name[1:])): frame[name] for name in reversed(frame.columns[1:])}
+    own = (name for name in reversed(frame.columns[1:]) if name[1:] in table.columns)
+    cells = {str(table.columns.index(name[1:])): frame[name] for name in own}
     return pl.DataFrame({ROW: frame[ROW], **cells})

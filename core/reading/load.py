@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 from core.apa import counted
@@ -10,17 +10,19 @@ from core.data.actions import Actions
 from core.data.check import DataCheck
 from core.data.dataset import Dataset
 from core.data.recipe import ReadingQuestion, Recipe
+from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
 from core.reading.assign import (
-    key_of,
     locate,
+    log_roles_and_doubt,
     place_columns,
     require,
-    with_log_roles,
+    with_matching_keys,
     with_student_roles,
 )
 from core.reading.classes import condition_columns, enclosing_columns
+from core.reading.glimpse import Roles
 from core.reading.log import Log, NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
@@ -28,6 +30,7 @@ from core.reading.presets import preset_of
 from core.reading.roster import Roster
 from core.reading.sheets import ScoreSheet, filtered_students
 from core.reading.shelf import Shelf
+from core.reading.student_column import MANY_FILES
 from core.reading.students import read_students, student_columns
 from core.tables.held import NotHeld
 from core.tables.table import SideBySide, SourceTable
@@ -82,48 +85,73 @@ def _stages(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
 
 def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     job.report(0, "Opening the files")
+    if asked.lookups:  # one that cannot be joined leaves the log on show
+        yield Reading(asked, shelf.log(replace(asked, lookups=())))
     table = shelf.log(asked)
     yield Reading(replace(asked, log=table.source), table)
-    recipe = with_log_roles(asked, table, preset_of(table, asked.preset))
-    yield Reading(recipe, table)
+    of_log, doubt = log_roles_and_doubt(asked, table, preset_of(table, asked.preset))
+    yield Reading(of_log, table)
     scores = shelf.scores(asked)
-    yield Reading(recipe, table, scores)
-    recipe = with_student_roles(recipe, table, scores)
+    yield Reading(of_log, table, scores)
+    recipe = guessed = with_student_roles(of_log, table, scores)
     yield Reading(recipe, table, scores)
 
     require(recipe, table, "student", "action")
+    if doubt:
+        answers = {caption: asked.with_roles(roles) for caption, roles in doubt.answers.items()}
+        raise ReadingQuestion(doubt.question, asked, answers)
     rules = [rule for rule in recipe.filters if locate(rule.column, table, *scores)[0] is not table]
     enclosing = enclosing_columns(recipe, [*scores, table])
     conditions = condition_columns(recipe, [*scores, table])
+
+    quiet = Job(stopped=job.stopped)  # the scores take no time beside the log
+
+    @cache
+    def student_roles(ids: tuple[str, ...]) -> Roles:
+        """Only the log's ids show for certain which columns of the scores name the student."""
+        keys = with_matching_keys(guessed, asked, scores, ids).role("score-student")
+        again = guessed
+        if keys != guessed.role("score-student"):
+            again = with_student_roles(of_log.with_roles({"score-student": keys}), table, scores)
+        return {role.name: again.role(role.name) for role in roles_in("scores")}
+
+    @cache
+    def read_sheets(ids: tuple[str, ...]) -> list[ScoreSheet]:
+        keyed = guessed.with_roles(student_roles(ids))
+        wanted = [*student_columns(keyed), *enclosing, *conditions, *(rule.column for rule in rules)]
+        return [ScoreSheet(each, [*wanted, *shelf.held_before(each)], keyed, ids, quiet) for each in scores]
+
     about_students = [*student_columns(recipe), *enclosing, *conditions]
-
-    def read_sheets() -> list[ScoreSheet]:
-        wanted = [*about_students, *(rule.column for rule in rules)]
-        return [ScoreSheet(each, [*wanted, *shelf.held_before(each)], recipe, job.part(0, 0)) for each in scores]
-
-    # Where a file's ids have yet to be pointed out, the log is read first, so that its check can be shown meanwhile.
-    sheets = read_sheets() if rules or all(key_of(recipe, each) for each in scores) else []
     in_log = [name for name in about_students if not SideBySide(scores).find(name)] + place_columns(recipe, table)
     extra = filter(None, map(table.find, [*in_log, *recipe.role("extra")]))
-    log = read_log(table, recipe, asked, extra, partial(filtered_students, sheets, rules), job)
+    log = read_log(
+        table,
+        recipe,
+        asked,
+        extra,
+        lambda ids: filtered_students(read_sheets(ids), rules, ids, asked) if rules else (),
+        job,
+    )
     recipe = replace(
-        log.recipe,
+        log.recipe.with_roles(student_roles(log.everyone)),
         meanings=tuple((use.label, use.meaning) for use in log.check.labels),
         units=tuple(
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
         ),
     )
+    if log.tests and log.tests[0] is None and recipe.outcome is None:
+        recipe = replace(recipe.with_roles({"outcome": ()}), outcome="column")
     _check_ids(log, recipe, asked)
     yield Reading(recipe, table, scores, log.check, log.actions)
 
-    sheets = sheets or read_sheets()
+    sheets = read_sheets(log.everyone)
     students, check = read_students(log, sheets, enclosing, conditions, recipe, asked)
     recipe = replace(recipe, outcome=kind_of(recipe))
     dataset = Dataset(
-        name=Path(recipe.log.paths[0]).stem,
+        name=_name_of(recipe.log.paths),
         actions=log.actions,
         students=students,
-        simulated=table.find("simulated") is not None,
+        simulated=log.simulated,
         recipe=recipe,
         check=check,
         tables=(log.columns.held, *(sheet.columns.held for sheet in sheets)),
@@ -131,6 +159,12 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     )
     job.report(1, "Done")
     yield Reading(recipe, table, scores, check, log.actions, dataset)
+
+
+def _name_of(paths: tuple[str, ...]) -> str:
+    """Many files are likely named after students, so they go by their folder."""
+    first = Path(paths[0])
+    return first.parent.name or first.stem if len(paths) >= MANY_FILES else first.stem
 
 
 def _check_ids(log: Log, recipe: Recipe, asked: Recipe) -> None:

@@ -1,8 +1,6 @@
 """Action labels, what each means, and the action types that follow."""
 
 import re
-import string
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -12,16 +10,20 @@ from core.data.check import LabelUse
 from core.data.recipe import IGNORE, Recipe
 from core.data.remarks import first_few
 from core.errors import InputError, Remedy
-from core.reading.columns import JOIN, Columns, fold, natural_key, per_row
+from core.reading.codebook import action_types_named, ruled_meaning
+from core.reading.columns import JOIN, Columns, compact, fold, natural_key, per_row
 from core.reading.presets import Labeller, Preset, flag_label
 from core.tables.table import plain, words
 
-MAX_LABELS = 200
+MAX_LABELS, MAX_TYPES = 2_000, 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
 
 _RIGHT = "correct|right|ok"
 _OF_COURSES = re.compile(r"\b(view|page|open|read|visit|watch|play|video|forum|quiz|lecture|course|resource|download)")
-_ATTEMPT = re.compile(rf"({_RIGHT}|{WRONG_WORDS}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*")
+_NOT = "not|no|non|un|isnt|wasnt|never|partly|partial(ly)?|almost|nearly|half"
+_ATTEMPT = re.compile(
+    rf"(({_NOT})(?={_RIGHT}))?({_RIGHT}|{WRONG_WORDS}|attempt(ed)?|answer(ed)?|submit(ted)?|submission|response|try)+\d*"
+)
 _HINT = re.compile(
     r"(request(ed)?|ask(ed)?(for)?|get|show|view|initial|first|next|bottom(out)?)?"
     r"(hints?|help|glossary)(request(ed)?|view(ed)?|level|item|lookup)?\d*"
@@ -42,7 +44,7 @@ def read_labels(
     counts = np.bincount(places[wanted], minlength=len(combined))
     used = np.flatnonzero(counts)
     labeller = _labeller(columns, names, preset)
-    if len(used) > 50 * MAX_LABELS:
+    if len(used) > 5 * MAX_LABELS:
         raise _free_text(columns, names, len(used))
 
     # Spellings of one label go under the commonest.
@@ -63,11 +65,17 @@ def read_labels(
     per_place = np.array([code.get(folded.get(place, ""), -1) for place in range(len(combined))], np.int32)
     totals = np.bincount(per_place + 1, counts, len(found) + 1)[1:]
     guesses = _format_meanings(found) if labeller else _usual_meanings([label for label, _ in found.values()], preset)
+    if ATTEMPT.name not in guesses and any(columns.labels(name).names for name in recipe.role("correct")):
+        # The others keep their own types, as in a log with no attempts at all.
+        guesses = [
+            ATTEMPT.name if key == fold(preset.scored_attempt) else each
+            for key, each in zip(found, guesses, strict=True)
+        ]
     chosen = {fold(label): meaning for label, meaning in recipe.meanings}
     spelling = {name: name for name in (ATTEMPT.name, HINT.name, IGNORE)}
     uses = []
     for (key, (label, _)), guess, total in zip(found.items(), guesses, totals, strict=True):
-        meaning = chosen.get(key, "").strip() or guess
+        meaning = chosen.get(key, "").strip() or ruled_meaning(recipe.label_rules, label) or guess
         uses.append(LabelUse(label, spelling.setdefault(fold(meaning), meaning), int(total)))
     return Labels(per_place[places], tuple(use.label for use in uses)), tuple(uses)
 
@@ -81,7 +89,7 @@ def _labeller(columns: Columns, names: Sequence[str], preset: Preset) -> Labelle
 def _free_text(columns: Columns, names: Sequence[str], count: int) -> InputError:
     return InputError(
         f"“{first_few(names)}” in {columns.table.name} holds {count:,} different values, so it looks like free text "
-        f"or ids, not kinds of action (the limit is {MAX_LABELS}, and fewer in a short log). "
+        f"or ids, not kinds of action (the limit is {MAX_LABELS:,}, and fewer in a short log). "
         "Choose another action column."
     )
 
@@ -103,32 +111,42 @@ def _usual_meanings(labels: Sequence[str], preset: Preset) -> list[str]:
 
 def correctness(columns: Columns, recipe: Recipe, labels: Labels) -> np.ndarray:
     """Per row: 1 for right, 0 for wrong, and -1 if neither the column for it nor the label says."""
-
-    def of_label(label: str) -> int:
-        return (
-            0
-            if re.search(WRONG_WORDS, plain(label))
-            else 1
-            if set(words(label).split()) & set(_RIGHT.split("|"))
-            else -1
-        )
-
-    def of_cell(cell: str) -> int:
-        if re.fullmatch(r"\d+([.,]\d*)?", cell):
-            return int(float(cell.replace(",", ".")) >= 1)
-        return {"true": 1, "yes": 1, "y": 1, "t": 1, "false": 0, "no": 0, "n": 0, "f": 0}.get(
-            fold(cell), of_label(cell)
-        )
-
-    right = per_row(list(map(of_label, labels.names)), labels.codes, -1, np.int8)
+    right = per_row(list(map(_said_of_label, labels.names)), labels.codes, -1, np.int8)
     for cells in map(columns.labels, recipe.role("correct")):
-        stated = per_row(list(map(of_cell, cells.names)), cells.codes, -1, np.int8)
+        stated = per_row(list(map(_said_of_cell, cells.names)), cells.codes, -1, np.int8)
         right = np.where(stated < 0, right, stated)
     return right
 
 
+def unclear_correctness(columns: Columns, recipe: Recipe, wanted: np.ndarray) -> tuple[str, ...]:
+    """The words in the column for right and wrong that say neither."""
+    used = (compact(columns.labels(column), wanted) for column in recipe.role("correct"))
+    names = (name for cells in used if cells for name in cells.names[:MAX_LABELS])
+    return tuple(
+        name
+        for name in names
+        if _said_of_cell(name) < 0 and re.search(r"[^\W\d]", name) and not _HINT.fullmatch(plain(name))
+    )[:20]
+
+
+def _said_of_label(label: str) -> int:
+    text = words(label.replace("’", "").replace("'", ""))
+    if re.search(rf"\b(not|no|without) ?({WRONG_WORDS})", text):
+        return 1
+    if re.search(WRONG_WORDS, plain(label)) or re.search(rf"\b({_NOT}) ?(quite |fully |yet )?({_RIGHT})\b", text):
+        return 0
+    return 1 if re.search(rf"\b({_RIGHT})\b", text) else -1
+
+
+def _said_of_cell(cell: str) -> int:
+    if re.fullmatch(r"\d+([.,]\d*)?", cell):
+        return int(float(cell.replace(",", ".")) >= 1)
+    flags = {"true": 1, "yes": 1, "y": 1, "t": 1, "false": 0, "no": 0, "n": 0, "f": 0}
+    return flags.get(fold(cell), _said_of_label(cell))
+
+
 def action_types(
-    uses: Sequence[LabelUse], label: np.ndarray, right: np.ndarray | None
+    uses: Sequence[LabelUse], label: np.ndarray, right: np.ndarray | None, recipe: Recipe
 ) -> tuple[tuple[ActionType, ...], np.ndarray]:
     """The types of actions with these label codes. With `right`, attempts are split by it."""
     names = list(
@@ -145,21 +163,8 @@ def action_types(
             )
         kind[known] = 2 - right[known]
     present = np.bincount(kind, minlength=len(names)) > 0
-    types = _lettered(name for name, there in zip(names, present, strict=True) if there)
+    types = action_types_named([name for name, there in zip(names, present, strict=True) if there], recipe)
     return types, (np.cumsum(present) - 1).astype(np.int16)[kind]
-
-
-def _lettered(named: Iterable[str]) -> tuple[ActionType, ...]:
-    """Each type gets its initial if that is free, else another of its letters, else any."""
-    spelled = {name: re.findall("[a-z]", unicodedata.normalize("NFKD", name).lower()) for name in named}
-    spare = [letter + number for number in ("", *"23456789") for letter in string.ascii_lowercase]
-    letters: dict[str, str] = {}
-    for choices in (lambda own: own[:1], lambda own: own, lambda own: spare):
-        for name, own in spelled.items():
-            free = [letter for letter in choices(own) if letter not in letters.values()]
-            if free:
-                letters.setdefault(name, free[0])
-    return tuple(ActionType(name, letters[name]) for name in spelled)
 
 
 def is_course_log(uses: Iterable[LabelUse], dated: bool) -> bool:

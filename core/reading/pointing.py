@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from core.data.recipe import Recipe, source_of
+from core.data.recipe import Recipe, files_in, source_of
 from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
 from core.reading.assign import with_log_roles, with_student_roles
 from core.reading.columns import Columns, natural_key
+from core.reading.file_kinds import sorted_files
 from core.reading.load import Reading
+from core.reading.lookups import open_lookup, with_lookup
 from core.reading.outcomes import kind_of
 from core.reading.presets import preset_of
 from core.reading.shelf import Shelf
@@ -32,13 +35,15 @@ class Fate:
 
 
 def with_files(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
-    """Take each file for a log or for scores, by what it holds."""
+    """Take each file for a log, for scores or for a lookup table, by what it holds."""
+    paths = files_in(paths)
     shelf.forget(paths)
-    beside_log = len(paths) > 1 or bool(recipe.log.paths)
-    scores = [path for path in paths if _holds_scores(path, shelf, beside_log)]
-    if len(scores) == len(paths) > 1 and not recipe.log.paths:
-        scores.remove(max(scores, key=lambda path: path.stat().st_size))
-    logs = [path for path in paths if path not in scores]
+    logs, scores, lookups = sorted_files(recipe, shelf, paths)
+    recipe = _with_log_and_scores(recipe, shelf, logs, scores)
+    return reduce(with_lookup, map(open_lookup, lookups), recipe)
+
+
+def _with_log_and_scores(recipe: Recipe, shelf: Shelf, logs: Sequence[Path], scores: Sequence[Path]) -> Recipe:
     is_same_log = _same_names(recipe.log, logs)
     if logs:
         recipe = _with_log(recipe, shelf, logs)
@@ -120,6 +125,7 @@ def with_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
     for role in roles_in("either"):
         if recipe.role(role.name) and all(map(shelf.log(recipe).find, recipe.role(role.name))):
             guessed = guessed.with_roles({role.name: recipe.role(role.name)})
+    guessed = replace(guessed, pre_maximum=None, post_maximum=None, missing_scores=(), real_scores=())
     return replace(guessed, scores=tuple(map(source_of, paths)), outcome=None, score_tests=False, match_near=False)
 
 
@@ -153,6 +159,16 @@ def without_scores(recipe: Recipe, shelf: Shelf, place: int) -> Recipe:
     return replace(recipe, filters=filters)
 
 
+def without_lookup(recipe: Recipe, shelf: Shelf, place: int) -> Recipe:
+    """Without the lookup table at this place. The roles of its columns are guessed again, and their filters go."""
+    header = recipe.lookups[place].header
+    recipe = replace(recipe, lookups=recipe.lookups[:place] + recipe.lookups[place + 1 :])
+    gone = {*header, *(f"{name} (lookup)" for name in header)} - set(shelf.log(replace(recipe, lookups=())).columns)
+    gone -= {name for other in recipe.lookups for name in other.header}
+    recipe = recipe.without_roles(role for role, columns in recipe.columns if gone & set(columns))
+    return replace(recipe, filters=tuple(rule for rule in recipe.filters if rule.column not in gone))
+
+
 def _shares_a_measure(recipe: Recipe, shelf: Shelf, source: Source, path: Path) -> bool:
     """Whether this file looks like a newer copy of the `source`, and not like more about the same students."""
     try:
@@ -172,34 +188,13 @@ def with_role(recipe: Recipe, role: str, columns: tuple[str, ...]) -> Recipe:
     if role in ("pre", "post", "outcome"):
         # What is to be predicted follows the columns, unless they still suit the user's choice.
         keeps_kind = columns and role != "outcome" and recipe.outcome != "column"
+        recipe = recipe if role == "outcome" else replace(recipe, pre_maximum=None, post_maximum=None)
         return replace(recipe, outcome=recipe.outcome if keeps_kind else None, score_tests=False)
     return recipe
 
 
 def _same_names(source: Source, paths: Sequence[Path]) -> bool:
     return sorted(path.replace("\\", "/").rpartition("/")[2] for path in source.paths) == sorted(p.name for p in paths)
-
-
-def _holds_scores(path: Path, shelf: Shelf, beside_log: bool) -> bool:
-    recipe = Recipe.of(path)
-    try:
-        table = shelf.log(recipe)
-        as_log = with_log_roles(recipe, table, preset_of(table, None))
-    except InputError:
-        # Reading it will say what is wrong.
-        return any(word in path.stem.lower() for word in ("score", "grade", "result"))
-    as_scores = with_student_roles(as_log, table, [table])
-    ids = table.sample((as_scores.role("score-student") or table.columns)[0])
-    one_row_each = len(set(ids)) > 0.8 * len(ids)
-    if as_log.role("action"):
-        return one_row_each and bool(as_scores.role("post"))
-    is_timed = bool(as_log.role("time") or as_log.role("duration"))
-    if beside_log:
-        # Where the ids take several columns, any one column that hardly repeats will do.
-        return one_row_each or (
-            not is_timed and any(len(set(table.sample(name))) > 0.8 * len(table.head) for name in table.columns)
-        )
-    return one_row_each and bool(as_scores.role("post") or as_scores.role("outcome"))
 
 
 def fates(reading: Reading) -> list[Fate]:

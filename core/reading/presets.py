@@ -4,15 +4,21 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from core.data.actions import ATTEMPT, HINT
-from core.data.recipe import IGNORE
+import numpy as np
+
+from core.data.actions import ATTEMPT, HINT, Labels
+from core.data.recipe import IGNORE, Recipe
 from core.data.remarks import Remark
 from core.errors import InputError
+from core.reading.columns import Columns
+from core.reading.glimpse import Roles
+from core.reading.moodle import is_moodle, moodle_columns, moodle_roles, screen_moodle
+from core.reading.screening import Screened
+from core.tables import xapi
 from core.tables.file_table import FileTable
 from core.tables.source import Source
 from core.tables.table import SourceTable, plain
 
-Roles = dict[str, tuple[str, ...]]
 # From an action's cells, by plain column name: its label, and what that means if the format says.
 Labeller = Callable[[Mapping[str, str]], tuple[str, str | None]]
 
@@ -28,6 +34,9 @@ class Preset:
     newest_first: bool = False
     has_attempts: bool = True
     notes: tuple[Remark, ...] = ()
+    further: Callable[[SourceTable], tuple[str, ...]] = lambda table: ()  # the columns that `screen` may look at
+    screen: Callable[[Columns, Recipe, Labels], Screened] = lambda columns, recipe, student: Screened(student)
+    scored_attempt: str = ""  # the label that is an attempt in a log that has scores but no other attempts
 
 
 def _has(*names: str) -> Callable[[SourceTable], bool]:
@@ -42,6 +51,10 @@ def _first(table: SourceTable, *names: str) -> tuple[str, ...]:
     return _all(table, *names)[:1]
 
 
+# DataShop makes two models of its own for every data set, which say nothing of skills.
+_SKILL_MODEL = re.compile(r"kc\s*[(._]+(?!single.kc|unique.step|category)", re.IGNORECASE)
+
+
 def _datashop_roles(table: SourceTable) -> Roles:
     levels = tuple(column for column in table.columns if re.match(r"level\s*[(._]", column, re.IGNORECASE))
     return {
@@ -54,6 +67,7 @@ def _datashop_roles(table: SourceTable) -> Roles:
         "step": _all(table, "Step Name"),
         "session": _all(table, "Session Id"),
         "unit": levels,
+        "skill": tuple(filter(_SKILL_MODEL.match, table.columns))[:1],
     }
 
 
@@ -64,7 +78,7 @@ def _datashop_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
     if plain(subtype) == "tutorperformed":
         return subtype, IGNORE
     for cell in (kind, subtype, outcome):
-        if plain(cell) in ("viewpage", "saveattempt", "submitattempt"):
+        if plain(cell) in ("viewpage", "saveattempt", "submitattempt", "study"):
             return cell, IGNORE
     if re.search("hint|help|glossary", plain(outcome)):
         return outcome, HINT.name
@@ -75,18 +89,7 @@ def _datashop_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
     return outcome or kind, None
 
 
-def _is_moodle(table: SourceTable) -> bool:
-    if _has("Time", "User full name", "Event context", "Event name")(table):
-        return True
-    # In any language the report has the same nine columns, and the eighth says where the event came from.
-    origins = set(table.sample(table.columns[7])) if len(table.columns) == 9 else set()
-    return bool(origins) and origins <= {"web", "ws", "cli", "restore"}
-
-
-def _moodle_roles(table: SourceTable) -> Roles:
-    places = {"time": ("Time", 0), "student": ("User full name", 1), "problem": ("Event context", 3)}
-    places["action"] = ("Event name", 5)
-    return {role: _all(table, name) or table.columns[at : at + 1] for role, (name, at) in places.items()}
+_GRADERS_EVENTS = ("Compile", "Compile.Error", "Compile.Warning", "Run.Test")
 
 
 def _progsnap_roles(table: SourceTable) -> Roles:
@@ -97,7 +100,7 @@ def _progsnap_roles(table: SourceTable) -> Roles:
         "order": _all(table, "Order"),
         "problem": _first(table, "ProblemID", "AssignmentID"),
         "session": _all(table, "SessionID"),
-        "correct": _all(table, "Score"),
+        "correct": _first(table, "Score", "Correct"),
     }
 
 
@@ -107,6 +110,27 @@ def _progsnap_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
     if plain(event) == "intervention" and category:
         return f"{event}: {category}", HINT.name if plain(category) == "hint" else None
     return event, {"submit": ATTEMPT.name, "xhintrequest": HINT.name}.get(plain(event))
+
+
+def _screen_progsnap(columns: Columns, recipe: Recipe, student: Labels) -> Screened:
+    """Where there is no Submit, events are actions unless another event caused them, as a run does a compile."""
+    unknown = student.names.index("UNKNOWN") if "UNKNOWN" in student.names else -1
+    student = Labels(np.where(student.codes == unknown, -1, student.codes), student.names)
+    event, parent = (columns.table.find(name) or "" for name in ("EventType", "ParentEventID"))
+    if not (columns.has(event) and columns.has(parent)) or columns.holds(event, ["Submit"]).any():
+        return Screened(student)
+    caused = (columns.labels(parent).codes >= 0) & columns.holds(event, _GRADERS_EVENTS)
+    return Screened(student, {Remark("grader-row"): caused})
+
+
+def _xapi_roles(table: SourceTable) -> Roles:
+    roles = {"student": "Actor", "action": "Verb", "problem": "Object", "time": "Timestamp", "duration": "Duration"}
+    return {role: _all(table, name) for role, name in (roles | {"correct": "Success"}).items()}
+
+
+def _screen_xapi(columns: Columns, recipe: Recipe, student: Labels) -> Screened:
+    voiding = {Remark("voided-row"): columns.labels("Voiding").codes >= 0} if columns.has("Voiding") else {}
+    return Screened(student, voiding)
 
 
 def _assistments_roles(table: SourceTable) -> Roles:
@@ -144,14 +168,32 @@ DATASHOP = Preset(
 MOODLE = Preset(
     "moodle",
     "Moodle log report",
-    _is_moodle,
-    _moodle_roles,
+    is_moodle,
+    moodle_roles,
     newest_first=True,
     has_attempts=False,
     notes=(Remark("staff"),),
+    further=moodle_columns,
+    screen=screen_moodle,
 )
 PROGSNAP = Preset(
-    "progsnap2", "ProgSnap2 main table", _has("EventType", "EventID", "SubjectID"), _progsnap_roles, _progsnap_label
+    "progsnap2",
+    "ProgSnap2 main table",
+    _has("EventType", "EventID", "SubjectID"),
+    _progsnap_roles,
+    _progsnap_label,
+    further=lambda table: ("ParentEventID",),
+    screen=_screen_progsnap,
+    scored_attempt="Run.Program",
+)
+XAPI = Preset(
+    "xapi",
+    "xAPI statements",
+    _has(*xapi.COLUMNS),
+    _xapi_roles,
+    identity="Statement id",
+    further=lambda table: ("Voiding",),
+    screen=_screen_xapi,
 )
 ASSISTMENTS = Preset(
     "assistments",
@@ -161,7 +203,7 @@ ASSISTMENTS = Preset(
     flag_label,
 )
 PLAIN = Preset("plain", "Table with one row per action")
-PRESETS = {preset.name: preset for preset in (DATASHOP, MOODLE, PROGSNAP, ASSISTMENTS, PLAIN)}
+PRESETS = {preset.name: preset for preset in (DATASHOP, MOODLE, PROGSNAP, ASSISTMENTS, XAPI, PLAIN)}
 
 
 def preset_of(table: SourceTable, name: str | None) -> Preset:

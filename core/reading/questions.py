@@ -6,7 +6,7 @@ from pathlib import Path
 from core.data.dataset import Dataset
 from core.data.recipe import Recipe, source_of
 from core.data.roles import ROLES, usual_column
-from core.data.students import Outcome, OutcomeKind
+from core.data.students import POST_TEST, Outcome, OutcomeKind
 from core.errors import InputError
 from core.reading.assign import key_of, with_student_roles
 from core.reading.shelf import Shelf
@@ -24,14 +24,17 @@ class OutcomeChoice:
         return cls(outcome.kind, outcome.name if outcome.kind == "column" else "")
 
     def chosen_in(self, recipe: Recipe) -> Recipe:
-        return replace(recipe.with_roles({"outcome": (self.column,) if self.column else ()}), outcome=self.kind)
+        is_a_column = self.column and not (recipe.score_tests and self.column == POST_TEST)
+        return replace(recipe.with_roles({"outcome": (self.column,) if is_a_column else ()}), outcome=self.kind)
 
 
 def outcome_choices(dataset: Dataset) -> list[OutcomeChoice]:
     """Its own outcomes, what its two tests give, and the measures among its scores that have no other role."""
     recipe, outcome = dataset.recipe or Recipe(), dataset.outcome
     has_tests = (
-        recipe.score_tests or (recipe.role("pre") and recipe.role("post")) or (outcome and outcome.kind != "column")
+        (recipe.score_tests and "pre" in dict(recipe.units).values())
+        or (recipe.role("pre") and recipe.role("post"))
+        or (outcome and outcome.kind != "column")
     )
     kinds: tuple[OutcomeKind, ...] = ("gain", "normalized", "post") if has_tests else ()
     in_use = {name for role, names in recipe.columns if role not in ("outcome", "extra") for name in names}

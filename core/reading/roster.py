@@ -73,9 +73,13 @@ class Roster:
         differ = rows[~np.isclose(only[self.owner[rows]], values[rows], rtol=1e-12, atol=0, equal_nan=True)]
         if len(differ):
             student = self.owner[differ[0]]
+            (name, one), (other_name, other) = map(
+                self.columns.place, (differ[0], rows[self.owner[rows] == student][-1])
+            )
+            second = other if other_name == name else f"{other} of {other_name}"
             raise InputError(
-                f"Student {self.students[student]} has different values of “{column}” in {self.columns.table.name}, "
-                f"rows {self.columns.row[differ[0]]} and {self.columns.row[rows[self.owner[rows] == student][-1]]}. "
+                f"Student {self.students[student]} has different values of “{column}” in {name}, "
+                f"rows {one} and {second}. "
                 "Keep one row per student or, if these are two students, choose all the columns that tell them apart."
             )
         return only
@@ -127,8 +131,17 @@ class StudentColumns:
         cells = (cell for roster, name in self._holders(column) for cell in roster.columns.labels(name).names)
         return any(cell.endswith("%") for cell in cells)
 
+    def mixes_percent(self, column: str) -> bool:
+        """Whether it has percentages, and beside them numbers that can only be percentages without their sign."""
+        cells = (cell for roster, name in self._holders(column) for cell in roster.columns.labels(name).names)
+        return self.has_percent(column) and any(re.fullmatch(r"([2-9]|[1-9]\d+)([.,]\d*)?", cell) for cell in cells)
+
+    def is_settled(self, column: str) -> bool:
+        """Whether its cells were made from a study's own values, which were checked when they were first read."""
+        return all(roster.columns.table.source.stand_in for roster, _ in self._holders(column))
+
     def value_labels(self, column: str) -> dict[str, str]:
-        """The number that each of an SPSS column's labels stands for."""
+        """The number that each of an SPSS or Stata column's labels stands for."""
         tables = [(roster.columns.table, name) for roster, name in self._holders(column)]
         return {label: number for table, name in tables for label, number in table.numbers(name).items()}
 

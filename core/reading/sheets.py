@@ -11,17 +11,28 @@ from core.errors import InputError
 from core.jobs import Job
 from core.reading.assign import Unassigned, key_of
 from core.reading.columns import JOIN, Columns
+from core.reading.filters import check_keeps_some, matching
 from core.reading.log import Log
 from core.reading.roster import near_matches, owners
+from core.reading.score_columns import matching_key
 from core.tables.table import SourceTable
 
 
 class ScoreSheet:
-    def __init__(self, table: SourceTable, wanted: Iterable[str], recipe: Recipe, job: Job) -> None:
-        """Reads its key, and those of the `wanted` columns that it has."""
-        key = key_of(recipe, table)
+    def __init__(
+        self, table: SourceTable, wanted: Iterable[str], recipe: Recipe, students: Sequence[str], job: Job
+    ) -> None:
+        """Reads its key, and those of the `wanted` columns that it has. `students` are the log's."""
+        # Another file's key may be a second column of this one.
+        key = self.key = key_of(recipe, table)
+        if len(key) > 1:
+            key = self.key = matching_key(table, key, True, recipe, students)
         if not key:
             raise Unassigned(f"Which column of {table.name} holds the student?", "score-student", table)
+        if table.source.header_row and " ".join(key) in students:
+            raise InputError(
+                f"{table.name} seems to have no header: “{key[0]}” is a student. Set its header row to 0, for none."
+            )
         self.table, self._accepts_near = table, recipe.match_near
         self.columns = Columns(table, job, [*key, *filter(None, map(table.find, wanted))])
         self.ids = self.columns.students(key, JOIN if len(recipe.role("student")) > 1 else " ")
@@ -38,19 +49,31 @@ class ScoreSheet:
 
 
 def filtered_students(
-    sheets: Sequence[ScoreSheet], rules: Iterable[Filter], students: tuple[str, ...]
+    sheets: Sequence[ScoreSheet], rules: Iterable[Filter], students: tuple[str, ...], asked: Recipe
 ) -> Iterator[tuple[Remark, np.ndarray]]:
     """For each filter on a column of the scores, which of the log's `students` fail it."""
     for rule in rules:
         holders = [(sheet, column) for sheet in sheets if (column := sheet.table.find(rule.column))]
-        holding = [sheet.columns.holds(column, rule.values) for sheet, column in holders]
-        if not any(rows.any() for rows in holding):
-            holders[0][0].columns.fails(holders[0][1], rule)  # which refuses a filter that would keep nothing
+        owned = [sheet.owners(students, students) for sheet, _ in holders]
+        holding = [
+            matching(sheet.columns, column, rule, owner >= 0, asked)
+            for (sheet, column), owner in zip(holders, owned, strict=True)
+        ]
+        check_keeps_some(holders[0][0].columns, holders[0][1], rule, np.concatenate(holding))
         # A student with no row has a blank. The last place is for rows that belong to no student of the log.
         holds = np.full(len(students) + 1, "" in rule.values)
-        for (sheet, _), rows in zip(holders, holding, strict=True):
-            holds[sheet.owners(students, students)] = rows
+        for owner, rows in zip(owned, holding, strict=True):
+            holds[owner] = rows
         yield Remark("filtered-student", (holders[0][1],)), holds[:-1] != rule.keep
+
+
+def match_notes(sheets: Sequence[ScoreSheet], log: Log) -> Iterator[Remark]:
+    """Where there are several files, how many of the log's students each has. A file's own name may be a person's."""
+    students = log.actions.students
+    for number, sheet in enumerate(sheets if len(sheets) > 1 else (), 1):
+        brought = first_few([name for name in sheet.columns.held.held_columns if name not in sheet.key], 3)
+        matched = len(set(sheet.owners(students, log.everyone).tolist()) - {-1})
+        yield Remark("scores-matched", (str(number), brought or "no column in use", f"{len(students):,}"), matched)
 
 
 def unmatched_students(sheets: Sequence[ScoreSheet], log: Log, asked: Recipe) -> dict[Remark, list[str]]:

@@ -9,8 +9,10 @@ from typing import Literal
 
 from core.data.recipe import Recipe
 from core.data.roles import roles_in
+from core.reading.layout import laid_out
 from core.reading.presets import as_exported
-from core.tables.file_table import FileTable, Known, open_table
+from core.tables.file_table import FileTable, open_table
+from core.tables.header import Known
 from core.tables.held import HeldTable
 from core.tables.source import Source
 from core.tables.table import SourceTable, plain
@@ -26,7 +28,8 @@ class Shelf:
         self._stamps: dict[SourceTable, object] = {}  # of the files, when each table was opened
 
     def log(self, recipe: Recipe) -> SourceTable:
-        return self._table("log", recipe.log, lambda: _open_log(recipe))
+        """With one row per action, and with the recipe's lookup tables joined to it."""
+        return laid_out(self._table("log", recipe.log, lambda: _open_log(recipe)), recipe)
 
     def scores(self, recipe: Recipe) -> tuple[SourceTable, ...]:
         known = _known(recipe, "scores")

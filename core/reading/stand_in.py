@@ -29,6 +29,7 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         "step": _column("step", actions.step),
         "session": _column("session", actions.session),
         "correct": _column("correct", actions.correct),
+        "skill": _column("skill", actions.skill),
         "extra": {"simulated": pl.repeat("yes", len(actions), eager=True)} if dataset.simulated else {},
     }
     scores = _student_roles(dataset)
@@ -45,6 +46,8 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         preset=PLAIN.name,
         columns=tuple((roles | {"extra": ()}).items()),
         meanings=tuple((kind.name, kind.name) for kind in actions.types),
+        letters=first.letters if (first := dataset.recipe_for_other_logs) else (),
+        colours=tuple((kind.name, kind.colour) for kind in actions.types if kind.colour),
         duration_unit="s",
         timing="with-pauses",  # which leaves every duration as it is
         join_retries=False,

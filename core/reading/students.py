@@ -12,13 +12,14 @@ from core.data.remarks import Remark, clauses
 from core.data.roles import roles_in
 from core.data.students import Grouping, Students
 from core.errors import InputError
-from core.reading.assign import Unassigned, require, spare_columns
+from core.reading.assign import Unassigned, likely_columns, require, spare_columns
 from core.reading.classes import classes_of, describes_students
 from core.reading.columns import is_among
 from core.reading.log import Log, student_lists
 from core.reading.outcomes import Scored, kind_of, outcomes_of
 from core.reading.roster import Roster, StudentColumns
-from core.reading.sheets import ScoreSheet, unmatched_students
+from core.reading.score_checks import Scores
+from core.reading.sheets import ScoreSheet, match_notes, unmatched_students
 from core.tables.table import SideBySide
 
 
@@ -46,7 +47,10 @@ def read_students(
         Roster(log.columns, log.owner, ids, asked, is_log=True),
     )
     check, notes = log.check, [note for sheet in sheets for note in sheet.notes()]
-    scored = _outcomes(columns, log, recipe, asked)
+    scores = Scores(columns, asked)
+    scored = _outcomes(scores, log, recipe, asked)
+    notes += [*match_notes(sheets, log), *dict.fromkeys(scores.notes)]
+    lists |= {reason: list(compress(ids, whom)) for reason, whom in scores.lists.items()}
     if scored:
         lacking = np.isnan(scored[0].outcome.values)
         explained = is_among(ids, lists.get(Remark("unscored"), []))
@@ -64,6 +68,9 @@ def read_students(
         in_log = [column for column in names if columns.is_in_log(column)]
         mixed = (student for column in in_log for student in columns.log.with_several(column))
         lists[Remark("several-values", (role,))] = list(dict.fromkeys(mixed))
+    if classes:
+        unscored = is_among(ids, lists.get(Remark("unscored"), []))
+        lists[Remark("classless")] = list(compress(ids, (classes.codes < 0) & ~unscored))
     students = Students(
         outcomes=tuple(each.outcome for each in scored),
         classes=classes,
@@ -78,20 +85,20 @@ def _groupings(columns: StudentColumns, names: Sequence[str]) -> tuple[Grouping,
     return tuple(Grouping(name, groups) for name in names if (groups := columns.labels(name)))
 
 
-def _outcomes(columns: StudentColumns, log: Log, recipe: Recipe, asked: Recipe) -> list[Scored]:
-    kind = kind_of(recipe)
+def _outcomes(scores: Scores, log: Log, recipe: Recipe, asked: Recipe) -> list[Scored]:
+    kind, columns = kind_of(recipe), scores.columns
     table = SideBySide([roster.columns.table for roster in columns.sheets or [columns.log]])
     if kind is None:
         unclear = columns.sheets and (recipe.role("pre") or spare_columns(recipe, table))
         if unclear and "outcome" not in dict(asked.columns):
             question = f"Which column of {table.name} holds the outcome, or which two the pre- and post-test?"
-            raise Unassigned(question, "outcome", table)
+            raise Unassigned(question, "outcome", table, likely_columns(recipe, table, "outcome"))
         return []
-    if kind == "column" and not recipe.role("post"):
+    if kind == "column" and not (recipe.role("post") or log.tests):
         require(recipe, table, "outcome")
     elif kind != "column" and not log.tests:
         require(recipe, table, "pre", "post")
-    found = outcomes_of(columns, kind, recipe, log.tests)
+    found = outcomes_of(scores, kind, recipe, log.tests)
     for scored in found:
         if np.isnan(scored.outcome.values).all():
             raise InputError(

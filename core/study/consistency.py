@@ -1,9 +1,11 @@
 """Whether the parts of a study fit together. Compiled code trusts these shapes and indices without checking."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from core.analysis.model import Search, TacticSet
-from core.data.actions import Actions, Labels
+from core.data.actions import COLOUR, Actions, ActionType, Labels
 from core.data.dataset import Dataset
 from core.data.roles import ROLES
 from core.evidence.behaviour import column_count
@@ -32,6 +34,7 @@ def check_study(study: Study) -> None:
             _search(analysis.search)
     if (tactics := study.tactics) is not None:
         types = dict.fromkeys(symbol.type for symbol in tactics.alphabet.symbols)
+        _colours(types)
         _require(tactics.alphabet == Alphabet.of(types, tactics.coding), "the symbols are not those of τ")
         _collection(tactics.collection, len(tactics.alphabet))
         _require(len(tactics.names) == len(tactics.colours) == len(tactics.collection), "a tactic has no name")
@@ -58,9 +61,13 @@ def _dataset(dataset: Dataset) -> None:
         _require(outcome.kind != "post" or outcome.pre is not None, "the pre-test is missing")
     for recipe in (dataset.recipe, dataset.first_recipe):
         _require(recipe is None or all(role in ROLES for role, _ in recipe.columns), "a role is unknown")
+        for lookup in recipe.lookups if recipe else ():
+            _require(all(len(row) == len(lookup.header) > 1 for row in lookup.rows), "a lookup table is ragged")
     for table in dataset.tables:
         table.check_size()
+        _require(table.per_row > 0, "a table's rows are misnumbered")
     if dataset.check:
+        _require(dataset.check.per_row > 0, "the log's rows are misnumbered")
         check_items(dataset.check)  # which fails on a remark or a format that is unknown
 
 
@@ -117,6 +124,7 @@ def _actions(actions: Actions) -> None:
     _require(count > 0 and steps[0] == steps[-1] == steps.max() == 1 and steps.min() >= 0, "students are out of order")
     _indices(actions.type, count, 0, len(actions.types))
     _require(all(kind.letter[:1].islower() for kind in actions.types), "an action type has no letter")
+    _colours(actions.types)
     for numbers in (actions.row, actions.visit, actions.session, actions.correct):
         if numbers is not None:
             _indices(numbers, count, -1, 2**31)
@@ -128,6 +136,11 @@ def _actions(actions: Actions) -> None:
     )
     _labels(actions.problem, count)
     _labels(actions.step, count)
+    _labels(actions.skill, count)
+
+
+def _colours(types: Iterable[ActionType]) -> None:
+    _require(all(COLOUR.fullmatch(kind.colour) for kind in types if kind.colour), "an action type's colour is none")
 
 
 def _hmm(hmm: HMM, symbols: int) -> None:

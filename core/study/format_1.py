@@ -73,7 +73,8 @@ def _recipe(old: Json | None) -> Json | None:
     if old is None:
         return None
     scores = old["scores"]
-    rules = {"timing": "with-pauses", "join_retries": False, "hints_take_step": False}
+    rules: Json = {"timing": "with-pauses", "join_retries": False, "hints_take_step": False}
+    rules["columns"] = [*old["columns"], ["status", []], ["skill", []]]
     return old | rules | {"scores": [scores | {"paths": [path]} for path in scores["paths"]] if scores else []}
 
 

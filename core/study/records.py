@@ -11,7 +11,7 @@ from core.analysis.settings import Settings
 from core.data.actions import Actions, ActionType, Labels
 from core.data.check import DataCheck, LabelUse, LeftOut, StudentList, Unit
 from core.data.dataset import Dataset
-from core.data.recipe import Filter, Recipe
+from core.data.recipe import Filter, LabelRule, Recipe
 from core.data.remarks import Remark
 from core.data.students import Grouping, Outcome, Students
 from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, Rival, SweepRow, Unscored
@@ -21,6 +21,7 @@ from core.sequences.alphabet import Alphabet, Coding, Symbol
 from core.stats.predictor import Predictor
 from core.study.model import Analysis, Study
 from core.tables.held import HeldTable
+from core.tables.lookup import Lookup
 from core.tables.source import Source
 from core.tactics.tactics import TacticNote
 
@@ -77,10 +78,10 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         per_action="type duration correct drawn",
         rows="row",
         runs="visit session",
-        places="problem step",
+        places="problem step skill",
         private="clock",
     ),
-    ActionType: _fields(kept="letter", masked="name"),
+    ActionType: _fields(kept="letter colour", masked="name"),
     Labels: _fields(kept="codes", masked="names"),
     Students: _fields(kept="outcomes groupings conditions", groups="classes", masked="class_columns"),
     Grouping: _fields(masked="name", groups="groups"),
@@ -88,18 +89,22 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     # How they were read
     Recipe: _fields(
         kept="preset split_correct hints_until_next time_unit duration_unit score_tests outcome maximum unique_ids "
-        "unique_classes day_first decimal_comma match_near timing session_gap join_retries hints_take_step",
-        masked="meanings",
+        "unique_classes day_first decimal_comma match_near timing session_gap join_retries hints_take_step "
+        "year_first label_rules pre_maximum post_maximum",
+        masked="meanings letters colours higher",
         log_roles="columns",
         test_units="units",
-        private="filters",
-        source="log scores excluded",
+        private="filters missing_scores real_scores",
+        source="log scores excluded lookups",
     ),
-    Source: _fields(source="paths sheets header_row separator encoding quoted stand_in"),
-    Filter: _fields(kept="keep", masked="column values"),
-    HeldTable: _fields(source="source title header files cells value_labels other_sheets measures categories"),
+    Source: _fields(source="paths sheets header_row separator encoding quoted wide stand_in"),
+    Filter: _fields(kept="keep", masked="column values low high"),
+    Lookup: _fields(source="path header rows on"),
+    LabelRule: _fields(kept="match", masked="text meaning"),
+    HeldTable: _fields(source="source title header files cells value_labels other_sheets measures categories per_row"),
     DataCheck: _fields(
-        kept="format rows actions students timing unknown_durations left_out labels units outcome scored lists notes",
+        kept="format rows actions students timing unknown_durations left_out labels units outcome scored lists notes "
+        "per_row in_file_order",
         masked="files",
     ),
     Remark: _fields(kept="kind count", masked="names"),

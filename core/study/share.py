@@ -19,6 +19,7 @@ from core.study.records import Sharing
 _LABELS: dict[str, tuple[str, Callable[[Dataset], list[Labels | None]]]] = {
     "problem": ("Problem", lambda dataset: [dataset.actions.problem]),
     "step": ("Step", lambda dataset: [dataset.actions.step]),
+    "skill": ("Skill", lambda dataset: [dataset.actions.skill]),
     "classes": ("Class", lambda dataset: [dataset.students.classes]),
     "groups": ("Group", lambda dataset: [grouping.groups for grouping in dataset.students.every_grouping]),
 }
@@ -46,7 +47,8 @@ def extra_texts(study: Study) -> tuple[list[str], list[str]]:
     """The notes, and the names of problems and steps, as they would stand in a copy that kept them."""
     guard = study.guard
     notes = [note.notes for analysis in study.analyses for note in analysis.notes if note.notes]
-    labels = [each for dataset in study.datasets for each in (dataset.actions.problem, dataset.actions.step) if each]
+    kinds = (_LABELS[name][1] for name in ("problem", "step", "skill"))
+    labels = [each for among in kinds for dataset in study.datasets for each in among(dataset) if each]
     places = sorted({name for each in labels for name in each.names}, key=natural_key)
     return [guard(text) for text in dict.fromkeys(notes)], [guard(name) for name in places]
 

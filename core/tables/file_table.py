@@ -1,24 +1,21 @@
 """A table in one file, or in several of one shape."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from itertools import islice
+from pathlib import Path, PurePath
 
 import polars as pl
 
 from core.errors import InputError
 from core.jobs import Job
-from core.tables.cells import trimmed
-from core.tables.files import failures, grids_of
+from core.tables.files import MAX_FILES, failures, grids_of
 from core.tables.grid import TOP_ROWS, Grid
+from core.tables.header import NO_HEADER, Known, column_names, header_row
 from core.tables.limits import MAX_ROWS, check_rows
 from core.tables.source import Source
-from core.tables.table import ROW, FileStarts, SourceTable, find_column, plain
-
-Known = Callable[[str], bool]  # whether a cell is the usual name of a column
+from core.tables.table import FILE_NAME, ROW, FileStarts, Shape, SourceTable, find_column, plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +24,26 @@ class TablePart:
 
     grid: Grid
     header_row: int
+    columns: tuple[str, ...]
+    above: int  # how many rows come before its data
+
+    @classmethod
+    def of(cls, grid: Grid, header_row: int) -> "TablePart":
+        return cls(grid, header_row, *column_names(grid.top, header_row))
 
     @property
     def name(self) -> str:
-        sheet = self.grid.sheet
-        return self.grid.name if not sheet or sheet.endswith(self.grid.name) else f"{self.grid.name} ({sheet})"
+        return self.grid.title
 
-    @cached_property
-    def columns(self) -> tuple[str, ...]:
-        header = [" ".join(cell.split()) for cell in trimmed(pl.Series(self.grid.top[self.header_row - 1]))]
-        below = [row for row in self.grid.top[self.header_row :] if any(row)]
-        has_last = any(row[-1] for row in below)
-        if has_last and all(len(row) == len(header) + 1 and row[0] == str(at) for at, row in enumerate(below, 1)):
-            header.insert(0, "")  # R writes row names with no heading
-        seen: Counter[str] = Counter()
-        names = []
-        for position, cell in enumerate(header, 1):
-            name = stem = cell or f"Column {position}"
-            while seen[name]:
-                seen[stem] += 1
-                name = f"{stem} ({seen[stem]})"
-            seen[name] += 1
-            names.append(name)
-        return tuple(names)
+    @property
+    def stem(self) -> str:
+        return PurePath(self.grid.name).stem
+
+    def first_rows(self, names: Sequence[str]) -> Iterator[list[str]]:
+        """With a cell for each of these columns."""
+        positions = [(self.find(name), self.stem if name == FILE_NAME else "") for name in names]
+        for row in self.grid.top[self.above :]:
+            yield [other if at is None or at >= len(row) else row[at].strip() for at, other in positions]
 
     def find(self, name: str) -> int | None:
         column = find_column(self.columns, name)
@@ -61,18 +55,22 @@ class TablePart:
         width, before = len(self.columns), 0
         with failures(self.name):
             for cells, share in self.grid.batches(width, sorted({*positions.values(), width})):
-                rows = cells.with_row_index(ROW, before + 1).slice(max(0, self.header_row - before))
+                rows = cells.with_row_index(ROW, before + 1).slice(max(0, self.above - before))
                 before += len(cells)
                 self._check_width(rows.select(ROW, str(width)).drop_nulls())
                 wanted = {
-                    key: pl.col(str(positions[key])) if key in positions else pl.lit(None, pl.String) for key in names
+                    key: pl.col(str(positions[key]))
+                    if key in positions
+                    else pl.lit(self.stem if name == FILE_NAME else None, pl.String)
+                    for key, name in names.items()
                 }
                 yield rows.select(ROW, **wanted), share
 
     def _check_width(self, beyond: pl.DataFrame) -> None:
         for row, _ in beyond.filter(pl.nth(1).str.strip_chars() != "").head(1).rows():
+            header = f"its header (row {self.header_row}) has names" if self.header_row else "any of the first rows"
             raise InputError(
-                f"Row {row} of {self.name} has more cells than its header (row {self.header_row}) has names. Check the "
+                f"Row {row} of {self.name} has more cells than {header}. Check the "
                 "separator and the header row; a cell that holds the separator, such as 0,5, needs quotation marks."
             )
 
@@ -82,20 +80,30 @@ class FileTable(SourceTable):
     source: Source  # with the guesses that hold for every part filled in
     parts: tuple[TablePart, ...]
     sheets: tuple[str, ...]  # all that there are to choose from
+    names_files: bool = False  # whether it has one more column, FILE_NAME
 
     @property
     def name(self) -> str:
         return self.parts[0].grid.name
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
-        return self.parts[0].columns
+        # With no header, a file has only as many columns as its longest row.
+        own = max((part.columns for part in self.parts), key=len) if self._is_headless else self.parts[0].columns
+        return (*own, FILE_NAME) if self.names_files and not find_column(own, FILE_NAME) else own
+
+    @property
+    def _is_headless(self) -> bool:
+        return self.source.header_row == NO_HEADER
 
     @cached_property
     def head(self) -> dict[int, list[str]]:
-        first, width = self.parts[0], len(self.columns)
-        below = enumerate(first.grid.top[first.header_row :], first.header_row + 1)
-        return {number: [cell.strip() for cell in (row + [""] * width)[:width]] for number, row in below}
+        return dict(enumerate(self.parts[0].first_rows(self.columns), self.parts[0].above + 1))
+
+    @cached_property
+    def first_rows(self) -> Sequence[Sequence[str]]:
+        rows = (row for part in self.parts for row in part.first_rows(self.columns))
+        return list(islice(rows, TOP_ROWS * min(len(self.parts), 4)))
 
     @property
     def unread_sheets(self) -> int:
@@ -104,11 +112,10 @@ class FileTable(SourceTable):
     def numbers(self, column: str) -> Mapping[str, str]:
         return self.parts[0].grid.numbers.get(self.columns.index(column), {})
 
-    def read(self, wanted: Sequence[pl.Expr], job: Job) -> tuple[pl.DataFrame, FileStarts]:
-        positions = {position for expression in wanted for position in expression.meta.root_names()}
-        names = {position: self.columns[int(position)] for position in sorted(positions)}
-        for part in self.parts:
-            if missing := [name for name in names.values() if part.find(name) is None]:
+    def read(self, positions: Collection[int], shape: Shape, job: Job) -> tuple[pl.DataFrame, FileStarts]:
+        names = {str(position): self.columns[position] for position in sorted(positions)}
+        for part in () if self._is_headless else self.parts:
+            if missing := [name for name in names.values() if part.find(name) is None and name != FILE_NAME]:
                 raise InputError(
                     f"{part.name} has no column “{missing[0]}”, which {self.parts[0].name} has. "
                     "Files that are read together must have the same columns."
@@ -116,7 +123,8 @@ class FileTable(SourceTable):
         frames, starts = [], {}
         for part, before, rows in self._batches(names, job):
             starts[part] = before
-            frames.append(rows.select(ROW, *wanted))
+            frames.append(shape(rows.lazy()).collect())
+        check_rows(self.name, sum(map(len, frames)) - len(self.parts))
         if not sum(map(len, frames)):
             raise InputError(f"{self.name} has no rows below its header.")
         return pl.concat(frames), tuple((part.name, before) for part, before in starts.items())
@@ -135,7 +143,7 @@ class FileTable(SourceTable):
             before = last
             for rows, share in part.batches(names):
                 job.report((index + share) / len(self.parts), f"Reading {part.name}")
-                last = before + (rows[-1, ROW] if len(rows) else 0)
+                last = before + rows[-1, ROW] if len(rows) else last
                 # A file that is on course for far more than the limit is refused at once.
                 expected = (last - before) / max(share, 1e-9)
                 check_rows(self.name, expected if expected > 1.5 * MAX_ROWS else last - len(self.parts))
@@ -146,6 +154,8 @@ def open_table(source: Source, known: Known) -> FileTable:
     """Look at the top of each file. `known` helps to tell the header from titles, and the right sheet from others."""
     if not source.paths:
         raise InputError("Choose a file to read.")
+    if len(source.paths) > MAX_FILES:
+        raise InputError(f"{len(source.paths):,} files are more than the limit of {MAX_FILES:,}. Choose fewer.")
     parts: list[TablePart] = []
     sheets: list[str] = []
     for path in map(Path, source.paths):
@@ -154,7 +164,9 @@ def open_table(source: Source, known: Known) -> FileTable:
         if not grids:
             raise InputError(f"{path.name} is empty. Export or save it again.")
         sheets += [grid.sheet for grid in grids if grid.sheet]
-        parts += _chosen([TablePart(grid, _header_row(grid, source, known)) for grid in grids], source, known, zipped)
+        own = [TablePart.of(grid, header_row(grid, source.header_row, known)) for grid in grids]
+        parts += _chosen(_agreed(own) if zipped else own, source, known, zipped)
+    parts = _agreed(parts)
 
     def shared(values: list) -> object:
         return values[0] if len(set(values)) == 1 else None
@@ -186,22 +198,9 @@ def _chosen(parts: list[TablePart], source: Source, known: Known, zipped: bool) 
     return [part for part in parts if shape(part) == shape(best)]
 
 
-def _header_row(grid: Grid, source: Source, known: Known) -> int:
-    if grid.header_row:
-        return grid.header_row
-    if source.header_row is not None:
-        if not 1 <= source.header_row <= len(grid.top) or not grid.top[source.header_row - 1]:
-            raise InputError(
-                f"Row {source.header_row} of {grid.name} cannot be the header. "
-                f"Choose a row that holds the columns' names, among the first {TOP_ROWS}."
-            )
-        return source.header_row
-    words = [{cell.strip() for cell in row if re.search(r"[^\W\d_]", cell)} for row in grid.top[:60]]
-    usual = set(filter(known, {word for word in set().union(*words) if len(word) < 80}))
-    most = max(map(len, words))
-
-    def rank(row: int) -> tuple[int, bool, bool]:
-        named = len(words[row] & usual)
-        return named if named > 1 else 0, len(words[row]) >= 0.75 * most, any(grid.top[row])
-
-    return max(range(len(words)), key=rank) + 1
+def _agreed(parts: list[TablePart]) -> list[TablePart]:
+    """A short file cannot show that it has no header, but most of those beside it can."""
+    headless = sum(part.header_row == NO_HEADER for part in parts)
+    if 2 * headless < len(parts) or headless == len(parts):
+        return parts
+    return [TablePart.of(part.grid, NO_HEADER) for part in parts]

@@ -1,38 +1,43 @@
 """Open any kind of file as grids of text."""
 
 import io
-import re
 import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import fastexcel
 import polars as pl
 
 from core.errors import InputError
-from core.tables.grid import TOP_ROWS, File, Grid
-from core.tables.limits import MAX_BYTES, MAX_SHEET_CELLS, MAX_WHOLE_BYTES, check_columns, check_rows, check_size
-from core.tables.sav import check_variables
-from core.tables.source import SUFFIXES, Source
+from core.tables.frames import named_grid
+from core.tables.grid import File, Grid
+from core.tables.limits import MAX_BYTES, MAX_WHOLE_BYTES, check_size
+from core.tables.source import KINDS, Source, is_table_name
+from core.tables.statistics_files import is_spss, is_stata, labelled_grid
 from core.tables.text import text_grid
+from core.tables.workbooks import is_workbook, sheet_grids
 
-BATCH_ROWS = 250_000
-MAX_ZIP_FILES = 1_000
+MAX_FILES = 5_000  # of one table
+UNPACKED_AT_ONCE = 10**8  # bytes
+_ZIP = b"PK\x03\x04"
+_READABLE_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
 def grids_of(path: Path, source: Source) -> tuple[list[Grid], bool]:
     """Each sheet of a workbook or table in a zip, else the file's one grid; and whether it was a zip."""
     with failures(path.name):
         if path.is_dir():
-            raise InputError(f"{path.name} is a folder. Choose the files inside it.")
+            raise InputError(f"The folder {path.name} holds no {KINDS} file.")
         file = File(path.name, path.stat().st_size, lambda: path.open("rb"))
-        if _start(file) == b"PK\x03\x04" and not _is_workbook(file):
+        if _start(file).startswith(_ZIP) and not _is_workbook(file):
             return _unzipped(path, source), True
         return _grids(file, source), False
 
@@ -53,7 +58,9 @@ def failures(name: str) -> Iterator[None]:
         OSError,
         EOFError,
         ValueError,
-        IndexError,
+        LookupError,
+        ParseError,
+        ExpatError,
         RuntimeError,
         OverflowError,
         struct.error,
@@ -72,7 +79,7 @@ def failures(name: str) -> Iterator[None]:
 
 def _start(file: File) -> bytes:
     with file.open() as stream:
-        return stream.read(4)
+        return stream.read(16)
 
 
 def _whole(file: File) -> bytes:
@@ -83,36 +90,17 @@ def _whole(file: File) -> bytes:
 
 def _is_workbook(file: File) -> bool:
     with file.open() as stream, zipfile.ZipFile(stream) as archive:
-        found = any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
-        if found:
-            check_size(file.name, sum(entry.file_size for entry in archive.infolist()), MAX_WHOLE_BYTES)
-            _check_extent(file.name, archive)
-        return found
-
-
-def _check_extent(name: str, workbook: zipfile.ZipFile) -> None:
-    for entry in workbook.namelist():
-        if entry.startswith("xl/worksheets/"):
-            with workbook.open(entry) as sheet:
-                last = re.search(r'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096).decode("latin-1"))
-            if (
-                last
-                and reduce(lambda n, letter: 26 * n + ord(letter) - 64, last[1], 0) * int(last[2]) > MAX_SHEET_CELLS
-            ):
-                raise InputError(
-                    f"A sheet of {name} reaches to cell {last[1]}{last[2]}, past the limit of "
-                    f"{MAX_SHEET_CELLS:,} cells. Delete the rows and columns beyond the table, or save it as CSV."
-                )
+        return is_workbook(archive)
 
 
 def _grids(file: File, source: Source) -> list[Grid]:
     start = _start(file)
-    if start == b"\xd0\xcf\x11\xe0" or (start == b"PK\x03\x04" and _is_workbook(file)):
-        return list(_sheets(file.name, _whole(file)))
-    if start in (b"$FL2", b"$FL3"):
-        return [_spss(file)]
-    if start == b"PAR1":
-        return [_named(file.name, pl.scan_parquet(_whole(file)))]
+    if start.startswith(b"\xd0\xcf\x11\xe0") or (start.startswith(_ZIP) and _is_workbook(file)):
+        return sheet_grids(file.name, _whole(file))
+    if is_spss(start) or is_stata(start):
+        return [labelled_grid(file.name, _whole(file))]
+    if start.startswith(b"PAR1"):
+        return [named_grid(file.name, pl.scan_parquet(_whole(file)))]
     return [text_grid(file, source)]
 
 
@@ -122,88 +110,40 @@ def _unzipped(path: Path, source: Source) -> list[Grid]:
         with zipfile.ZipFile(path) as archive, archive.open(entry) as stream:
             yield stream
 
-    def is_table(name: PurePosixPath) -> bool:
-        return name.suffix.lower() in set(SUFFIXES) - {".zip"} and not name.name.lower().startswith((".", "readme"))
-
     with zipfile.ZipFile(path) as archive:
-        entries = [entry for entry in archive.infolist() if is_table(PurePosixPath(entry.filename))]
-    check_size(path.name, sum(entry.file_size for entry in entries), MAX_BYTES)
+        entries, room, files = _tables_in(path.name, archive), UNPACKED_AT_ONCE, {}
+        for entry in entries:
+            # Opening a zip reads its whole list of files, which would be slow for each of a thousand.
+            room -= entry.file_size
+            opener = partial(io.BytesIO, archive.read(entry)) if room > 0 else partial(member, entry)
+            files[entry.filename] = File(PurePosixPath(entry.filename).name, entry.file_size, opener)
+    tables = {
+        name: _grids(file, source)
+        for name, file in files.items()
+        if len(files) == 1 or not name.lower().endswith(".json") or _holds_statements(file)
+    }
+    return [replace(grid, sheet=f"{name}/{grid.sheet}".rstrip("/")) for name, grids in tables.items() for grid in grids]
+
+
+def _holds_statements(file: File) -> bool:
+    """Other JSON in a zip describes the tables beside it."""
+    with file.open() as stream:
+        return b'"verb"' in stream.read(1 << 16)
+
+
+def _tables_in(name: str, archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    paths = {entry: PurePosixPath(entry.filename) for entry in archive.infolist() if not entry.is_dir()}
+    # Files that are named by a student's number often have no ending.
+    numbered = [entry for entry, path in paths.items() if path.name.isdecimal()]
+    entries = [entry for entry, path in paths.items() if is_table_name(path)] + numbered
+    check_size(name, sum(entry.file_size for entry in entries), MAX_BYTES)
     if not entries:
-        raise InputError(f"{path.name} holds no CSV, text, Excel, SPSS or Parquet file.")
-    if len(entries) > MAX_ZIP_FILES:
-        raise InputError(f"{path.name} holds more than the limit of {MAX_ZIP_FILES:,} tables. Zip only the log.")
-    return [
-        replace(grid, sheet=f"{entry.filename}/{grid.sheet}".rstrip("/"))
-        for entry in sorted(entries, key=lambda entry: entry.filename)
-        for grid in _grids(File(PurePosixPath(entry.filename).name, entry.file_size, partial(member, entry)), source)
-    ]
-
-
-def _sheets(name: str, content: bytes) -> list[Grid]:
-    workbook = fastexcel.read_excel(content)
-    sheets = [workbook.load_sheet(at, header_row=None, skip_rows=0, dtypes="string") for at in workbook.sheet_names]
-    sheets.sort(key=lambda sheet: sheet.visible != "visible")
-    return [replace(_of_cells(name, sheet.to_polars().lazy()), sheet=sheet.name) for sheet in sheets]
-
-
-def _spss(file: File) -> Grid:
-    import pyreadstat
-
-    data = _whole(file)
-    check_variables(data)
-    try:
-        check_rows(file.name, pyreadstat.read_sav(io.BytesIO(data), True, output_format="dict")[1].number_rows or 0)
-        frame, details = pyreadstat.read_sav(io.BytesIO(data), output_format="polars")
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError, KeyError) as error:
-        raise ValueError(error) from error
-    labelled = {
-        column: {f"{value:.15g}" if isinstance(value, float) else value: label for value, label in labels.items()}
-        for column, labels in details.variable_value_labels.items()
-        if column in frame.columns
-    }
-    shown = frame.lazy().with_columns(
-        _as_text(frame.columns.index(column), frame.schema[column]).replace(labels)
-        for column, labels in labelled.items()
-    )
-    numbers = {
-        frame.columns.index(column): {label.strip(): value for value, label in labels.items()}
-        for column, labels in labelled.items()
-    }
-    return replace(_named(file.name, shown), numbers=numbers)
-
-
-def _as_text(position: int, kind: pl.DataType) -> pl.Expr:
-    column = pl.nth(position)
-    if kind.is_float():
-        # Statistics packages hold the id 12 as 12.0.
-        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    if kind == pl.Duration:
-        return (column.dt.total_microseconds() / 1e6).cast(pl.String) + " s"
-    if kind == pl.Time:
-        return column.dt.to_string("%H:%M:%S%.f")
-    if kind.is_nested() or kind == pl.Binary:
-        return pl.when(column.is_not_null()).then(pl.lit("…"))
-    return column.cast(pl.String)
-
-
-def _named(name: str, frame: pl.LazyFrame) -> Grid:
-    """A file with typed, named columns: the names become its first row."""
-    schema = frame.collect_schema()
-    cells = frame.select(_as_text(index, kind).alias(str(index)) for index, kind in enumerate(schema.dtypes()))
-    header = pl.LazyFrame({str(index): [column] for index, column in enumerate(schema.names())})
-    return replace(_of_cells(name, pl.concat([header, cells])), header_row=1)
-
-
-def _of_cells(name: str, cells: pl.LazyFrame) -> Grid:
-    count, height = len(cells.collect_schema()), cells.select(pl.len()).collect().item()
-    check_columns(name, count)
-    check_rows(name, height)
-
-    def batches(width: int, positions: list[int]) -> Iterator[tuple[pl.DataFrame, float]]:
-        wanted = cells.select(
-            (pl.nth(at) if at < count else pl.lit(None, pl.String)).alias(str(at)) for at in positions
+        raise InputError(f"{name} holds no {KINDS} file.")
+    if len(entries) > MAX_FILES:
+        raise InputError(f"{name} holds more than the limit of {MAX_FILES:,} tables. Zip only the log.")
+    if any(entry.compress_type not in _READABLE_PACKING and not entry.flag_bits & 1 for entry in entries):
+        raise InputError(
+            f"{name} is packed in a way that TacticLens cannot unpack, such as the Deflate64 that Windows uses for "
+            "large files. Unzip it first, and open what it holds."
         )
-        for start in range(0, height, BATCH_ROWS):
-            yield wanted.slice(start, BATCH_ROWS).collect(), min(1, (start + BATCH_ROWS) / height)
-
-    return Grid(name, [[cell or "" for cell in row] for row in cells.head(TOP_ROWS).collect().rows()], batches)
+    return sorted(entries, key=lambda entry: entry.filename)

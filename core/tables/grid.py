@@ -35,3 +35,10 @@ class Grid:
     sheet: str = ""
     header_row: int | None = None  # where the format fixes it
     numbers: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # by position, what value labels stand for
+
+    @property
+    def title(self) -> str:
+        """The file and its sheet; or, in a zip, the file with its folder."""
+        if not self.sheet or self.sheet.endswith(self.name):
+            return self.sheet or self.name
+        return f"{self.name} ({self.sheet})"

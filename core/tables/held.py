@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from core.tables.files import failures
 from core.tables.grid import TOP_ROWS
 from core.tables.limits import check_rows
 from core.tables.source import Source
-from core.tables.table import ROW, FileStarts, Headings, SourceTable
+from core.tables.table import ROW, FileStarts, Headings, Shape, SourceTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,7 @@ class HeldTable(SourceTable):
     other_sheets: int = 0
     measures: tuple[str, ...] = ()  # the columns, held or not, that could be an outcome
     categories: tuple[str, ...] = ()  # and those that could be groups
+    per_row: int = 1
 
     @classmethod
     def of(cls, table: SourceTable, cells: pl.DataFrame, files: FileStarts) -> "HeldTable":
@@ -45,6 +46,7 @@ class HeldTable(SourceTable):
             table.unread_sheets,
             measures_in(table),
             categories_in(table),
+            table.per_row,
         )
 
     @property
@@ -72,13 +74,16 @@ class HeldTable(SourceTable):
     def numbers(self, column: str) -> Mapping[str, str]:
         return {label: number for name, label, number in self.value_labels if name == column}
 
-    def read(self, wanted: Sequence[pl.Expr], job: Job) -> tuple[pl.DataFrame, FileStarts]:
-        for position in (position for expression in wanted for position in expression.meta.root_names()):
-            if self.header[int(position)] not in self.held_columns:
-                raise NotHeld(self, self.header[int(position)])
+    def holds(self, column: str) -> bool:
+        return column in self.held_columns
+
+    def read(self, positions: Collection[int], shape: Shape, job: Job) -> tuple[pl.DataFrame, FileStarts]:
+        for position in positions:
+            if not self.holds(self.header[position]):
+                raise NotHeld(self, self.header[position])
         job.report(0, f"Reading {self.name}")
         with failures(self.name):
-            return self._scan().select(ROW, *wanted).collect(engine="streaming"), self.files
+            return shape(self._scan()).collect(engine="streaming"), self.files
 
     def rows(self, numbers: Sequence[int], job: Job) -> list[tuple]:
         return self._in_full(self._scan().filter(pl.col(ROW).is_in(list(numbers))))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,16 @@ from core.jobs import Job
 from core.tables.source import Source
 
 ROW = "row"  # the column of row numbers
+FILE_NAME = "File name"  # a column that no file needs to have: each row's file, without folder or ending
 FileStarts = tuple[tuple[str, int], ...]  # each file of a table, and how many row numbers come before its own
+Shape = Callable[[pl.LazyFrame], pl.LazyFrame]  # what to make of some rows, whose columns are named by position
+
+
+def place_of(number: int, files: FileStarts, per_row: int) -> tuple[str, str]:
+    """The file that a row number falls in, and the row as that file numbers it."""
+    row, position = divmod(number - 1, per_row)
+    name, before = [file for file in files if file[1] <= row][-1] if files else ("", 0)
+    return name, f"{row + 1 - before}" + (f", position {position + 1}" if per_row > 1 else "")
 
 
 def plain(name: str) -> str:
@@ -56,6 +65,7 @@ class SourceTable(Headings):
     """Cells under named columns, in files or held by a study."""
 
     source: Source  # with the guesses filled in
+    per_row: int = 1  # how many row numbers each row of its file takes: in wide sequences, one for each position
 
     @property
     @abstractmethod
@@ -72,16 +82,35 @@ class SourceTable(Headings):
         """The numbers that a column's value labels stand for."""
 
     @abstractmethod
-    def read(self, wanted: Sequence[pl.Expr], job: Job) -> tuple[pl.DataFrame, FileStarts]:
-        """ROW and the `wanted` expressions, which name each column by its position, for every row."""
+    def read(self, positions: Collection[int], shape: Shape, job: Job) -> tuple[pl.DataFrame, FileStarts]:
+        """Every row, as `shape` makes it from ROW and the columns at these positions."""
 
     @abstractmethod
     def rows(self, numbers: Sequence[int], job: Job) -> list[tuple]:
         """These rows in full, each beginning with its number."""
 
+    @property
+    def origin(self) -> "SourceTable":
+        """The table as it was before any reshaping."""
+        return self
+
+    @property
+    def stored(self) -> "SourceTable":
+        """The table whose columns a study holds in order to read this one again."""
+        return self
+
+    @property
+    def first_rows(self) -> Sequence[Sequence[str]]:
+        """The rows that guesses are made from."""
+        return list(self.head.values())
+
+    def holds(self, column: str) -> bool:
+        """Whether the column can be read without going back to a file that is not open."""
+        return True
+
     def sample(self, column: str) -> list[str]:
         position = self.columns.index(column)
-        return [row[position] for row in self.head.values() if row[position]]
+        return [row[position] for row in self.first_rows if row[position]]
 
 
 @dataclass(frozen=True, eq=False)

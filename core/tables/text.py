@@ -15,8 +15,9 @@ import polars as pl
 
 from core.errors import InputError, Remedy
 from core.tables.grid import TOP_ROWS, File, Grid
-from core.tables.limits import MAX_BYTES, MAX_ROW_BYTES, check_columns, check_size
-from core.tables.source import SEPARATORS, Source
+from core.tables.limits import MAX_BYTES, MAX_ROW_BYTES, check_columns, check_size, row_too_long
+from core.tables.source import KINDS, SEPARATORS, Source
+from core.tables.xapi import is_xapi, statement_grid
 
 SAMPLE = 1 << 18
 BLOCK = 1 << 23
@@ -33,11 +34,14 @@ def text_grid(file: File, source: Source) -> Grid:
             text = io.TextIOWrapper(stream, encoding, errors="replace")
         except LookupError:
             raise InputError(f"“{encoding}” is not an encoding. Try utf-8, utf-16 or cp1252.") from None
-        sample = (text.read(SAMPLE) + text.readline(MAX_ROW_BYTES)).removeprefix("\ufeff")
-    if len(_BINARY.findall(sample)) > 4 + len(sample) // 50 or _MARKUP.match(sample):
-        raise InputError(
-            f"{file.name} is not a table. Open a CSV, text, Excel, SPSS or Parquet file, or a zip of them."
-        )
+        sample = text.read(SAMPLE).removeprefix("\ufeff")
+        if is_xapi(sample):
+            return statement_grid(file, encoding)
+        if len(_BINARY.findall(sample)) > 4 + len(sample) // 50 or _MARKUP.match(sample):
+            raise InputError(f"{file.name} is not a table. Open a {KINDS} file, or a zip of them.")
+        sample += text.readline(MAX_ROW_BYTES)
+    if len(sample) >= MAX_ROW_BYTES:
+        raise row_too_long(file.name)
     separator = source.separator or max("\t;,|", key=partial(_fit, sample))
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise InputError(f"“{separator}” cannot separate columns. Choose one of: {', '.join(SEPARATORS)}.")
@@ -104,7 +108,7 @@ def _batches(
 
         def fetch(mark: bytes = b"") -> tuple[bytes, float]:
             block = _utf8(text.read(BLOCK)).removeprefix(mark)
-            rest = _rest_of_row(file, text, block.count(b'"') if layout.quoted else None)
+            rest = _rest_of_row(file, text, block, bool(layout.quoted))
             return block and b"".join([header, block, *rest]), stream.tell() / max(file.size, 1)
 
         block, share = fetch(codecs.BOM_UTF8)
@@ -130,16 +134,15 @@ def _utf8(text: str | bytes) -> bytes:
     return text if isinstance(text, bytes) else text.encode()
 
 
-def _rest_of_row(file: File, text: IO, quotes: int | None) -> Iterator[bytes]:
-    """A block must end with a row, and after an odd number of `quotes` a line end is inside a cell."""
-    size = 0
+def _rest_of_row(file: File, text: IO, block: bytes, quoted: bool) -> Iterator[bytes]:
+    """A block must end with a row, and after an odd number of quotation marks a line end is inside a cell."""
+    size, quotes = len(block) - block.rfind(b"\n"), block.count(b'"') if quoted else None
     while line := _utf8(text.readline(MAX_ROW_BYTES)):
         yield line
         size += len(line)
         quotes = None if quotes is None else (quotes + line.count(b'"')) % 2
         if size >= MAX_ROW_BYTES:
-            too_long = InputError(f"{file.name} has a row longer than the limit of {MAX_ROW_BYTES // 10**6} MB.")
-            raise _stray_quote(file) if quotes else too_long
+            raise _stray_quote(file) if quotes and line.endswith(b"\n") else row_too_long(file.name)
         if not quotes:
             return
 

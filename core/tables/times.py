@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -11,7 +13,9 @@ import polars as pl
 from core.jobs import Job
 from core.tables.cells import Unreadable, by_distinct, numbers, simplified, tidy
 
+DateOrder = Literal["day", "month", "year"]  # what comes first
 DAY = 86400
+SERIAL_DAYS = (32874, 58440)  # 1990 to 2060, as spreadsheets count
 SLICE = 200_000
 _SHEET_DAYS_TO_1970 = 25569
 _CLOCK = (
@@ -36,15 +40,16 @@ _STOPWATCH = r"^(?:(\d+) days?,? |(?:1899-12-3[01]|1904-01-01) )?(?:(\d+):)?(\d+
 @dataclass(frozen=True, eq=False)
 class Clock:
     seconds: np.ndarray  # NaN where blank
-    month_first: np.ndarray | None = None  # the other reading, if day and month could be swapped
     dated: bool = True
+    order: DateOrder = "day"
+    others: Mapping[DateOrder, np.ndarray] = field(default_factory=dict)  # the other readings of its dates that fit
 
 
-def written_clock(cells: pl.Series, day_first: bool | None, job: Job) -> Clock:
+def written_clock(cells: pl.Series, order: DateOrder | None, job: Job) -> Clock:
     """Dates and times of day. Raises Unreadable."""
     # Most logs keep to one ISO spelling, which polars reads many times faster than a pattern does.
-    first = str(cells.drop_nulls().first())
-    iso = f"%Y-%m-%d{'T' if 'T' in first else ' '}%H:%M:%S{'%.f' if '.' in first else ''}{'Z' if 'Z' in first else ''}"
+    cell = str(cells.drop_nulls().first())
+    iso = f"%Y-%m-%d{'T' if 'T' in cell else ' '}%H:%M:%S{'%.f' if '.' in cell else ''}{'Z' if 'Z' in cell else ''}"
     quick = cells.str.to_datetime(iso, time_unit="us", strict=False, cache=False)
     seconds = (quick.to_physical() / 1e6).to_numpy(writable=True)
     # That format would take 14-03-21 for the year 14.
@@ -67,13 +72,23 @@ def written_clock(cells: pl.Series, day_first: bool | None, job: Job) -> Clock:
     if (day == 1).any():
         raise Unreadable(int(others[(day == 1).argmax()]))
     try:
-        readings = _days([text or "" for text in spellings], day_first)
+        readings = _days([text or "" for text in spellings], order)
     except Unreadable as error:
         raise Unreadable(int(others[(day == error.index).argmax()])) from None
-    clocks = [seconds, seconds.copy()] if len(readings) > 1 else [seconds]
-    for clock, days in zip(clocks, readings, strict=True):
-        clock[others] += (days * DAY)[day]
-    return Clock(clocks[0], clocks[1] if len(clocks) > 1 else None)
+    clocks = {each: seconds.copy() if len(readings) > 1 else seconds for each in readings}
+    for each, days in readings.items():
+        clocks[each][others] += (days * DAY)[day]
+    first = next(iter(clocks))
+    return Clock(clocks.pop(first), order=first, others=clocks)
+
+
+def since_1970(values: np.ndarray) -> np.ndarray | None:
+    """As seconds, if these numbers are moments: seconds or finer since 1970, or a spreadsheet's count of days."""
+    known = values[~np.isnan(values)]
+    middle = np.median(known) if len(known) else 0
+    if middle > 1e8:
+        return values / 1000 ** int(np.log10(middle / 1e8) // 3)
+    return (values - _SHEET_DAYS_TO_1970) * DAY if SERIAL_DAYS[0] < middle < SERIAL_DAYS[1] else None
 
 
 def _split(cells: pl.Series) -> pl.DataFrame:
@@ -100,23 +115,34 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     )
 
 
-def _days(dates: list[str], day_first: bool | None) -> list[np.ndarray]:
-    """Days since 1970: one reading, or two if both orders of day and month fit."""
-    readings, reached = [], 0
-    for order in (True, False) if day_first is None else (day_first,):
+def _days(dates: list[str], chosen: DateOrder | None) -> dict[DateOrder, np.ndarray]:
+    """Days since 1970, by each order that fits and gives other days than the rest."""
+    readings: dict[DateOrder, np.ndarray] = {}
+    orders: tuple[DateOrder, ...] = (chosen,) if chosen else ("day", "month", "year")
+    reached = 0
+    for order in orders:
         days: list[int] = []
         try:
             days.extend((_date(text, order) - date(1970, 1, 1)).days if text else 0 for text in dates)
         except (ValueError, OverflowError):
             reached = max(reached, len(days))
         else:
-            readings.append(np.array(days, float))
+            if not any(np.array_equal(days, other) for other in readings.values()):
+                readings[order] = np.array(days, float)
+    if "year" in readings and not chosen:
+        # Nearly any 25/06/02 fits both ways round, but the wrong way spreads a few weeks over many years.
+        spans = {order: np.ptp(days[[bool(text) for text in dates]]) for order, days in readings.items()}
+        own, other = spans.pop("year"), min(spans.values(), default=2 * 365)
+        if 4 * own < other:
+            return {"year": readings["year"]}
+        if own >= other:
+            del readings["year"]
     if not readings:
         raise Unreadable(reached)
-    return readings[:1] if np.array_equal(readings[0], readings[-1]) else readings
+    return readings
 
 
-def _date(text: str, day_first: bool) -> date:
+def _date(text: str, order: DateOrder) -> date:
     if re.fullmatch(r"\d{8}", text):
         return date(int(text[:4]), int(text[4:6]), int(text[6:]))
     digits = re.findall(r"\d+", text)
@@ -125,9 +151,9 @@ def _date(text: str, day_first: bool) -> date:
     if named and len(digits) == 2:
         month = str(named[-1])  # the last, since "mardi" and "martes" are weekdays
         day, year = reversed(digits) if len(digits[0]) == 4 else digits
-    elif digits and len(digits[0]) == 4:
+    elif digits and (len(digits[0]) == 4 or (order == "year" and len(digits[-1]) <= 2)):
         year, month, day = digits
-    elif day_first or re.search(r"\d\. ?\d+\.", text):
+    elif order != "month" or re.search(r"\d\. ?\d+\.", text):
         day, month, year = digits
     else:
         month, day, year = digits

@@ -8,6 +8,7 @@ from core.wording.table import ResultTable, result_table
 
 ITEM = Statistic("Item", "What was counted or decided while the files were read.")
 VALUE = Statistic("Value", "What these files gave.")
+FILE_ORDER = "that of the file’s rows, since no column gives times or an order"
 
 
 def check_items(check: DataCheck, ids: bool = False) -> list[tuple[str, str]]:
@@ -15,6 +16,7 @@ def check_items(check: DataCheck, ids: bool = False) -> list[tuple[str, str]]:
     items = [("Format", PRESETS[check.format].caption), ("Rows read", f"{check.rows:,}")]
     items += [(f"Rows left out: {left.reason}", f"{len(left.rows):,}") for left in check.left_out]
     items += [("Actions", f"{check.actions:,}"), ("Students", f"{check.students:,}")]
+    items += [("Order", FILE_ORDER)] * check.in_file_order
     items.append(("Durations", clauses(check.timing)))
     if check.unknown_durations:
         items.append(("Unknown durations, counted as long", f"{check.unknown_durations:,}"))

@@ -28,6 +28,7 @@ SCHEMA = Path(__file__).with_name("schema.txt")
 DERIVED = {(Search, "logs")}  # worked out again when a study is opened
 # Text that the application chooses from its own words, and never the user.
 OWN_TEXT = {
+    "ActionType.colour",
     "ActionType.letter",
     "DataCheck.format",
     "Findings.version",

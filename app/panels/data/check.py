@@ -17,8 +17,14 @@ from app.widgets.waiting import wait_for
 from core import apa
 from core.data.check import DataCheck, LeftOut, StudentList
 from core.data.remarks import clauses
+from core.reading.score_checks import with_score_read_as
+from core.wording.data_check import FILE_ORDER
 
 ROWS_SHOWN = 2_000
+_VERBS = {
+    "near": "Match them", "unscored": "Exclude them", "outlier": "Read it as missing",
+    "missing-code": "It is a real value",
+}  # fmt: skip
 
 
 class CheckPage(Page):
@@ -51,6 +57,9 @@ class CheckPage(Page):
         self._count("Read", check.rows)
         for left in check.left_out:
             self._count(f"Left out: {left.reason}", len(left.rows), partial(self._show_rows, check, left))
+        if check.in_file_order:
+            self._heading("Order")
+            self._text(_sentence(FILE_ORDER))
         if check.timing:  # with no action left, nothing was timed
             self._heading("Durations")
             self._text(_sentence(clauses(check.timing)))
@@ -120,7 +129,7 @@ class CheckPage(Page):
         show_rows(self, f"Left out: {left.reason}", note, [places, *cells])
 
     def _show_ids(self, listed: StudentList) -> None:
-        verbs = {"near": "Match them", "unscored": "Exclude them"} if self.state.reading.log else {}
+        verbs = _VERBS if self.state.reading.log else {}
         note = {
             "near": "These ids differ only in case, spaces or zeros. Match them if they are the same students.",
             "unscored": "Their actions help to shape the tactics. Exclude them if they are not students of the study.",
@@ -131,6 +140,9 @@ class CheckPage(Page):
             return
         if listed.reason.kind == "near":
             self.set_field("match_near", True)
+        elif listed.reason.kind in ("outlier", "missing-code"):
+            (name,), value, missing = listed.reason.names, listed.reason.count, listed.reason.kind == "outlier"
+            self.edit(lambda recipe: with_score_read_as(recipe, name, value, missing))
         else:
             self.edit(lambda recipe: replace(recipe, excluded=recipe.excluded + listed.ids))
 

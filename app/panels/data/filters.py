@@ -1,24 +1,26 @@
 """The tab that says which rows and students to leave out."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from app.panels.data.dialogs import ask_range, keep_or_leave
 from app.panels.data.marking import Marking
 from app.panels.data.page import DataState, Page
 from app.widgets.cards import Card
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import Choice, Segmented, button
-from app.widgets.layout import clear, column, holder, row
+from app.widgets.controls import Choice, button
+from app.widgets.layout import clear, column
 from app.widgets.list_dialogs import tick
-from app.widgets.text import ElidedLabel, label
+from app.widgets.text import label
 from app.widgets.waiting import wait_for
 from core import apa
 from core.data.recipe import Filter, Recipe, UnitUse
 from core.data.remarks import first_few
 from core.reading.assign import locate
 from core.reading.columns import natural_key
+from core.reading.filters import can_range
 from core.reading.pointing import values_of
+from core.tables.table import SideBySide, SourceTable
 
 USES: dict[UnitUse, str] = {"keep": "Not a test", "pre": "Pre-test", "post": "Post-test", "test": "Another test"}
 
@@ -28,16 +30,19 @@ class FiltersPage(Page):
         super().__init__()
         self.add = Choice("Filter by a column")
         self.add.setMinimumContentsLength(16)
-        self.add.chosen.connect(self._edit_filter)
+        self.add.chosen.connect(self._add_values)
+        self.add_range = Choice("Filter by a range")
+        self.add_range.setMinimumContentsLength(15)
+        self.add_range.chosen.connect(self._add_range)
         self.exclude = button("Exclude students…", self._exclude)
         self.rules = column(spacing=2)
         filters = Card("Filters", self.rules)
         filters.tools.addWidget(self.add)
+        filters.tools.addWidget(self.add_range)
         filters.tools.addWidget(self.exclude)
 
         self.units = Marking("Units", {text: partial(self._use, use) for use, text in USES.items()})
-        tip = "Each test's score is the share of its steps that were right at the first try."
-        self.score = self.switch("score_tests", "Score the pre- and post-test to give the outcome", tip)
+        self.score = self.switch("score_tests")
         self.tests = Card("Tests inside the log", self.units.bar, (self.units, 1), self.score)
         self.setLayout(column(filters, (self.tests, 1), spacing=12))
         self.setContentsMargins(0, 10, 0, 0)
@@ -45,19 +50,25 @@ class FiltersPage(Page):
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
         reading, asked, editable = state.reading, state.asked, state.reading.log is not None
-        names = dict.fromkeys(name for table in (reading.log, *reading.scores) if table for name in table.columns)
+        names = dict.fromkeys(name for table in self._tables for name in table.columns)
         self.add.set_options([("Filter by a column…", None), *((name, name) for name in names)])
         self.add.setEnabled(editable)
+        ranged = dict.fromkeys(name for table in self._tables for name in table.columns[:500] if can_range(table, name))
+        self.add_range.set_options([("Filter by a range…", None), *((name, name) for name in ranged)])
+        self.add_range.setEnabled(editable and bool(ranged))
         self.exclude.setEnabled(editable and (reading.actions is not None or bool(asked.excluded)))
 
         clear(self.rules)
         for rule in asked.filters:
-            values = first_few([value or "(blank)" for value in rule.values])
-            text = f"{'Keep only' if rule.keep else 'Leave out'} rows where “{rule.column}” is {values}"
-            self._show_rule(text, partial(self._edit_filter, rule.column), partial(self._set_filter, rule.column, None))
+            text = f"{'Keep only' if rule.keep else 'Leave out'} rows where “{rule.column}” is {rule.wording}"
+            change = partial(self._edit_range if rule.is_range else self._edit_values, rule)
+            self.rules.addWidget(
+                self.rule_line(text, {"Change…": change, "Remove": partial(self._replace, rule, None)})
+            )
         if asked.excluded:
             text = f"Exclude {apa.counted(len(asked.excluded), 'student')}: {first_few(asked.excluded)}"
-            self._show_rule(text, self._exclude, partial(self.set_field, "excluded", ()))
+            remove = partial(self.set_field, "excluded", ())
+            self.rules.addWidget(self.rule_line(text, {"Change…": self._exclude, "Remove": remove}))
         if not self.rules.count():
             self.rules.addWidget(
                 label("None. Use one to keep only a control group, say, or to leave out staff.", "muted")
@@ -72,23 +83,35 @@ class FiltersPage(Page):
             ),
         ]
         self.units.show_rows(columns, editable)
-        self.score.setEnabled(editable and (asked.score_tests or {"pre", "post"} <= {unit.use for unit in units}))
+        self.score.setEnabled(editable and (asked.score_tests or "post" in {unit.use for unit in units}))
         self.tests.set_note(
             "Tests are left out of the sequences, since the answers to a test would “predict” its score."
             if units
             else "No unit or problem is named like a test. If the log holds tests, point out its Unit column."
         )
 
-    def _show_rule(self, text: str, change: Callable[[], object], remove: Callable[[], object]) -> None:
-        line = holder(row((ElidedLabel(text), 1), button("Change…", change, "link"), button("Remove", remove, "link")))
-        line.setEnabled(self.state.reading.log is not None)
-        self.rules.addWidget(line)
+    @property
+    def _tables(self) -> list[SourceTable]:
+        return [table for table in (self.state.reading.log, *self.state.reading.scores) if table]
 
-    def _edit_filter(self, name: str | None) -> None:
+    def _add_values(self, name: str | None) -> None:
         self.add.set_value(None)
-        if name is None:
-            return
-        tables = [table for table in (self.state.reading.log, *self.state.reading.scores) if table]
+        if name is not None:
+            own = (rule for rule in self.state.asked.filters if rule.column == name and not rule.is_range)
+            self._edit_values(next(own, Filter(name)))
+
+    def _add_range(self, name: str | None) -> None:
+        self.add_range.set_value(None)
+        if name is not None:
+            self._edit_range(Filter(name))
+
+    def _edit_range(self, rule: Filter) -> None:
+        cells = SideBySide(self._tables).sample(rule.column)
+        if chosen := ask_range(self, rule, cells):
+            self._replace(rule, chosen if chosen.is_range else None)
+
+    def _edit_values(self, rule: Filter) -> None:
+        name, tables = rule.column, self._tables
         values = wait_for(
             self,
             "Listing its values",
@@ -98,17 +121,15 @@ class FiltersPage(Page):
         )
         if values is None:
             return
-        rule = next((rule for rule in self.state.asked.filters if rule.column == name), Filter(name, ()))
-        keep = Segmented("Filter", [("Keep only these", True), ("Leave these out", False)])
-        keep.set_value(rule.keep)
+        keep = keep_or_leave(rule)
         options = {value: f"{value or '(blank)'}   ({apa.counted(count, 'row')})" for value, count in values}
         ticked = tick(self, f"Filter by “{name}”", "Tick one value or several.", options, rule.values, keep)
         if ticked is not None:
-            self._set_filter(name, Filter(name, ticked, bool(keep.value())) if ticked else None)
+            self._replace(rule, Filter(name, ticked, bool(keep.value())) if ticked else None)
 
-    def _set_filter(self, name: str, rule: Filter | None) -> None:
+    def _replace(self, old: Filter, rule: Filter | None) -> None:
         def change(recipe: Recipe) -> Recipe:
-            others = tuple(other for other in recipe.filters if other.column != name)
+            others = tuple(other for other in recipe.filters if other != old)
             return replace(recipe, filters=(*others, rule) if rule else others)
 
         self.edit(change)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from app.panels.data.lookups import LookupLines
 from app.panels.data.page import DataState, grid
-from app.panels.data.tables import GUESS, TablePage
+from app.panels.data.tables import TablePage
 from app.widgets.cards import EmptyState
 from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, Fold
@@ -14,13 +15,6 @@ from core.data.roles import roles_in
 from core.reading.presets import PRESETS
 from core.tables.source import Source
 from core.tables.table import SourceTable
-
-UNITS = {"Milliseconds": "ms", "Seconds": "s", "Minutes": "min", "Hours": "h", "Days": "days"}
-TIMINGS = {
-    "Until the next": "until-next",
-    "Since the last": "since-previous",
-    "Since the last, with pauses": "with-pauses",
-}
 
 
 class LogPage(TablePage):
@@ -33,22 +27,21 @@ class LogPage(TablePage):
         self.format.setToolTip(tooltip("A known format sets the columns' roles and what the labels mean."))
         self.format.chosen.connect(self._set_format)
         pickers = list(self.pickers.values())
-        spellings = (
-            self.choice("day_first", "Dates", {**GUESS, "Day first": True, "Month first": False}),
-            self.choice("decimal_comma", "Decimal mark", {**GUESS, "Point": False, "Comma": True}),
-            self.choice("time_unit", "Unit of time", {**GUESS, **UNITS}),
-            self.choice("duration_unit", "Unit of duration", {**GUESS, **UNITS}),
-            self.choice("timing", "An action lasts", {**GUESS, **TIMINGS}),
-        )
+        spellings = map(self.choice, ("date_order", "decimal", "time_unit", "duration_unit", "timing"))
+        self.lookups = LookupLines()
+        self.lookups.edited.connect(self.edited)
         self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
         self.nothing = EmptyState()
-        top = row((self.name, 1), self.format, self.choose)
+        top = row((self.name, 1), self.lookups.add, self.format, self.choose)
         self.setLayout(
-            column(top, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row)
+            column(
+                top, self.lookups, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row
+            )
         )
 
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
+        self.lookups.show_state(state)
         self.format.set_value(state.reading.recipe.preset)
         self.format.setEnabled(self.table is not None)
         self.preview.setVisible(self.table is not None)

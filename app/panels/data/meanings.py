@@ -1,22 +1,31 @@
 """The tab that says what the action labels mean."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from app.panels.data.dialogs import MATCHES, ask_looks, ask_rule
 from app.panels.data.marking import Marking
 from app.panels.data.page import DataState, Page
+from app.support.theme import symbol_colours
 from app.widgets.columns import ViewColumn
-from app.widgets.layout import STRETCH, column, row
+from app.widgets.controls import button
+from app.widgets.file_dialogs import file_to_save, files_to_open
+from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.list_dialogs import ask_name
+from app.widgets.messages import tell
 from app.widgets.text import ElidedLabel, label
-from core.data.actions import ATTEMPT, HINT
+from app.widgets.waiting import wait_for
+from core.data.actions import ATTEMPT, HINT, ActionType
 from core.data.check import LabelUse
-from core.data.recipe import IGNORE
-from core.reading.columns import natural_key
-from core.reading.meanings import own_type
+from core.data.recipe import IGNORE, Recipe
+from core.reading.codebook import codebook_table, overlaid, read_codebook, with_rule, without_rule
+from core.reading.columns import fold, natural_key
+from core.reading.meanings import RIGHT, WRONG, own_type
+from core.report.sheets import write_csv
+from core.sequences.alphabet import Alphabet, Coding
+from core.tables.source import SUFFIXES
 
 
 class LabelsPage(Page):
@@ -30,16 +39,22 @@ class LabelsPage(Page):
                 "A type of its own": partial(self._mean, lambda use: own_type(use.label)),
                 "Merge or rename…": self._rename,
                 "Ignore": partial(self._mean, lambda use: IGNORE),
+                "Letter, colour…": self._restyle,
             },
         )
+        self.search = QLineEdit(placeholderText="Find labels", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find labels")
+        self.search.textChanged.connect(self._find)
+        self.tools = (
+            button("Add a rule…", self._add_rule, tip="Give one meaning to every label that has some text in it"),
+            button("Load a codebook…", self._load, "link", "The meanings, rules, letters and colours of another study"),
+            button("Save the codebook…", self._save, "link", "These meanings, rules, letters and colours, as a table"),
+        )
+        self.rules = column(spacing=0)
+        self.rule_list = scrolling(self.rules)
         self.glossary = QCheckBox("Split the glossary from hints")
         self.glossary.clicked.connect(self._split_glossary)
-        split = self.switch("split_correct", "Split right from wrong attempts", "Makes them two action types.")
-        self.until_next = self.switch(
-            "hints_until_next",
-            "Time hints until the next event",
-            "A long hint is then one that was read for long, not one that was asked for slowly.",
-        )
+        split, self.until_next = self.switch("split_correct"), self.switch("hints_until_next")
         price = "A hint and the attempt after it then share one interval, so hA and Ha cannot occur."
         about = (
             "Each label of the action column becomes an action type. Select one or several to change what they mean."
@@ -48,40 +63,116 @@ class LabelsPage(Page):
             row(split, self.glossary, STRETCH, spacing=20),
             row(self.until_next, (ElidedLabel(price, "caption"), 1)),
         )
-        self.setLayout(column(label(about, "muted", wrap=True), self.table.bar, (self.table, 1), *options))
+        tools = row((self.search, 1), *self.tools)
+        self.setLayout(
+            column(label(about, "muted", wrap=True), tools, self.rule_list, self.table.bar, (self.table, 1), *options)
+        )
         self.setContentsMargins(0, 10, 0, 0)
 
     @property
     def _uses(self) -> tuple[LabelUse, ...]:
         return self.state.reading.check.labels if self.state.reading.check else ()
 
+    @property
+    def _shown(self) -> list[LabelUse]:
+        wanted = fold(self.search.text().strip())
+        return [use for use in self._uses if wanted in fold(use.label) or wanted in fold(use.meaning)]
+
+    @property
+    def _types(self) -> dict[str, ActionType]:
+        return {kind.name: kind for kind in self.state.reading.actions.types} if self.state.reading.actions else {}
+
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
-        uses, actions, editable = self._uses, state.reading.actions, state.reading.log is not None
-        letters = {kind.name: kind.letter for kind in actions.types} if actions else {}
+        editable, rules = state.reading.log is not None, state.asked.label_rules
+        self._show_labels()
+        for tool in self.tools:
+            tool.setEnabled(editable and bool(self._uses))
+        clear(self.rules)
+        for rule in rules:
+            text = f"A label that {MATCHES[rule.match]} “{rule.text}” " + (
+                "is ignored" if rule.meaning == IGNORE else f"means {rule.meaning}"
+            )
+            remove = partial(self.edit, partial(without_rule, rule=rule))
+            self.rules.addWidget(self.rule_line(text, {"Remove": remove}))
+        self.rule_list.setVisible(bool(rules))
+        self.rule_list.setFixedHeight(min(len(rules), 3) * (self.tools[1].sizeHint().height() + 1))
+        looked_up = [use.meaning for use in self._glossary_labels()]
+        self.glossary.setEnabled(editable and bool(looked_up))
+        self.glossary.setChecked(bool(looked_up) and HINT.name not in looked_up)
+
+    def _show_labels(self) -> None:
+        uses, types = self._shown, self._types
+        colours = dict(zip(types, symbol_colours(Alphabet.of(types.values(), Coding(tau=()))), strict=True))
         columns = [
             ViewColumn("Label", [use.label for use in uses], stretch=True),
             ViewColumn("Rows", [use.rows for use in uses]),
             ViewColumn("Means", ["ignored" if use.meaning == IGNORE else use.meaning for use in uses], stretch=True),
-            ViewColumn("Letter", [letters.get(use.meaning, "") for use in uses], tip="Its letter in sequences."),
+            ViewColumn(
+                "Letter",
+                [types[use.meaning].letter if use.meaning in types else "" for use in uses],
+                tip="Its letter and colour in sequences.",
+                colour=lambda at: colours.get(uses[at].meaning, "transparent"),
+            ),
         ]
-        self.table.show_rows(columns, editable)
-        looked_up = [uses[at].meaning for at in self._glossary_rows()]
-        self.glossary.setEnabled(editable and bool(looked_up))
-        self.glossary.setChecked(bool(looked_up) and HINT.name not in looked_up)
+        self.table.show_rows(columns, self.state.reading.log is not None)
 
-    def _glossary_rows(self) -> list[int]:
-        return [at for at, use in enumerate(self._uses) if "glossary" in use.label.lower()]
+    def _find(self, text: str) -> None:
+        """What is found is selected, so that one click gives it all a meaning."""
+        self._show_labels()
+        if text.strip():
+            self.table.selectAll()
+
+    def _glossary_labels(self) -> list[LabelUse]:
+        return [use for use in self._uses if "glossary" in use.label.lower()]
 
     def _split_glossary(self, split: bool) -> None:
-        self._mean(lambda use: "glossary" if split else HINT.name, self._glossary_rows())
+        self._set_meanings({use.label: "glossary" if split else HINT.name for use in self._glossary_labels()})
+
+    def _type_names(self) -> list[str]:
+        return sorted({use.meaning for use in self._uses} - {IGNORE}, key=natural_key)
 
     def _rename(self, rows: list[int]) -> None:
-        names = sorted({use.meaning for use in self._uses} - {IGNORE}, key=natural_key)
-        first = self._uses[rows[0]]
-        if name := ask_name(self, names, first.label if first.meaning == IGNORE else first.meaning):
+        first = self._shown[rows[0]]
+        if name := ask_name(self, self._type_names(), first.label if first.meaning == IGNORE else first.meaning):
             self._mean(lambda use: name, rows)
 
     def _mean(self, meaning: Callable[[LabelUse], str], rows: list[int]) -> None:
-        meanings = {self._uses[at].label: meaning(self._uses[at]) for at in rows}
-        self.edit(lambda recipe: replace(recipe, meanings=tuple({**dict(recipe.meanings), **meanings}.items())))
+        shown = self._shown
+        self._set_meanings({shown[at].label: meaning(shown[at]) for at in rows})
+
+    def _set_meanings(self, meanings: dict[str, str]) -> None:
+        self.edit(partial(overlaid, other=Recipe(meanings=tuple(meanings.items()))))
+
+    def _restyle(self, rows: list[int]) -> None:
+        meaning, types = self._shown[rows[0]].meaning, self._types
+        names = (RIGHT, WRONG, meaning) if meaning == ATTEMPT.name else (meaning,)
+        kinds = [types[name] for name in names if name in types]
+        if not kinds:
+            tell(self, "This label has no letter", "None of its rows is an action. Give it a meaning first.")
+        for kind in kinds:
+            if chosen := ask_looks(self, kind):
+                looks = Recipe(letters=((kind.name, chosen.letter),), colours=((kind.name, chosen.colour),))
+                self.edit(partial(overlaid, other=looks))
+
+    def _add_rule(self) -> None:
+        if rule := ask_rule(self, [use.label for use in self._uses], self._type_names(), self.search.text().strip()):
+            self.edit(partial(with_rule, rule=rule))
+
+    def _load(self) -> None:
+        if paths := files_to_open(self, "Load a codebook", "Tables", SUFFIXES):
+            book = wait_for(
+                self, "Reading the codebook", "The codebook was not loaded", lambda job: read_codebook(paths[0])
+            )
+            if book:
+                self.edit(partial(overlaid, other=book))
+
+    def _save(self) -> None:
+        if path := file_to_save(self, "Save the codebook", "Codebook", {".csv": "CSV"}):
+            table = codebook_table(self.state.asked, self._uses, self._types.values())
+            wait_for(
+                self,
+                "Saving the codebook",
+                "The codebook was not saved",
+                lambda job: write_csv(table, path, for_excel=True),
+            )

@@ -1,20 +1,23 @@
 """What the Data panel's tabs have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from app.widgets.controls import Choice
-from app.widgets.layout import column, holder
-from app.widgets.text import label, tooltip
+from app.widgets.controls import Choice, button, steady
+from app.widgets.layout import column, holder, row
+from app.widgets.text import ElidedLabel, label, tooltip
+from core.data.options import OPTIONS
 from core.data.recipe import Recipe
 from core.reading.load import Reading
 from core.reading.pointing import Fate
 from core.reading.shelf import Shelf
 from core.sequences.alphabet import Coding
+
+SEVERAL = "several"  # in a list of columns, the entry that asks for more than one
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,7 @@ class Page(QWidget):
         self.state = DataState(Recipe(), Reading(Recipe()))
         self._switches: dict[str, QCheckBox] = {}
         self._choices: dict[str, Choice] = {}
+        self._numbers: dict[str, QDoubleSpinBox] = {}
 
     def show_state(self, state: DataState) -> None:
         self.state = state
@@ -43,8 +47,13 @@ class Page(QWidget):
             switch.setChecked(getattr(state.asked, name))
             switch.setEnabled(state.reading.log is not None)
         for name, choice in self._choices.items():
-            choice.set_value(getattr(state.reading.recipe, name))
+            choice.set_value(OPTIONS[name].word_in(state.reading.recipe))
             choice.setEnabled(state.reading.log is not None)
+        for name, number in self._numbers.items():
+            number.blockSignals(True)
+            number.setValue(getattr(state.reading.recipe, name) or 0)
+            number.blockSignals(False)
+            number.setEnabled(state.reading.log is not None)
 
     def edit(self, change: Callable[[Recipe], Recipe]) -> None:
         self.edited.emit(lambda recipe, shelf: change(recipe))
@@ -52,18 +61,36 @@ class Page(QWidget):
     def set_field(self, name: str, value: Any) -> None:
         self.edit(lambda recipe: replace(recipe, **{name: value}))
 
-    def switch(self, name: str, text: str, tip: str) -> QCheckBox:
-        """A tick box for one of the recipe's fields."""
-        made = self._switches[name] = QCheckBox(text)
-        made.setToolTip(tooltip(tip))
+    def switch(self, name: str) -> QCheckBox:
+        """A tick box for one of OPTIONS."""
+        made = self._switches[name] = QCheckBox(OPTIONS[name].caption)
+        made.setToolTip(tooltip(OPTIONS[name].meaning))
         made.clicked.connect(lambda on: self.set_field(name, on))
         return made
 
-    def choice(self, name: str, caption: str, options: dict[str, object]) -> Choice:
-        """A list for one of the recipe's fields."""
-        made = self._choices[name] = Choice(caption, options.items())
-        made.chosen.connect(lambda value: self.set_field(name, value))
+    def choice(self, name: str) -> Choice:
+        """A list for one of OPTIONS."""
+        option = OPTIONS[name]
+        ways = [(way.caption, way.word) for way in option.ways]
+        made = self._choices[name] = Choice(option.caption, [("Automatic", None), *ways])
+        made.setToolTip(tooltip(option.meaning))
+        made.chosen.connect(lambda word: self.edit(lambda recipe: replace(recipe, **option.settings(word))))
         return made
+
+    def number(self, name: str) -> QDoubleSpinBox:
+        """A field for one of OPTIONS, in which 0 stands for none."""
+        made = self._numbers[name] = steady(QDoubleSpinBox(maximum=1e6))
+        made.setSpecialValueText("—")
+        made.setAccessibleName(OPTIONS[name].caption)
+        made.setToolTip(tooltip(OPTIONS[name].meaning))
+        made.valueChanged.connect(lambda value: self.set_field(name, value or None))
+        return made
+
+    def rule_line(self, text: str, links: Mapping[str, Callable[[], object]]) -> QWidget:
+        """A choice in words, and the links that change it, by their captions."""
+        line = holder(row((ElidedLabel(text), 1), *(button(name, clicked, "link") for name, clicked in links.items())))
+        line.setEnabled(self.state.reading.log is not None)
+        return line
 
 
 def captioned(control: QWidget) -> QWidget:

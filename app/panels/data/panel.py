@@ -29,7 +29,8 @@ from core.jobs import Job
 from core.reading.again import in_place_of, own_tables
 from core.reading.assign import Unassigned
 from core.reading.load import Reading, examine
-from core.reading.pointing import fates, of_real_files, with_files
+from core.reading.lookups import open_lookup
+from core.reading.pointing import fates, of_real_files, with_files, with_role
 from core.reading.shelf import Shelf
 from core.sequences.alphabet import Coding
 from core.study.model import Analysis
@@ -62,7 +63,12 @@ def _from_files(recipe: Recipe, shelf: Shelf) -> Recipe:
     if missing := [Path(path).name for path in recipe.paths if not Path(path).is_file()]:
         raise InputError(f"{first_few(missing)} was not found. It may have been moved or renamed: choose it again.")
     shelf.forget(recipe.paths)
-    return recipe
+    lookups = (open_lookup(each.path, each.on) if Path(each.path).is_file() else each for each in recipe.lookups)
+    return replace(recipe, lookups=tuple(lookups))
+
+
+def _is_held(reading: Reading) -> bool:
+    return reading.log is not None and isinstance(reading.log.origin, HeldTable)
 
 
 def _stored(dataset: Dataset | None) -> DataState:
@@ -81,6 +87,14 @@ def _with_tables(dataset: Dataset, job: Job) -> DataState:
     else:
         reading = replace(examine(recipe, job, shelf), dataset=dataset)
     return DataState(recipe, reading, fates(reading), shelf)
+
+
+def _instead(answer: Recipe, recipe: Recipe, shelf: Shelf) -> Recipe:
+    return answer
+
+
+def _with_column(role: str, name: str, recipe: Recipe, shelf: Shelf) -> Recipe:
+    return with_role(recipe, role, (name,))
 
 
 class DataPanel(Panel):
@@ -160,7 +174,7 @@ class DataPanel(Panel):
         analysis = self.session.study.numbered(self._number)
         if state.reading.dataset is not None:
             self._kept = None
-        elif analysis and (analysis.search or isinstance(self.state.reading.log, HeldTable)):
+        elif analysis and (analysis.search or _is_held(self.state.reading)):
             self._kept = analysis.dataset
         self.session.update(self._number or self.session.study.current, partial(_suited, self.state.usual, state.usual))
         self._settle(state)
@@ -188,19 +202,20 @@ class DataPanel(Panel):
             page.show_state(state)
         if shown.dataset is None and self._kept is not None:
             self.check.show_state(_stored(self._kept))
-        self._show_message(shown.error, stored=isinstance(shown.log, HeldTable))
+        self._show_message(shown.error, stored=_is_held(shown))
 
     def _show_message(self, error: InputError | None, stored: bool) -> None:
         question, problem = "", ""
+        changes: dict[str, Change] = {}  # by the caption of each answer
         answers = self.answers.layout()
         assert answers is not None
         clear(answers)
         if isinstance(error, ReadingQuestion):
             question = str(error)
-            buttons = (button(text, partial(self._answer, recipe)) for text, recipe in error.answers.items())
-            answers.addWidget(holder(row(*buttons, STRETCH)))
+            changes = {text: partial(_instead, recipe) for text, recipe in error.answers.items()}
         elif isinstance(error, Unassigned):
             question = f"{error.question} Choose from the lists below, or click a column’s heading."
+            changes = {name: partial(_with_column, error.role, name) for name in error.likely}
             if error.role.endswith("student"):
                 question += " If it takes several to tell students apart, such as school and number, choose them all."
         elif error is not None:
@@ -212,8 +227,7 @@ class DataPanel(Panel):
                 "To see the other columns, read the files again."
             )
         self.question.set_text(question)
-        self.answers.setVisible(isinstance(error, ReadingQuestion))
+        buttons = (button(first_few([text]), partial(self._edit, change)) for text, change in changes.items())
+        answers.addWidget(holder(row(*buttons, STRETCH)))
+        self.answers.setVisible(bool(changes))
         self.show_error(problem)
-
-    def _answer(self, recipe: Recipe) -> None:
-        self._edit(lambda *_: recipe)

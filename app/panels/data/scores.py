@@ -1,13 +1,14 @@
 """The Scores tab."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
-from app.panels.data.page import DataState, grid, show_captioned
-from app.panels.data.tables import GUESS, TablePage
-from app.widgets.controls import Choice, button, steady
+from app.figures.view import FigureView
+from app.panels.data.page import DataState, captioned, grid, show_captioned
+from app.panels.data.spread import OutcomeSpread
+from app.panels.data.tables import TablePage
+from app.widgets.controls import Choice, button
 from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, column, row
 from app.widgets.text import label
@@ -32,17 +33,13 @@ class ScoresPage(TablePage):
         self.files.setMinimumContentsLength(20)
         self.files.chosen.connect(lambda _: self.show_state(self.state))
         self.drop = button("Remove this file", self._drop, "link")
-        kinds = {
-            "Gain: post − pre": "gain",
-            "Normalized gain": "normalized",
-            "Post, allowing for pre": "post",
-            "One outcome column": "column",
-        }
-        self.kind = self.choice("outcome", "Predict", {**GUESS, **kinds})
-        self.maximum = steady(QDoubleSpinBox(maximum=1e6))
-        self.maximum.setSpecialValueText("—")
-        self.maximum.setAccessibleName("Highest possible score")
-        self.maximum.valueChanged.connect(lambda score: self.set_field("maximum", score or None))
+        self.kind, self.maximum = self.choice("outcome"), self.number("maximum")
+        self.scales = self.number("pre_maximum"), self.number("post_maximum")
+        self.better = Choice("The better outcome")
+        self.better.chosen.connect(self._prefer)
+        self.spread = FigureView("The outcome", height=110)
+        self.spread.setFixedWidth(230)
+        self.spread.setMaximumHeight(260)
         self.hint = label(
             "With scores, TacticLens can tell which tactics go with learning. Choose a table with one row per "
             "student: a pre-test and a post-test, or any one outcome. Without scores, tactics are still found and "
@@ -52,21 +49,20 @@ class ScoresPage(TablePage):
         )
         student, *others = self.pickers.values()
         fields = grid(student, *others[:3], self.kind, *others[3:], self.maximum, across=5)
+        extras = row(*map(captioned, (*self.scales, self.better)), STRETCH)
         fields.setColumnMinimumWidth(4, 190)  # for what is predicted
         for picker in self.pickers.values():
             picker.setMinimumContentsLength(5)
-        tip = "Match ids that differ between the files only in case, spaces or leading zeros."
-        self.near = self.switch("match_near", "Accept near matches", tip)
-        tip = "Untick this if classes or schools are numbered afresh in each school or country."
-        self.one_class = self.switch("unique_classes", "Each class name is one class", tip)
+        self.near, self.one_class = self.switch("match_near"), self.switch("unique_classes")
         top = row(self.files, (self.name, 1000), STRETCH, self.drop, self.remove, self.add, self.choose)
         self.setLayout(
             column(
                 top,
                 self.hint,
                 fields,
+                extras,
                 row(self.near, self.one_class, STRETCH, spacing=20),
-                (self.preview, 1000),
+                (row((self.preview, 1), column((self.spread, 1000), STRETCH), spacing=12), 1000),
                 STRETCH,
                 self.layout_row,
             )
@@ -81,9 +77,8 @@ class ScoresPage(TablePage):
         for widget, wanted in ((self.files, True), (self.drop, True), (self.name, False)):
             widget.setVisible((len(recipe.scores) > 1) == wanted)
         self.add.setVisible(bool(recipe.scores))
-        self.one_class.setVisible(
-            recipe.unique_classes or bool(check and "nested-classes" in (note.kind for note in check.notes))
-        )
+        notes = [note.kind for note in check.notes] if check else []
+        self.one_class.setVisible(recipe.unique_classes or "nested-classes" in notes)
         self.near.setVisible(
             recipe.match_near or bool(check and "near" in (listed.reason.kind for listed in check.lists))
         )
@@ -93,10 +88,16 @@ class ScoresPage(TablePage):
         self.pickers["score-student"].setEnabled(self.table is not None)
         self.kind.set_value(kind_of(recipe))
         show_captioned(self.maximum, recipe.outcome == "normalized")
-        self.maximum.setEnabled(state.reading.log is not None)
-        self.maximum.blockSignals(True)
-        self.maximum.setValue(recipe.maximum or 0)
-        self.maximum.blockSignals(False)
+        for scale in self.scales:
+            show_captioned(scale, bool(recipe.pre_maximum or recipe.post_maximum or "two-scales" in notes))
+        pair = next((how.names[1:] for how in (check.outcome if check else ()) if how.kind == "two-values"), ())
+        self.better.set_options((value, value) for value in reversed(pair))
+        self.better.setEnabled(state.reading.log is not None)
+        show_captioned(self.better, bool(pair))
+        dataset = state.reading.dataset
+        outcome = dataset and dataset.outcome
+        self.spread.show_figure(OutcomeSpread(outcome, simulated=dataset.simulated) if dataset and outcome else None)
+        self.spread.setVisible(outcome is not None)
 
     @property
     def table(self) -> SourceTable | None:
@@ -109,6 +110,9 @@ class ScoresPage(TablePage):
     def _add(self) -> None:
         if paths := files_to_open(self, "Add a file about the same students", "Tables", SUFFIXES, many=True):
             self.edited.emit(partial(with_more_scores, paths=paths))
+
+    def _prefer(self, value: str) -> None:
+        self.edit(lambda recipe: replace(recipe, higher=(*(old for old in recipe.higher if old != value), value)))
 
     def _drop(self) -> None:
         self.edited.emit(partial(without_scores, place=self.files.currentIndex()))

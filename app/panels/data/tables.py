@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QSpinBox
 
-from app.panels.data.page import DataState, Page, captioned, show_captioned
+from app.panels.data.page import SEVERAL, DataState, Page, captioned, show_captioned
 from app.widgets.columns import ViewColumn
 from app.widgets.controls import Choice, button, steady
 from app.widgets.file_dialogs import files_to_open
@@ -18,16 +18,15 @@ from app.widgets.list_dialogs import tick
 from app.widgets.table import TableView
 from app.widgets.text import ElidedLabel, tooltip
 from core.data.recipe import Recipe
+from core.data.remarks import first_few
 from core.data.roles import ROLES, Role, roles_in
 from core.reading.pointing import with_log, with_role, with_scores
 from core.tables.file_table import FileTable
 from core.tables.grid import TOP_ROWS
-from core.tables.held import HeldTable
+from core.tables.header import NO_HEADER
 from core.tables.source import SEPARATORS, SUFFIXES, Source
-from core.tables.table import SourceTable
+from core.tables.table import SourceTable, place_of
 
-SEVERAL = "several"
-GUESS = {"Automatic": None}
 ENCODINGS = {
     "UTF-8": "utf-8",
     "UTF-16": "utf-16",
@@ -65,7 +64,8 @@ class TablePage(Page):
         self._layout: dict[str, object] = {}  # the choices below, as the table on show was read
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._pick_sheet)
-        self.header_row = steady(QSpinBox(minimum=1, maximum=TOP_ROWS))
+        self.header_row = steady(QSpinBox(minimum=NO_HEADER, maximum=TOP_ROWS))
+        self.header_row.setSpecialValueText("None")
         self.header_row.setAccessibleName("Header row")
         self.header_row.valueChanged.connect(partial(self._lay_out, "header_row"))
         self.text_layout = {
@@ -75,9 +75,13 @@ class TablePage(Page):
         }
         for name, choice in self.text_layout.items():
             choice.chosen.connect(partial(self._lay_out, name))
-        self.layout_row = holder(
-            row(*map(captioned, (self.sheet, *self.text_layout.values(), self.header_row)), STRETCH)
-        )
+        self.wide = Choice("Each row is", [("One action", False), ("A sequence", True)])
+        self.wide.chosen.connect(partial(self._lay_out, "wide"))
+        choices = self.sheet, *self.text_layout.values(), self.header_row, self.wide
+        self.layout_row = holder(row(*map(captioned, choices), STRETCH))
+        show_captioned(self.wide, self.file == "log")
+        for choice in (*self.text_layout.values(), self.wide):
+            choice.setMinimumContentsLength(9)
         self.setContentsMargins(0, 10, 0, 0)
 
     @property
@@ -93,7 +97,9 @@ class TablePage(Page):
         super().show_state(state)
         source = self.source_in(state.reading.recipe)
         names = ["Held in the study"] if source.stand_in else [Path(path).name for path in source.paths]
-        self.name.setText(", ".join(names) or f"No {self.file} yet")
+        self.name.setText(
+            (f"{len(names):,} files: " if len(names) > 3 else "") + first_few(names) or f"No {self.file} yet"
+        )
         for name, picker in self.pickers.items():
             self._show_picker(ROLES[name], picker)
         self._show_layout(source)
@@ -118,14 +124,14 @@ class TablePage(Page):
 
     def _show_layout(self, source: Source) -> None:
         """A file that could not be opened may need its layout changed, so that stays on offer."""
-        table, failed = self.table, self.state.reading.error is not None
+        table, failed = self.table and self.table.origin, self.state.reading.error is not None
         if not isinstance(table, FileTable | None):  # the study holds it, already laid out
             self.layout_row.hide()
             return
         self.layout_row.setVisible(table is not None or (failed and bool(source.paths)))
         sheets: dict[object, str] = {(name,): name for name in table.sheets} if table else {None: "Automatic"}
         show_captioned(self.sheet, len(sheets) > 1 or (table is None and bool(source.sheets)))
-        sheets.setdefault(source.sheets, " + ".join(source.sheets or ()))
+        sheets.setdefault(source.sheets, " + ".join((source.sheets or ())[:9]))
         self.sheet.set_options([*((text, value) for value, text in sheets.items()), ("Several sheets…", SEVERAL)])
         self.sheet.set_value(source.sheets)
         grid = table.parts[0].grid if table else None
@@ -134,20 +140,28 @@ class TablePage(Page):
             choice.set_value(getattr(grid.layout if grid else source, name))
         show_captioned(self.header_row, grid is None or grid.header_row is None)
         self.header_row.blockSignals(True)
-        self.header_row.setValue(table.parts[0].header_row if table else source.header_row or 1)
+        self.header_row.setValue(
+            table.parts[0].header_row if table else 1 if source.header_row is None else source.header_row
+        )
         self.header_row.blockSignals(False)
-        self._layout = {name: choice.value() for name, choice in {**self.text_layout, "sheets": self.sheet}.items()}
+        self.wide.set_value(bool(source.wide))
+        choices = {**self.text_layout, "sheets": self.sheet, "wide": self.wide}
+        self._layout = {name: choice.value() for name, choice in choices.items()}
 
     def _show_preview(self) -> None:
         table, recipe = self.table, self.state.reading.recipe
         if table is None:
             self.preview.set_columns([])
             return
-        columns = [ViewColumn("Row", list(table.head), "d"), *self._read_as()]
+        numbers = list(table.head)
+        rows = ViewColumn(
+            "Row", numbers, text=lambda at: place_of(numbers[at], (), table.per_row)[1], number=table.per_row == 1
+        )
+        columns = [rows, *self._read_as()]
         self._previewed = [""] * len(columns) + list(table.columns[:MAX_PREVIEW_COLUMNS])
         for at, name in enumerate(table.columns[:MAX_PREVIEW_COLUMNS]):
             roles = ", ".join(role.caption for role in self._roles() if name in recipe.role(role.name))
-            if isinstance(table, HeldTable) and name not in table.held_columns:
+            if not table.holds(name):
                 roles = "not in the study"
             tip = f"{name}\nClick to say what this column holds."
             columns.append(
@@ -201,9 +215,9 @@ class TablePage(Page):
         self.edit(change)
 
     def _pick_sheet(self, sheets: Any) -> None:
-        if sheets == SEVERAL and isinstance(self.table, FileTable):
-            note, chosen = "Sheets with the same columns are read as one table.", self.table.source.sheets or ()
-            sheets = tick(self, "Sheets", note, {name: name for name in self.table.sheets}, chosen)
+        if sheets == SEVERAL and isinstance(table := self.table and self.table.origin, FileTable):
+            note, chosen = "Sheets with the same columns are read as one table.", table.source.sheets or ()
+            sheets = tick(self, "Sheets", note, {name: name for name in table.sheets}, chosen)
             self.sheet.set_value(chosen)
             if not sheets:
                 return

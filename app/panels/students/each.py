@@ -61,7 +61,9 @@ class EachStudentView(View):
             self.students.table.select_row(student)
         name, sequences = tactics.sequences.students[student], timeline(tactics.sequences, student)
         taken_by = tactics.partition.of_sequence[sequences]
-        figure = Timeline(name, student, tactics, sequences, taken_by, simulated=tactics.simulated)
+        figure = Timeline(
+            name, student, tactics, sequences, taken_by, tactics.dataset.in_file_order, simulated=tactics.simulated
+        )
         self.draw(figure)
 
     def _open(self) -> None:

@@ -1,0 +1,141 @@
+"""Find the columns that order and time a log, whatever they are called."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.reading.glimpse import Doubt, Glimpse, Roles
+from core.tables.table import words
+
+_START = re.compile(r"\b(start|begin|onset)")
+_END = re.compile(r"\b(end(e|ed|time)?\b|stop|complet|finish|offset)")
+_CLOCK = re.compile(r"time|clock|stamp|elapsed|\b(start|begin|onset)|^days?\b|^t$")
+_ORDER = re.compile(r"\b(order|seq(uence)?|index|idx)\b|^(position|(event|action) (no|nr|num|number))$")
+_ID = re.compile(r"\b(id|no|nr|number|key)$")
+FEWEST_STEPS = 8  # before the way that a column runs says anything
+MOST_ANSWERS = 3
+
+
+def clock_roles(glimpse: Glimpse, roles: Roles, chosen: Roles, spare: Sequence[str]) -> tuple[Roles, Doubt | None]:
+    """The `roles` with what the `spare` columns add to them, and the first doubt. What was `chosen` stays."""
+    roles, doubts = dict(roles), []
+    for find in (_time, _date, _end, _order):
+        free = [name for name in spare if not any(name in columns for columns in roles.values())]
+        found = find(glimpse, roles, chosen, free)
+        if isinstance(found, Doubt):
+            doubts.append(found)
+        else:
+            roles |= found
+    return roles, next(iter(doubts), None)
+
+
+def _moving(glimpse: Glimpse, columns: Sequence[str], *kinds: str) -> dict[str, np.ndarray]:
+    """The columns of these kinds that change as a student works, which a date of birth does not."""
+    measures = {name: measure for name in columns if (measure := glimpse.measure(name)) and measure.kind in kinds}
+    return {name: measure.values for name, measure in measures.items() if glimpse.steps(measure.values).any()}
+
+
+def _kind(glimpse: Glimpse, columns: Sequence[str]) -> str | None:
+    measure = glimpse.measure(columns[0]) if columns else None
+    return measure.kind if measure else None
+
+
+def _is_after(later: np.ndarray, earlier: np.ndarray) -> bool:
+    """Nearly always, and by amounts that vary: the same moment in another time zone is not."""
+    lengths = (later - earlier)[~np.isnan(later - earlier)]
+    return bool(len(lengths) and np.mean(lengths >= 0) >= 0.9 and (np.ptp(lengths) > 0 or 0 < lengths[0] < 900))
+
+
+def _time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles | Doubt:
+    if "time" in chosen or (roles["time"] and _kind(glimpse, roles["time"]) != "day"):
+        return {}
+    unlike_ids = [name for name in free if not _ID.search(words(name))]
+    clocks = _moving(glimpse, unlike_ids, "moment")
+    # Times that all fall in the first hour are likelier durations, or a stopwatch, than times of day.
+    times_of_day = _moving(glimpse, free, "time of day")
+    clocks = clocks or {name: values for name, values in times_of_day.items() if np.nanmedian(values) > 3600}
+    if not clocks and not roles["time"]:
+        named = _moving(glimpse, [name for name in unlike_ids if _CLOCK.search(words(name))], "number")
+        clocks = times_of_day or named or _moving(glimpse, free, "day")
+    # Of a start and an end, or of one moment written twice, the first will do.
+    first = min(clocks, key=lambda name: np.nanmedian(clocks[name]), default="")
+    rivals = [name for name in clocks if name != first and not _keeps_step(glimpse, clocks[name], clocks[first])]
+    if rivals:
+        answers: dict[str, Roles] = {name: {"time": (name,)} for name in clocks if name in (first, *rivals[:2])}
+        return Doubt("Several columns hold times. Which says when each action happened?", answers | _NEITHER)
+    if first and _kind(glimpse, [first]) == "day" and (glimpse.steps(clocks[first]) < 0).any():
+        question = f"“{first}” holds dates, and the rows are not in their order. Is it when each action happened?"
+        return Doubt(question, {"Yes, sort by it": {"time": (first,)}, **_NEITHER})
+    return {"time": (first,)} if first else {}
+
+
+_NEITHER: dict[str, Roles] = {"Keep the file’s order": {"time": (), "order": ()}}
+
+
+def _keeps_step(glimpse: Glimpse, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two clocks put a student's rows in much the same order."""
+    both = ~np.isnan(one + other)
+    directions = [np.sign(glimpse.steps(np.where(both, values, np.nan))) for values in (one, other)]
+    return bool(np.sum(directions[0] != directions[1]) <= 0.2 * len(directions[0]))
+
+
+def _date(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles:
+    if "date" in chosen or roles["date"] or _kind(glimpse, roles["time"]) != "time of day":
+        return {}
+    days = [name for name in free if _kind(glimpse, [name]) == "day"]
+    days = [name for name in days if not re.search("birth|dob|enrol|regist|due", words(name))]
+    return {"date": tuple(_moving(glimpse, days, "day") or days)[:1]}
+
+
+def _end(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles | Doubt:
+    start = glimpse.measure(roles["time"][0]) if roles["time"] else None
+    if "end" in chosen or roles["end"] or roles["duration"] or roles["status"] or not start or start.kind == "day":
+        return {}
+    (time,), measures = roles["time"], {name: glimpse.measure(name) for name in free}
+    later = {
+        name: each.values
+        for name, each in measures.items()
+        if each and each.kind == start.kind and _is_after(each.values, start.values)
+    }
+    order = np.lexsort((start.values, glimpse.student))
+    for name, ends in sorted(later.items(), key=lambda entry: not _END.search(words(entry[0]))):
+        overlaps = (ends[order][:-1] > start.values[order][1:] + 1)[np.diff(glimpse.student[order]) == 0]
+        fits_between = overlaps.sum() <= 0.2 * len(overlaps)
+        if _END.search(words(name)) and (fits_between or _START.search(words(time))):
+            return {"end": (name,)}
+        if fits_between and start.kind != "number" and np.nanmedian(ends - start.values) >= 1:
+            question = f"“{name}” is always a little after “{time}”. Is it when each action ended?"
+            return Doubt(question, {"Yes, time actions by it": {"end": (name,)}, "No": {"end": ()}})
+    return {}
+
+
+def _order(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles | Doubt:
+    """A number that never repeats within a student. Beside a clock it matters only if that leaves ties."""
+    clock = glimpse.measure(roles["time"][0]) if roles["time"] else None
+    if "order" in chosen or (roles["time"] and (not clock or glimpse.steps(clock.values, in_order=True).all())):
+        return {}
+    counters = {
+        name: values
+        for name, values in _moving(glimpse, free, "number").items()
+        if np.mean(glimpse.steps(values, in_order=True) == 0) <= 0.02
+    }
+    for name, values in counters.items():
+        if _ORDER.search(words(name)):
+            return {"order": (name,)} if not clock or _orders_like(glimpse, values, clock.values) else {}
+    for name, values in counters.items() if not clock and "time" not in chosen else ():
+        steps, ranked = glimpse.steps(values), glimpse.steps(values, in_order=True)
+        is_count = np.mean(ranked == 1) > 0.8 or (_ID.search(words(name)) and not np.nansum(values % 1))
+        if is_count and (steps < 0).any():
+            question = f"“{name}” numbers each student’s rows, but not in the file’s order. Is it the order of actions?"
+            return Doubt(question, {"Yes, sort by it": {"order": (name,)}, **_NEITHER})
+        runs_one_way = len(steps) >= FEWEST_STEPS and ((steps > 0).all() or (steps < 0).all())
+        if runs_one_way and not is_count and np.ptp(steps) and not roles["duration"]:
+            question = f"“{name}” runs one way through each student’s rows, as a clock would. Is it the time?"
+            return Doubt(question, {"Yes, it is a clock": {"time": (name,)}, **_NEITHER})
+    return {}
+
+
+def _orders_like(glimpse: Glimpse, counter: np.ndarray, clock: np.ndarray) -> bool:
+    rows = np.lexsort((counter, glimpse.student))
+    return not (np.diff(clock[rows])[np.diff(glimpse.student[rows]) == 0] < 0).any()

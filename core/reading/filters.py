@@ -1,0 +1,97 @@
+"""Which rows a filter is about: those with one of its values, or those within its range."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from core.data.recipe import Filter, Recipe
+from core.data.remarks import first_few
+from core.errors import InputError, Remedy
+from core.jobs import Job
+from core.reading.columns import Columns, per_row
+from core.tables.cells import Unreadable, numbers
+from core.tables.table import Headings
+from core.tables.times import DAY, is_written, since_1970, written_clock
+
+_ZONE = r"(?i)(:\d\d(?:[.,]\d+)?)\s*(?:z|(?:utc|gmt)?\s*[+-]\d\d?(?::?\d\d)?)$"
+_WRITTEN_END = re.compile(r"\d{4}-\d\d?-\d\d?([ T]\d\d?:\d\d(:\d\d)?)?|\d\d?:\d\d(:\d\d)?")
+
+
+def matching(columns: Columns, column: str, rule: Filter, wanted: np.ndarray, asked: Recipe) -> np.ndarray:
+    """Only the `wanted` rows need to be readable. A blank is in no range."""
+    if not rule.is_range:
+        return columns.holds(column, rule.values)
+    labels = columns.labels(column)
+    used = np.bincount(labels.codes[wanted] + 1, minlength=len(labels.names) + 1)[1:] > 0
+    names = pl.Series(labels.names, dtype=pl.String).set(pl.Series(~used), None)
+    low, high = _end(rule.low, is_last=False), _end(rule.high, is_last=True)
+    is_of_times = any(map(_WRITTEN_END.fullmatch, (rule.low, rule.high)))
+    if is_written(names) and not is_of_times:
+        raise InputError(f"“{column}” holds dates or times, so write the ends of its range like 2024-03-14 or 09:30.")
+    try:
+        readings = _times(names, rule, asked) if is_of_times else [_numbers(columns, column, names, asked)]
+    except Unreadable as error:
+        row = int(np.argmax(wanted & (labels.codes == error.index)))
+        raise InputError(
+            f"{columns.where(row)} has “{first_few([labels.names[error.index]])}” in “{column}”, which cannot be "
+            "placed in a range. Correct that cell or leave it empty, or filter by values."
+        ) from None
+    within, *others = ((low <= values) & (values <= high) for values in readings)
+    if any((other != within).any() for other in others):
+        raise InputError(
+            f"The dates in “{column}” can be read in two orders, and it changes what the filter keeps. Say which.",
+            Remedy("day_first"),
+        )
+    return per_row(within, labels.codes, False, bool)
+
+
+def check_keeps_some(columns: Columns, column: str, rule: Filter, matches: np.ndarray) -> None:
+    if rule.keep and not matches.any():
+        raise InputError(
+            f"No row of {columns.table.name} has {rule.wording} in “{column}”, so that filter would keep nothing. "
+            f"The column holds: {first_few(columns.labels(column).names)}."
+        )
+
+
+def can_range(table: Headings, column: str) -> bool:
+    """Whether the column's first cells are mostly numbers or dates."""
+    cells = table.sample(column)[:50]
+    ordered = sum(bool(re.fullmatch(r"[-+−]?[\d.,% ]+|.*(\d:\d\d|\d[-/.]\d+[-/.]\d|\d \w+ \d{4}).*", c)) for c in cells)
+    return 2 * ordered > len(cells)
+
+
+def _numbers(columns: Columns, column: str, names: pl.Series, asked: Recipe) -> np.ndarray:
+    behind = columns.table.numbers(column)
+    return numbers(names.replace(behind) if behind else names, asked.decimal_comma, columns.table.source.separator)
+
+
+def _times(names: pl.Series, rule: Filter, asked: Recipe) -> list[np.ndarray]:
+    """Each reading that fits, by the clock on the wall: a user who writes 09:00 means the 09:00 of the file."""
+    if is_written(names):
+        clock = written_clock(names.str.replace(_ZONE, "$1"), asked.date_order, Job())
+        readings, is_dated = [clock.seconds, *clock.others.values()], clock.dated
+    else:
+        seconds = since_1970(numbers(names, asked.decimal_comma, None))
+        readings, is_dated = ([], False) if seconds is None else ([seconds], True)
+    names_days = "-" in rule.low + rule.high
+    if not readings or (names_days and not is_dated):
+        raise InputError(f"“{rule.column}” holds no dates. Write the ends of its range as its own cells are written.")
+    return readings if names_days else [seconds % DAY for seconds in readings]
+
+
+def _end(text: str, is_last: bool) -> float:
+    """The last day of a range, or its last minute, counts in full."""
+    if not text:
+        return np.inf if is_last else -np.inf
+    try:
+        if _WRITTEN_END.fullmatch(text):
+            rest = (DAY, 60, 1)[text.count(":")] - 1e-4 if is_last else 0
+            return float(written_clock(pl.Series([text]), None, Job()).seconds[0]) + rest
+        if not np.isnan(number := numbers(pl.Series([text]), None, None)[0]):
+            return float(number)
+    except Unreadable:
+        pass
+    raise InputError(
+        f"“{text}” cannot end a range. Write a number, a date such as 2024-03-14, or a time such as 09:30."
+    )

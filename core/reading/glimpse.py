@@ -1,0 +1,75 @@
+"""What a log's first rows show of its columns, for guessing roles from what they hold and not only from their names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from core.jobs import Job
+from core.tables.cells import Unreadable, numbers
+from core.tables.table import SourceTable
+from core.tables.times import DAY, is_written, written_clock
+
+Roles = dict[str, tuple[str, ...]]
+_EPOCH = (9.4e8, 2.3e9)  # 2000 to 2042, in seconds
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A guess that the file leaves open: a question, and the roles that each answer gives."""
+
+    question: str
+    answers: Mapping[str, Roles]
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A column of times or numbers."""
+
+    kind: Literal["moment", "day", "time of day", "number"]
+    values: np.ndarray  # per row, and in seconds unless they are plain numbers; NaN where blank
+
+
+class Glimpse:
+    def __init__(self, log: SourceTable, student: Sequence[str]) -> None:
+        """With no `student` columns, all the rows count as one student's."""
+        rows = [row for row in log.first_rows if any(row)]
+        self._cells = {name: [row[at] for row in rows] for at, name in enumerate(log.columns)}
+        keys = list(zip(*map(self.cells, student), strict=True)) if student else [()] * len(rows)
+        codes = {key: code for code, key in enumerate(dict.fromkeys(keys))}
+        self.student = np.array([codes[key] for key in keys], int)
+        self.measure = cache(self._measure)
+
+    def cells(self, column: str) -> list[str]:
+        """One for each row, blanks too."""
+        return self._cells[column]
+
+    def steps(self, values: np.ndarray, in_order: bool = False) -> np.ndarray:
+        """From each value to the student's next: in the file, or `in_order` of size."""
+        known = np.flatnonzero(~np.isnan(values))
+        rows = known[np.lexsort((values[known] if in_order else known, self.student[known]))]
+        return np.diff(values[rows])[np.diff(self.student[rows]) == 0]
+
+    def _measure(self, column: str) -> Measure | None:
+        filled = [cell for cell in self.cells(column) if re.search(r"\w", cell) and cell.upper() not in ("NA", "NULL")]
+        # A row of units, or the header again, has no digits.
+        kept = {cell for cell in filled if re.search(r"\d", cell) and len(cell) < 60}
+        if not kept or sum(cell in kept for cell in filled) < max(0.8 * len(filled), len(self.student) / 2):
+            return None
+        cells = pl.Series([cell if cell in kept else None for cell in self.cells(column)], dtype=pl.String)
+        try:
+            if is_written(cells):
+                clock = written_clock(cells, None, Job())
+                is_days = not np.nansum(clock.seconds % DAY)
+                return Measure("time of day" if not clock.dated else "day" if is_days else "moment", clock.seconds)
+            values = numbers(cells, None, None)
+        except Unreadable:
+            return None
+        for per_second in (1, 1000):
+            if _EPOCH[0] < np.nanmin(values) / per_second and np.nanmax(values) / per_second < _EPOCH[1]:
+                return Measure("moment", values / per_second)
+        return Measure("number", values)

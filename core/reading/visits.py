@@ -1,0 +1,49 @@
+"""The problems, visits and sessions that a log's events fall in."""
+
+from collections import Counter
+
+import numpy as np
+
+from core.data.actions import Labels
+from core.data.recipe import Recipe
+from core.reading.columns import JOIN, Columns, dense
+from core.reading.timing import EventOrder, last_known
+
+
+def problems_of(columns: Columns, recipe: Recipe) -> Labels | None:
+    """Each goes by the last part of its key, such as its name, unless another has that too."""
+    if not recipe.role("problem"):
+        return None
+    places, keys = columns.combinations(recipe.role("problem"), folded=True)
+    lasts = Counter(key[-1] for key in keys)
+    names = tuple(key[-1] if lasts[key[-1]] == 1 else JOIN.join(filter(None, key)) for key in keys)
+    return Labels(np.array([at if key[-1] else -1 for at, key in enumerate(keys)], np.int32)[places], names)
+
+
+def _numbered(*parts: np.ndarray) -> np.ndarray:
+    """One number for each distinct combination of codes. Runs are taken whole, since rows mostly repeat the last."""
+    changes = np.logical_or.reduce([np.diff(part, prepend=-2) != 0 for part in parts])
+    number = np.zeros(changes.sum(), np.int32)
+    for part in parts:
+        _, number = dense(number * np.int64(part.max() + 2) + (part[changes] + 1))
+    return number[np.cumsum(changes, dtype=np.int32) - 1]
+
+
+def visits_of(columns: Columns, recipe: Recipe, line: EventOrder, problems: Labels) -> np.ndarray:
+    problem = problems.codes[line.rows]
+    views = [labels for labels in map(columns.labels, recipe.role("view")) if labels.names]
+    if views:
+        visit = _numbered(np.cumsum(line.first, dtype=np.int32), problem, views[0].codes[line.rows])
+    else:
+        # A row with no problem is not another problem.
+        latest = problem[last_known((problem >= 0) | line.first)]
+        visit = np.cumsum(line.first | (np.diff(latest, prepend=-1) != 0), dtype=np.int32) - 1
+    return np.where(problem < 0, np.int32(-1), visit)
+
+
+def sessions_of(columns: Columns, recipe: Recipe, line: EventOrder) -> np.ndarray | None:
+    for labels in map(columns.labels, recipe.role("session")):
+        session = labels.codes[line.rows]
+        if (session >= 0).any():
+            return np.where(session < 0, np.int32(-1), _numbered(np.cumsum(line.first, dtype=np.int32), session))
+    return None if line.pause is None else np.cumsum(line.first | line.pause, dtype=np.int32) - 1

@@ -1,0 +1,132 @@
+"""Where a grid's header is, if it has one, and the names that it gives the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import pairwise, zip_longest
+
+import polars as pl
+
+from core.errors import InputError
+from core.tables.cells import DASHES, MISSING, trimmed
+from core.tables.grid import TOP_ROWS, Grid
+
+Known = Callable[[str], bool]  # whether a cell is the usual name of a column
+NO_HEADER = 0
+
+Rows = Sequence[Sequence[str]]
+
+
+def header_row(grid: Grid, asked: int | None, known: Known) -> int:
+    """As a spreadsheet would number it, or NO_HEADER."""
+    if grid.header_row:
+        return grid.header_row
+    if asked is not None:
+        if asked != NO_HEADER and not (1 <= asked <= len(grid.top) and grid.top[asked - 1]):
+            raise InputError(
+                f"Row {asked} of {grid.title} cannot be the header. "
+                f"Choose a row that holds the columns' names, among the first {TOP_ROWS}."
+            )
+        return asked
+    words = [{cell.strip() for cell in row if re.search(r"[^\W\d_]", cell)} for row in grid.top[:60]]
+    usual = set(filter(known, {word for word in set().union(*words) if len(word) < 80}))
+    first = next(row for row, cells in enumerate(grid.top) if any(cells))
+    if _numbers_positions(grid.top[first]):
+        return first + 1
+    most = max(map(len, words))
+
+    def rank(row: int) -> tuple[int, bool, bool]:
+        named = len(words[row] & usual)
+        return named if named > 1 else 0, len(words[row]) >= 0.75 * most, any(grid.top[row])
+
+    best = max(range(len(words)), key=rank)
+    return NO_HEADER if not rank(best)[0] and _is_data(grid.top[best], grid.top[best + 1 : best + 60]) else best + 1
+
+
+def column_names(top: Rows, header: int) -> tuple[tuple[str, ...], int]:
+    """The names, each different, and how many rows come before the first row of data."""
+    if header == NO_HEADER:
+        return _distinct([""] * max(map(len, top))), 0
+    names = _tidied(top[header - 1])
+    below = [row for row in top[header:] if any(row)]
+    has_last = any(row[-1] for row in below)
+    if has_last and all(len(row) == len(names) + 1 and row[0] == str(at) for at, row in enumerate(below, 1)):
+        names.insert(0, "")  # R writes row names with no heading
+    elif "" in names or len(set(names)) < len(names):
+        # The rest of each name may be in the row below, or in the row above.
+        for upper in (header - 1, header - 2):
+            if 0 <= upper < len(top) - 2 and (both := _of_two_rows(top[upper], top[upper + 1], top[upper + 2 :])):
+                return _distinct(both), upper + 2
+    return _distinct(names), header
+
+
+def _of_two_rows(upper: Sequence[str], lower: Sequence[str], below: Rows) -> list[str] | None:
+    """Such as "Pre-test Total", where the upper row names groups of columns. None if they are not such a header."""
+    pairs = list(zip_longest(_tidied(upper), _tidied(lower), fillvalue=""))
+    groups = pl.Series([top or None for top, _ in pairs], dtype=pl.String).forward_fill().fill_null("").to_list()
+    sizes = Counter(groups)
+    kinds = [_usual_kind(column) for column in zip_longest(*below[:60], fillvalue="")]
+    heads_numbers = any(
+        group and sizes[group] > 1 and _kind(name) == "text" and kind in ("number", "date")
+        for group, (_, name), kind in zip(groups, pairs, kinds, strict=False)
+    )
+    if len(sizes) < 2 or not heads_numbers:
+        return None
+    return [
+        " ".join(dict.fromkeys(filter(None, (group, name)))) if name else top
+        for group, (top, name) in zip(groups, pairs, strict=True)
+    ]
+
+
+def _numbers_positions(row: Sequence[str]) -> bool:
+    """Whether it ends in a run such as 1, 2, 3, 4, which heads positions or questions though it holds no words."""
+    numbers = [int(cell) for cell in row[1:] if re.fullmatch(r"\s*[0-9]{1,4}\s*", cell)]
+    return len(numbers) >= max(3, len(row) - 3) and all(after == before + 1 for before, after in pairwise(numbers))
+
+
+def _is_data(row: Sequence[str], below: Rows) -> bool:
+    """Whether the row is like those below it in every column, and shows it: by a date, a word or its numbers."""
+    cells, below = [cell.strip() for cell in row], [other for other in below if any(other)]
+    columns = [[cell.strip() for cell in column] for column in zip_longest(*below, fillvalue="")]
+    pairs = [(cell, column) for cell, column in zip(cells, columns, strict=False) if _kind(cell) and any(column)]
+    if not pairs or any(_usual_kind(column) not in ("", _kind(cell)) for cell, column in pairs):
+        return False
+    words, elsewhere = [cell for cell, _ in pairs if _kind(cell) == "text"], set().union(*columns)
+    numbers = [(cell, column) for cell, column in pairs if _kind(cell) == "number"]
+    is_repeated_header = list(row) in [list(other) for other in below[1:]] and len(set(map(tuple, below))) > 2
+    return (
+        any(_kind(cell) == "date" and ":" in cell for cell, _ in pairs)
+        or (2 * sum(word in elsewhere for word in words) >= len(words) > 0 and not is_repeated_header)
+        or (bool(numbers) and all(len(cell) <= max(map(len, column)) for cell, column in numbers))
+    )
+
+
+def _kind(cell: str) -> str:
+    cell = cell.strip()
+    if cell in MISSING or cell in DASHES:
+        return ""
+    if re.match(r"\d{1,4}[-/.]\d\d?[-/.]\d|\d+:\d\d", cell):
+        return "date"
+    return "number" if re.fullmatch(r"[-+−]?[\d.,% ]+", cell) else "text"
+
+
+def _usual_kind(column: Sequence[str]) -> str:
+    kinds = Counter(filter(None, map(_kind, column)))
+    return kinds.most_common(1)[0][0] if kinds else ""
+
+
+def _tidied(row: Sequence[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in trimmed(pl.Series(row, dtype=pl.String))]
+
+
+def _distinct(header: Sequence[str]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    names = []
+    for position, cell in enumerate(header, 1):
+        name = stem = cell or f"Column {position}"
+        while seen[name]:
+            seen[stem] += 1
+            name = f"{stem} ({seen[stem]})"
+        seen[name] += 1
+        names.append(name)
+    return tuple(names)
