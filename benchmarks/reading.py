@@ -1,4 +1,4 @@
-"""A generated DataShop export, read into sequences, against polars' bare read of the same file."""
+"""A generated log, read into sequences, against polars' bare read of the same files."""
 
 import argparse
 import multiprocessing
@@ -21,6 +21,7 @@ from core.sequences.cut import cut
 
 ROWS_PER_STUDENT = 1_000
 PIECE = 100_000
+FILES = 1_000
 
 
 def write_export(path: Path, rows: int) -> None:
@@ -96,8 +97,43 @@ def _transactions(row: np.ndarray, rng: np.random.Generator) -> pl.DataFrame:
     return draws.select(**columns)
 
 
+def write_statements(path: Path, rows: int) -> None:
+    """The same events as xAPI statements, one to a line."""
+    rng, site = np.random.default_rng(0), "https://example.org/"
+    verb = pl.col("Outcome").replace_strict({"HINT": "asked"}, default="answered")
+    with path.open("wb") as file:
+        for start in range(0, rows, PIECE):
+            _transactions(np.arange(start, min(start + PIECE, rows)), rng).select(
+                id="Transaction Id",
+                actor=pl.struct(account=pl.struct(homePage=pl.lit(site), name="Anon Student Id")),
+                verb=pl.struct(id=site + verb, display=pl.struct(en=verb)),
+                object=pl.struct(
+                    id=site + pl.col("Problem Name"), definition=pl.struct(name=pl.struct(en="Step Name"))
+                ),
+                result=pl.struct(success=pl.col("Outcome") == "CORRECT", response=pl.col("Input").cast(str)),
+                context=pl.struct(registration="Session Id"),
+                timestamp=pl.col("Time").str.replace(" ", "T") + ".000Z",
+            ).write_ndjson(file)
+
+
+def write_files(folder: Path, rows: int) -> None:
+    """The same events in a file for each of a thousand students."""
+    folder.mkdir()
+    events = _transactions(np.arange(rows), np.random.default_rng(0)).select("Time", "Problem Name", action="Outcome")
+    for student, own in enumerate(events.iter_slices(-(-rows // FILES))):
+        own.write_csv(folder / f"u{student}.csv")
+
+
+LAYOUTS = {"datashop": write_export, "xapi": write_statements, "files": write_files}
+
+
 def _bare(path: Path) -> dict[str, float]:
-    pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
+    if path.name == "xapi":
+        pl.read_ndjson(path)
+    elif path.name == "files":
+        pl.read_csv(path / "*.csv", infer_schema=False)
+    else:
+        pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
     return {}
 
 
@@ -134,13 +170,13 @@ def _alone(work: Callable[[Path], dict[str, float]], path: Path, repeats: int) -
         return min(executor.map(_timed, [work] * repeats, [path] * repeats), key=lambda run: run["seconds"])
 
 
-def measure(rows: int = 1_000_000, repeats: int = 3) -> dict[str, float]:
+def measure(rows: int = 1_000_000, repeats: int = 3, layout: str = "datashop") -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "export.txt"
-        write_export(path, rows)
+        path = Path(folder) / layout
+        LAYOUTS[layout](path, rows)
         bare, read = _alone(_bare, path, repeats), _alone(_into_sequences, path, repeats)
         return {
-            "file_gb": path.stat().st_size / 1e9,
+            "file_gb": sum(file.stat().st_size for file in Path(folder).rglob("*")) / 1e9,
             **read,
             **{f"bare_{name}": value for name, value in bare.items()},
             "times_bare": read["seconds"] / bare["seconds"],
@@ -151,6 +187,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--layout", choices=LAYOUTS, default="datashop")
     for name, value in measure(**vars(parser.parse_args())).items():
         print(f"{name.replace('_', ' '):<24}{value:>14,.2f}")
 

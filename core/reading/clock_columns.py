@@ -67,6 +67,8 @@ def _time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) ->
     if first and _kind(glimpse, [first]) == "day" and (glimpse.steps(clocks[first]) < 0).any():
         question = f"“{first}” holds dates, and the rows are not in their order. Is it when each action happened?"
         return Doubt(question, {"Yes, sort by it": {"time": (first,)}, **_NEITHER})
+    if first in times_of_day and roles["time"] and "date" not in chosen:
+        return {"time": (first,), "date": roles["time"]}
     return {"time": (first,)} if first else {}
 
 
@@ -118,7 +120,7 @@ def _order(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -
     counters = {
         name: values
         for name, values in _moving(glimpse, free, "number").items()
-        if np.mean(glimpse.steps(values, in_order=True) == 0) <= 0.02
+        if np.mean(glimpse.steps(values, in_order=True) == 0) <= 0.02 and len(np.unique(values)) > 2
     }
     for name, values in counters.items():
         if _ORDER.search(words(name)):

@@ -40,7 +40,15 @@ def header_row(grid: Grid, asked: int | None, known: Known) -> int:
         return named if named > 1 else 0, len(words[row]) >= 0.75 * most, any(grid.top[row])
 
     best = max(range(len(words)), key=rank)
-    return NO_HEADER if not rank(best)[0] and _is_data(grid.top[best], grid.top[best + 1 : best + 60]) else best + 1
+    row, below = grid.top[best], [other for other in grid.top[best + 1 : best + 60] if any(other)]
+    above = [other for other in grid.top[:best] if any(other)]
+    if not _is_data(row, below, is_named=bool(words[best] & usual)):
+        return best + 1
+    # A header with few words, such as "student, 2021, 2022", loses to the rows below it.
+    is_header = (
+        above and len(above[0]) >= len(row) and not _is_data(above[0], [row, *below], bool(words[first] & usual))
+    )
+    return first + 1 if is_header and all(above[0][1:]) else NO_HEADER
 
 
 def column_names(top: Rows, header: int) -> tuple[tuple[str, ...], int]:
@@ -80,24 +88,26 @@ def _of_two_rows(upper: Sequence[str], lower: Sequence[str], below: Rows) -> lis
 
 def _numbers_positions(row: Sequence[str]) -> bool:
     """Whether it ends in a run such as 1, 2, 3, 4, which heads positions or questions though it holds no words."""
-    numbers = [int(cell) for cell in row[1:] if re.fullmatch(r"\s*[0-9]{1,4}\s*", cell)]
+    numbers = [int(found[1]) for cell in row[1:] if (found := re.fullmatch(r"\W*([0-9]{1,4})\W*", cell))]
     return len(numbers) >= max(3, len(row) - 3) and all(after == before + 1 for before, after in pairwise(numbers))
 
 
-def _is_data(row: Sequence[str], below: Rows) -> bool:
-    """Whether the row is like those below it in every column, and shows it: by a date, a word or its numbers."""
-    cells, below = [cell.strip() for cell in row], [other for other in below if any(other)]
+def _is_data(row: Sequence[str], below: Rows, is_named: bool) -> bool:
+    """Whether the row is like those below it in every column, and shows it: by a date, its words or its numbers.
+
+    Numbers show nothing in a row that `is_named` like a header.
+    """
+    cells, below = [cell.strip() for cell in row], [other for other in below if other != row]
     columns = [[cell.strip() for cell in column] for column in zip_longest(*below, fillvalue="")]
     pairs = [(cell, column) for cell, column in zip(cells, columns, strict=False) if _kind(cell) and any(column)]
     if not pairs or any(_usual_kind(column) not in ("", _kind(cell)) for cell, column in pairs):
         return False
     words, elsewhere = [cell for cell, _ in pairs if _kind(cell) == "text"], set().union(*columns)
     numbers = [(cell, column) for cell, column in pairs if _kind(cell) == "number"]
-    is_repeated_header = list(row) in [list(other) for other in below[1:]] and len(set(map(tuple, below))) > 2
     return (
         any(_kind(cell) == "date" and ":" in cell for cell, _ in pairs)
-        or (2 * sum(word in elsewhere for word in words) >= len(words) > 0 and not is_repeated_header)
-        or (bool(numbers) and all(len(cell) <= max(map(len, column)) for cell, column in numbers))
+        or 2 * sum(word in elsewhere for word in words) >= len(words) + is_named > is_named
+        or (bool(numbers) and not is_named and all(len(cell) <= max(map(len, column)) for cell, column in numbers))
     )
 
 

@@ -49,10 +49,10 @@ def _recoding(recipe: Recipe) -> Iterator[str]:
 
 
 def _filter(rule: Filter, recipe: Recipe) -> str:
-    values = first_few(quoted(rule.values), MOST_LISTED)
+    values = rule.wording if rule.is_range else first_few(quoted(rule.values), MOST_LISTED)
     named_like_ids = usual_column(ROLES["score-student"], [(rule.column, plain(rule.column))])
     if named_like_ids or find_column(recipe.role("student"), rule.column):
-        values = f"among {apa.counted(len(rule.values), 'id')}"
+        values = "in a range of ids" if rule.is_range else f"among {apa.counted(len(rule.values), 'id')}"
     return f"Rows were {'kept only' if rule.keep else 'left out'} where “{rule.column}” was {values}."
 
 

@@ -12,13 +12,18 @@ import pytest
 
 from app.arguments.reading import add_reading_options, reading_arguments, recipe_from
 from app.cli.main import main
-from core.data.recipe import Filter, Recipe, source_of
+from core.data.recipe import Filter, LabelRule, Recipe, source_of
 from core.reading.load import load
+from core.reading.lookups import open_lookup
 from core.tables.source import Source
 from core.wording.data_check import check_items, check_lines
 
 CASES = Path(__file__).parent / "cases"
 LISTED = json.loads((CASES / "cases.json").read_text(encoding="utf-8"))
+MORE_CASES = CASES.with_name("more-cases")
+MORE_LISTED = json.loads((MORE_CASES / "cases.json").read_text(encoding="utf-8"))
+# Only these files can be read in two ways. Each is asked about, and this option answers.
+ANSWERS = {"game.csv": "--column student=session_id", "two-scales.csv": "--pre-maximum 1.0 --post-maximum 100.0"}
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +60,29 @@ def test_case(case, capsys):
         assert found == case["sequences"]
 
 
+@pytest.mark.parametrize("case", MORE_LISTED, ids=lambda case: case["file"])
+def test_case_that_is_easily_misread(case, capsys, monkeypatch):
+    monkeypatch.chdir(MORE_CASES)
+    files = case["file"].split(" + ")
+    if "log" in case:
+        words = [case["log"], *(word for file in files for word in ("--scores", file)), "--students"]
+    else:
+        words = [*files, "--level", case["level"], "--sequences", *case.get("options", [])]
+    if case["file"] in ANSWERS:
+        assert main(["inspect", *words]) == 2
+        assert case["or_asks"][0] in capsys.readouterr().err
+    assert main(["inspect", *words, *ANSWERS.get(case["file"], "").split()]) == 0
+    rows = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    if "outcomes" in case:
+        assert {row["student"]: float(row["outcome"]) for row in rows} == pytest.approx(case["outcomes"])
+        return
+    found = {}
+    for row in rows:
+        found.setdefault(row["student"], []).append(row["actions"])
+    assert list(found.values()) == list(case["sequences"].values())
+    assert case.get("any_ids") or list(found) == list(case["sequences"])
+
+
 def test_inspect_prints_the_check(capsys):
     assert main(["inspect", "datashop-tutor-rows.txt", "--scores", "scores-gaps.csv"]) == 0
     lines = capsys.readouterr().out.splitlines()
@@ -78,12 +106,13 @@ def test_the_command_for_a_reading_repeats_it(name):
     np.testing.assert_array_equal(again.actions.duration, first.actions.duration)
 
 
-def test_every_choice_has_an_option():
+def test_every_choice_has_an_option(write):
+    lookup = open_lookup(write("a,b\n1,2\n"))
     layout = Source((), ("One", "-2"), 3, "\t", "cp1252", False)
     recipe = Recipe(
-        log=replace(layout, paths=source_of(["a.xlsx", "b c.csv"]).paths),
+        log=replace(layout, paths=source_of(["a.xlsx", "b c.csv"]).paths, wide=True),
         scores=(
-            replace(layout, paths=source_of("d.csv").paths, separator=":"),
+            replace(layout, paths=source_of("d.csv").paths, separator=":", header_row=0),
             replace(layout, paths=source_of("e.csv").paths, header_row=None, quoted=True),
         ),
         preset="plain",
@@ -91,11 +120,10 @@ def test_every_choice_has_an_option():
         meanings=(("x=1", "a=b"), ("-", "ignore")),
         split_correct=True,
         hints_until_next=True,
-        day_first=False,
         decimal_comma=True,
         time_unit="ms",
         duration_unit="min",
-        filters=(Filter("arm=", ("a=1", "")), Filter("unit", ("-x",), False)),
+        filters=(Filter("arm=", ("a=1", "")), Filter("unit", ("-x",), False), Filter("day", low="-3", high="2.5")),
         excluded=("-7", "Søren"),
         units=(("Unit 1", "pre"),),
         score_tests=True,
@@ -108,9 +136,21 @@ def test_every_choice_has_an_option():
         session_gap=7.5,
         join_retries=False,
         hints_take_step=True,
+        year_first=True,
+        lookups=(replace(lookup, on=("1:x", "y")), replace(lookup, on=("z",))),
+        label_rules=(LabelRule("starts", "a:=b", "c"), LabelRule("contains", "-", "ignore")),
+        letters=(("a=b", "q"),),
+        colours=(("a=b", "#102030"),),
+        higher=("S",),
+        missing_scores=(("pre", "-1"),),
+        real_scores=(("post", "999"),),
+        pre_maximum=10.0,
+        post_maximum=100.0,
     )
-    assert all(getattr(recipe, field.name) != getattr(Recipe(), field.name) for field in fields(Recipe))
-    assert parsed(reading_arguments(recipe)) == recipe
+    other = replace(Recipe.of("a.csv"), day_first=False)
+    for name in (field.name for field in fields(Recipe)):
+        assert getattr(recipe, name) != getattr(Recipe(), name) or getattr(other, name) != getattr(Recipe(), name)
+    assert [parsed(reading_arguments(each)) for each in (recipe, other)] == [recipe, other]
 
 
 def test_no_student_is_named_unless_asked():

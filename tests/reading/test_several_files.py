@@ -44,6 +44,7 @@ def test_files_are_joined_by_student_in_any_order(files, gains, joined):
 def test_only_those_in_no_file_are_listed_as_unscored(joined):
     dataset = joined("student,pre\n01,1\n02,2\n99,0\n", "student,post\n01,2\n03,3\n99,0\n")
     assert listed(dataset) == {"unscored": ("04",), "unlogged": ("99",), "no-score": ("02", "03")}
+    assert str(dataset.check.notes[1]) == "File 2 of the scores (post) matches 2 of the log’s 4 students."
 
 
 def test_files_that_disagree_are_refused(joined):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import random
+import re
 import struct
 import zipfile
 from dataclasses import replace
@@ -250,6 +251,69 @@ def test_limits(read, monkeypatch):
         read(zipped({"log.csv": PLAIN * 100}))
 
 
+def open_document(*rows):
+    def cell(text):
+        return (
+            text
+            if text.startswith("<")
+            else f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        )
+
+    body = "".join(
+        row if isinstance(row, str) else f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows
+    )
+    with zipfile.ZipFile(CASES.with_name("more-cases") / "durations.ods") as sample:
+        parts = {name: sample.read(name) for name in sample.namelist()}
+    parts["content.xml"] = re.sub("<table:table-row>.*</table:table-row>", body, parts["content.xml"].decode())
+    return zipped(parts)
+
+
+def test_merged_cells_and_times_of_day_in_open_document(read):
+    merged = '<table:table-cell office:value-type="float" office:value="7" table:number-rows-spanned="2"/>'
+    times = [f'<table:table-cell office:value-type="time" office:time-value="PT09H00M{at}S"/>' for at in ("01", "08.5")]
+    rows = ["student", "action", "time"], [merged, "hint", times[0]], ["<table:covered-table-cell/>", "hint", times[1]]
+    assert read(open_document(*rows)).actions.duration[1] == 7.5
+
+
+def test_a_stray_far_cell_is_refused_whatever_the_sheet_says_of_its_size(read):
+    with zipfile.ZipFile(io.BytesIO(workbook({"Log": [HEADER, *[[]] * 200_000, [*[None] * 700, "x"]]}))) as honest:
+        parts = {name: re.sub(rb"<dimension [^>]*>", b"", honest.read(name)) for name in honest.namelist()}
+    far = '<table:table-row table:number-rows-repeated="200000"><table:table-cell/></table:table-row>'
+    stray = ['<table:table-cell table:number-columns-repeated="700"/>', "x"]
+    for content in (zipped(parts), open_document(HEADER, far, stray)):
+        with pytest.raises(InputError, match=r"sheet “Log” .* cell ZY200002"):
+            read(content)
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "log.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["student", 7])
+        sheet.write_column(0, 1, ["action", "hint"])
+        sheet.write_blank(900_000, 9_000, None, book.add_format({"bold": True}))
+    assert len(read(tmp_path / "log.xlsx").actions) == 1
+
+
+@pytest.mark.parametrize("before", [0, 1, 40_000])
+def test_a_row_past_the_limit_is_refused_wherever_it_is(before, read):
+    with pytest.raises(InputError, match="row longer than the limit"):
+        read("student,action\n" * bool(before) + "7,hint\n" * before + "7," + "x" * 17_000_000 + "\n7,hint\n")
+
+
+def test_deflate64_is_not_called_damage(read):
+    content = bytearray(zipped({"log.csv": PLAIN}))
+    content[8] = content[content.index(b"PK\x01\x02") + 10] = 9
+    with pytest.raises(InputError, match=r"Deflate64.* Unzip it"):
+        read(bytes(content))
+
+
+def test_messages_name_the_sheet_and_its_own_row(write):
+    sheets = {"A": [["student", "score"], [7, 1]], "B": [[], [], ["student", "score"], [7, 2]]}
+    source = Source((str(write(workbook(sheets), "s.xlsx")),), sheets=("A", "B"))
+    with pytest.raises(InputError, match=r"in s\.xlsx \(A\), rows 2 and 4 of s\.xlsx \(B\)"):
+        load(replace(Recipe.of(write(PLAIN)), scores=(source,)))
+
+
 def test_progress_and_stop(write, monkeypatch):
     monkeypatch.setattr(text, "BLOCK", 100)
     recipe, seen = Recipe.of(write(PLAIN)), []
@@ -260,6 +324,9 @@ def test_progress_and_stop(write, monkeypatch):
     with pytest.raises(Stopped):
         load(recipe, Job(lambda fraction, doing: seen.append(fraction), lambda: len(seen) > 1))
     assert 0 < seen[-1] < 0.5
+
+
+NEWER_KINDS = "statements.json", "wide.csv", "start-stop.csv", "durations.ods", "scores.dta", "moodle-namesakes.csv"
 
 
 def damaged(content, rng):
@@ -286,6 +353,7 @@ def test_damaged_files_are_read_or_refused(seed, read, tmp_path):
     pyreadstat.write_sav(pl.DataFrame(ROWS, HEADER, orient="row"), tmp_path / "log.sav")
     samples = [path.read_bytes() for path in sorted(CASES.glob("[dps]*"))]
     samples += [WAYS["Parquet"], (tmp_path / "log.sav").read_bytes()]
+    samples += [(CASES.with_name("more-cases") / name).read_bytes() for name in NEWER_KINDS]
     outcomes = set()
     for sample in samples * 2:
         content = damaged(sample, rng)
