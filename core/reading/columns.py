@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from core.errors import InputError, Remedy
 from core.jobs import Job
 from core.tables.cells import Ambiguous, Unreadable, tidy
 from core.tables.held import HeldTable
-from core.tables.table import FILE_NAME, ROW, SourceTable, place_of
+from core.tables.table import FILE_NAME, ROW, FileStarts, SourceTable, place_of
 
 JOIN = " / "  # between the parts of a key
 
@@ -74,14 +75,17 @@ class Columns:
             wanted.append(pl.when(cell.str.len_bytes() > 1).then(cell.hash()).alias(f"i{identity}"))
         positions = {int(position) for expression in wanted for position in expression.meta.root_names()}
         frame, self.files = table.read(positions, lambda cells: cells.select(ROW, *wanted), job)
-        stored = table.stored
-        self.held = (
-            stored if isinstance(stored, HeldTable) else HeldTable.of(stored, _by_position(frame, stored), self.files)
-        )
+        cells = _by_position(frame, table.stored)
         self.row = frame.drop_in_place(ROW).cast(pl.Int32).to_numpy()
         self.identity = frame[f"i{identity}"].rechunk() if identity else None
         self._labels = {name: _coded(frame.drop_in_place(f"n{name}")) for name in named}
         self._texts = {name: frame[f"t{name}"] for name in texts}
+        self._held = _holding(table.stored, cells, self.files)
+
+    @property
+    def held(self) -> HeldTable:
+        """These columns, as a study keeps them."""
+        return self._held.result()
 
     def __len__(self) -> int:
         return len(self.row)
@@ -215,6 +219,14 @@ def _coded(cells: pl.Series) -> Labels:
     code = np.full(int(found.max(initial=0)) + 2, -1, np.int16 if len(names) < 30_000 else np.int32)
     code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
     return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))
+
+
+def _holding(table: SourceTable, cells: pl.DataFrame, files: FileStarts) -> Future[HeldTable]:
+    """The cells are packed on another core, while this one goes on with the reading."""
+    packer = ThreadPoolExecutor(1)
+    held = packer.submit(lambda: table if isinstance(table, HeldTable) else HeldTable.of(table, cells, files))
+    packer.shutdown(wait=False)
+    return held
 
 
 def _by_position(frame: pl.DataFrame, table: SourceTable) -> pl.DataFrame:

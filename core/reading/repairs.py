@@ -58,7 +58,8 @@ def _retries_cut_apart(actions: Actions) -> int:
         return 0
     known = actions.visit >= 0
     work = actions.student.astype(np.int64) * len(actions.problem.names) + actions.problem.codes
-    returns = len(np.unique(actions.visit[known])) - len(np.unique(work[known]))
+    begins = known & (np.diff(actions.visit, prepend=-1) != 0)  # a visit is one problem's, so its first action will do
+    returns = len(np.unique(actions.visit[begins])) - len(np.unique(work[begins]))
     retries = int((known[1:] & (np.diff(work) == 0) & (np.diff(actions.visit) != 0) & _failed(actions)[:-1]).sum())
     return retries if retries >= max(FEWEST, RETRY_SHARE * returns) else 0
 

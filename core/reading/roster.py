@@ -85,8 +85,12 @@ class Roster:
         return only
 
     def _counts(self, codes: np.ndarray) -> pl.DataFrame:
-        rows = pl.DataFrame({"owner": self.owner, "code": codes}).filter((self.owner >= 0) & (codes >= 0))
-        return rows.group_by("owner", "code").len()
+        # Runs are taken whole, since a log's rows mostly repeat the last.
+        starts = np.flatnonzero((np.diff(self.owner, prepend=-2) != 0) | (np.diff(codes, prepend=-2) != 0))
+        runs = pl.DataFrame(
+            {"owner": self.owner[starts], "code": codes[starts], "len": np.diff(starts, append=len(codes))}
+        )
+        return runs.filter(pl.min_horizontal("owner", "code") >= 0).group_by("owner", "code").sum()
 
     def _commonest(self, codes: np.ndarray) -> np.ndarray:
         counts = self._counts(codes).sort("len", "code").unique("owner", keep="last")

@@ -43,6 +43,8 @@ def _repeats(columns: Columns, recipe: Recipe, student: Labels, sample: str | No
     """Transactions that an overlapping sample has already given."""
     if columns.identity is not None:
         keys = columns.identity ^ pl.Series(student.codes).hash()
+        if np.diff(np.sort(keys.drop_nulls().to_numpy())).all():  # as in most logs, and far quicker to see
+            return np.zeros(len(columns), bool)
         return (~keys.is_first_distinct() & keys.is_not_null()).to_numpy()
     if sample is None or len(columns.labels(sample).names) < 2:
         return np.zeros(len(columns), bool)

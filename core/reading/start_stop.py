@@ -41,7 +41,9 @@ def status_column(log: SourceTable, spare: Sequence[str]) -> tuple[str, ...]:
     """The first that holds nothing but starts, stops and the like."""
     for column in spare:
         cells = Counter(cell for cell in log.sample(column) if cell != column)
-        states = Counter(map(state_of, cells.elements())) if len(cells) <= 12 else Counter([UNKNOWN])
+        states: Counter[int] = Counter()
+        for cell, count in cells.most_common(20):
+            states[state_of(cell)] += count
         # A switch is on or off too, so those words need a heading that says more.
         is_switch = set(map(plain, cells)) <= {"on", "off"} and not re.search("status|state|event", plain(column))
         if not states[UNKNOWN] and not is_switch and 2 * states[STOP] >= states[START] > 0:

@@ -63,9 +63,14 @@ def simplified(cells: pl.Series) -> pl.Series:
     return text.set(text.str.contains(_NO_NUMBER).fill_null(False), None)
 
 
-def numbers(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -> np.ndarray:
-    """NaN where missing. The file's separator is a clue to which mark is the decimal one."""
-    quick = cells.cast(pl.Float64, strict=False)
+def numbers(
+    cells: pl.Series, decimal_comma: bool | None, separator: str | None, cast: pl.Series | None = None
+) -> np.ndarray:
+    """NaN where missing. The file's separator is a clue to which mark is the decimal one.
+
+    A caller that has `cast` the cells to numbers already may pass that on.
+    """
+    quick = cells.cast(pl.Float64, strict=False) if cast is None else cast
     others = simplified(cells.filter(quick.is_null() & cells.is_not_null()).unique())
     if not others.count() and not decimal_comma and separator != ";":
         values = quick.to_numpy(writable=True)

@@ -13,7 +13,7 @@ from core.jobs import Job
 from core.tables.files import MAX_FILES, failures, grids_of
 from core.tables.grid import TOP_ROWS, Grid
 from core.tables.header import NO_HEADER, Known, column_names, header_row
-from core.tables.limits import MAX_ROWS, check_rows
+from core.tables.limits import check_rows
 from core.tables.source import Source
 from core.tables.table import FILE_NAME, ROW, FileStarts, Shape, SourceTable, find_column, plain
 
@@ -120,34 +120,33 @@ class FileTable(SourceTable):
                     f"{part.name} has no column “{missing[0]}”, which {self.parts[0].name} has. "
                     "Files that are read together must have the same columns."
                 )
-        frames, starts = [], {}
-        for part, before, rows in self._batches(names, job):
+        frames, starts, count = [], {}, 0
+        for part, before, rows, share in self._batches(names, job):
             starts[part] = before
             frames.append(shape(rows.lazy()).collect())
-        check_rows(self.name, sum(map(len, frames)) - len(self.parts))
-        if not sum(map(len, frames)):
+            count += len(frames[-1])
+            # Of several files, the first may be by far the largest.
+            check_rows(self.name, count, share if len(self.parts) == 1 else 1)
+        if not count:
             raise InputError(f"{self.name} has no rows below its header.")
         return pl.concat(frames), tuple((part.name, before) for part, before in starts.items())
 
     def rows(self, numbers: Sequence[int], job: Job) -> list[tuple]:
         found: list[tuple] = []
-        for _, _, rows in self._batches({str(at): name for at, name in enumerate(self.columns)}, job):
+        for _, _, rows, _ in self._batches({str(at): name for at, name in enumerate(self.columns)}, job):
             found += rows.filter(pl.col(ROW).is_in(list(numbers))).fill_null("").rows()
             if len(found) >= len(numbers):
                 break
         return found
 
-    def _batches(self, names: Mapping[str, str], job: Job) -> Iterator[tuple[TablePart, int, pl.DataFrame]]:
+    def _batches(self, names: Mapping[str, str], job: Job) -> Iterator[tuple[TablePart, int, pl.DataFrame, float]]:
         last = 0
         for index, part in enumerate(self.parts):
             before = last
             for rows, share in part.batches(names):
                 job.report((index + share) / len(self.parts), f"Reading {part.name}")
                 last = before + rows[-1, ROW] if len(rows) else last
-                # A file that is on course for far more than the limit is refused at once.
-                expected = (last - before) / max(share, 1e-9)
-                check_rows(self.name, expected if expected > 1.5 * MAX_ROWS else last - len(self.parts))
-                yield part, before, rows.with_columns(pl.col(ROW) + before)
+                yield part, before, rows.with_columns(pl.col(ROW) + before), share
 
 
 def open_table(source: Source, known: Known) -> FileTable:

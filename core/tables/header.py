@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 
 import polars as pl
@@ -126,7 +127,12 @@ def _usual_kind(column: Sequence[str]) -> str:
 
 
 def _tidied(row: Sequence[str]) -> list[str]:
-    return [" ".join(cell.split()) for cell in trimmed(pl.Series(row, dtype=pl.String))]
+    return list(_tidied_once(tuple(row)))
+
+
+@lru_cache(maxsize=4)  # a thousand files may have one header
+def _tidied_once(row: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(" ".join(cell.split()) for cell in trimmed(pl.Series(row, dtype=pl.String)))
 
 
 def _distinct(header: Sequence[str]) -> tuple[str, ...]:

@@ -12,8 +12,9 @@ MAX_ROW_BYTES = 16 * 10**6
 _SMALLER = "Export fewer students or a shorter period."
 
 
-def check_rows(name: str, rows: float) -> None:
-    if rows > MAX_ROWS:
+def check_rows(name: str, rows: float, share: float = 1) -> None:
+    """Where the `rows` are only a `share` of the file, one that is on course for far more is refused at once."""
+    if rows > MAX_ROWS or rows > 1.5 * MAX_ROWS * share > 0:
         raise InputError(f"{name} has more rows than the limit of {MAX_ROWS:,}. {_SMALLER}")
 
 

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import IO
@@ -57,8 +58,8 @@ def text_grid(file: File, source: Source) -> Grid:
 def _encoding(file: File) -> str:
     with file.open() as stream:
         # Plain ASCII says nothing, so show the detector the first lines that hold more.
-        pieces = islice(iter(partial(stream.readlines, SAMPLE), []), 256)
-        sample = next((piece for piece in map(b"".join, pieces) if not piece.isascii() or b"\0" in piece), b"")
+        pieces = islice(iter(lambda: stream.read(SAMPLE) + stream.readline(SAMPLE), b""), 256)
+        sample = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), b"")
     is_wide = sample.count(b"\0") > len(sample) // 20
     candidates = ["utf_16", "utf_16_le"] if is_wide else ["utf_8", "utf_16", "cp1252"]
     sample = sample[: len(sample) // 2 * 2] if is_wide else sample
@@ -91,11 +92,13 @@ def _fit(sample: str, separator: str) -> int:
 
 def _uses_quotes(sample: str, separator: str) -> bool:
     """Quotation marks are data if there are some, and none encloses a cell."""
+    if '"' not in sample:
+        return True
     edge = re.escape(separator)
     cells = re.findall(rf'(?:^|{edge})("(?:[^"]|"")*+")(?=$|{edge})', sample, re.MULTILINE)
     # Two stray ones can seem to enclose some lines, but then each of those lines is a whole row.
     is_even = len({line.count(separator) for line in sample.splitlines() if separator in line}) == 1
-    return '"' not in sample or any(not (is_even and "\n" in cell and separator in cell) for cell in cells)
+    return any(not (is_even and "\n" in cell and separator in cell) for cell in cells)
 
 
 def _batches(
@@ -114,20 +117,24 @@ def _batches(
         block, share = fetch(codecs.BOM_UTF8)
         while block:
             following = ahead.submit(fetch)
-            try:
-                frame = pl.read_csv(
-                    block,
-                    columns=positions,
-                    separator=separator,
-                    quote_char='"' if layout.quoted else None,
-                    encoding="utf8-lossy",
-                    infer_schema=False,
-                    truncate_ragged_lines=True,
-                )
-            except pl.exceptions.ComputeError:
-                raise _stray_quote(file) from None
-            yield frame, share
+            yield _parsed(file, block, layout, positions), share
             block, share = following.result()
+
+
+def _parsed(file: File, block: bytes, layout: Source, positions: list[int]) -> pl.DataFrame:
+    # Allowing for stray bytes takes a third longer, and few blocks have any.
+    for encoding in ("utf8", "utf8-lossy"):
+        with suppress(pl.exceptions.ComputeError):
+            return pl.read_csv(
+                block,
+                columns=positions,
+                separator=layout.separator or ",",
+                quote_char='"' if layout.quoted else None,
+                encoding=encoding,
+                infer_schema=False,
+                truncate_ragged_lines=True,
+            )
+    raise _stray_quote(file)
 
 
 def _utf8(text: str | bytes) -> bytes:

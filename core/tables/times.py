@@ -186,8 +186,8 @@ def spans(cells: pl.Series, decimal_comma: bool | None, separator: str | None) -
     """Durations, and which of them were written with their unit and so are in seconds. Raises Unreadable."""
     quick = cells.cast(pl.Float64, strict=False)
     others = cells.filter(quick.is_null() & cells.is_not_null())
-    if np.isnan(_written_spans(others.unique())).all():
-        return numbers(cells, decimal_comma, separator), np.zeros(len(cells), bool)
+    if not len(others) or np.isnan(_written_spans(others.unique())).all():
+        return numbers(cells, decimal_comma, separator, quick), np.zeros(len(cells), bool)
     seconds = by_distinct(cells, _written_spans)
     written = ~np.isnan(seconds)
     return np.where(written, seconds, numbers(cells.set(pl.Series(written), None), decimal_comma, separator)), written

@@ -44,7 +44,7 @@ def statement_grid(file: File, encoding: str) -> Grid:
             frames, rows = [_frame([COLUMNS])], _rows(file, encoding)
             while batch := list(islice(rows, BATCH)):
                 frames.append(_frame([row for row, _ in batch]))
-                check_rows(file.name, (len(frames) - 2) * BATCH + len(batch))
+                check_rows(file.name, (len(frames) - 2) * BATCH + len(batch), batch[-1][1])
                 yield wanted(frames[0].clear()), batch[-1][1]
             whole.append(_with_voided_marked(pl.concat(frames)))
         yield wanted(whole[0]), 1
