@@ -35,12 +35,13 @@ class Dataset:
 
     @property
     def untimed(self) -> bool:
-        """The log has no time or duration at all, so going on without τ needs no asking.
+        """The log has no duration, and no time but perhaps the day, so going without τ needs no asking.
 
         A clock in whole minutes gives no durations either, but that loss is the user's to accept.
         """
         has_clock = self.recipe is not None and bool(self.recipe.role("time") or self.recipe.role("duration"))
-        return self.actions.duration is None and not has_clock
+        has_only_days = self.check is not None and any(how.kind == "whole-days" for how in self.check.timing)
+        return self.actions.duration is None and (has_only_days or not has_clock)
 
     @property
     def in_file_order(self) -> bool:

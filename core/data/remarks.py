@@ -33,6 +33,7 @@ SENTENCES = {
     "start-to-stop": "from each start to its stop, by “{0}”",
     "stated-if-any": "from “{0}” where it is given",
     "whole-minutes": "none: the clock is in whole minutes, which cannot tell short actions from long ones",
+    "whole-days": "none: the log has only the day of each action",
     "no-times": "none: the log has no times or durations",
     "hints-until-next": "hints last until the next event "
     "(a hint and the attempt after it then share one interval, so hA and Ha cannot occur)",
@@ -85,6 +86,7 @@ SENTENCES = {
     "order-repeats": "“{0}” repeats within students, so it is not taken for the order of their actions.",
     "unit-by-clock": "“{0}” is read as {1}, since it then agrees with “{2}”.",
     "counts-days": "“{0}” is read as a count of days.",
+    "clock-per-session": "The clock starts again with each “{0}”, so those are taken in the file’s order.",
     "year-first": "The dates are read with the year first.",
     "wide": "Each row is read as one sequence, of up to {count:action}.",
     "row-students": "No column names the student, so each row counts as one student’s.",
@@ -94,12 +96,14 @@ SENTENCES = {
     "nameless-users": "The log has no names, so students are known by the ids in its descriptions.",
     "courses": "The log is of {count:course}. To study one, filter by “{0}”.",
     "unpaired": "Starts with no stop, or stops with no start, are actions of unknown duration: {count:row}.",
+    "paired-labels": "Starts and ends count as actions of their own: {names}. To count each once, ignore the ends.",
     "unclear-correct": "Neither right nor wrong, as far as can be told: {names}.",
     "partly-simulated": "“{0}” marks only some rows as simulated: {count:row}. Filter by it to keep them apart.",
     "lookup": "A lookup table adds {0}, by {1}. Matched: {count:action}.",
     "lookup-lacks": "That table lacks {names}. Not matched: {count:action}.",
     "scores-matched": "File {0} of the scores ({1}) matches {number} of the log’s {2} students.",
-    "bare-percent": "“{0}” has numbers with a % sign and without. Those without are read as percentages too.",
+    "bare-percent": "“{0}” has numbers with a % sign and without. Those without are read as percentages "
+    "too, unless none is above 1.",
     "two-scales": "“{0}” and “{1}” seem to be on different scales, which their difference takes no account of.",
     # What format 1 stored as a sentence that none of the above gives
     "verbatim": "{0}",

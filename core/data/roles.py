@@ -52,7 +52,7 @@ ROLES = {role.name: role for role in (
          "log", (f"problem{_ID}", f"(item|question|task|exercise){_ID}"), several=True),
     Role("step", "Step", "The step within the problem.", "log", (f"step{_ID}",)),
     Role("session", "Session", "The sitting. Without it, a pause of more than 15 minutes begins a new session.",
-         "log", (f"session{_ID}",)),
+         "log", (f"session{_ID}", "observationid")),
     Role("correct", "Correct", "Whether an attempt was right.", "log", ("(is)?correct(ness)?",)),
     Role("view", "Problem view", "Numbers a student's visits to a problem.",
          "log", (f"problemview{_ID}", "view(no|nr|num|number)")),

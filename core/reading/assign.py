@@ -13,7 +13,7 @@ from core.reading.clock_columns import clock_roles
 from core.reading.glimpse import Doubt, Glimpse, Roles
 from core.reading.presets import MOODLE, PLAIN, XAPI, Preset
 from core.reading.score_columns import course_total, matching_key, tests_among
-from core.reading.start_stop import status_column
+from core.reading.start_stop import status_column, status_doubt
 from core.reading.student_column import MOST_OFFERED, VAGUE_NAMES, likely_students, student_column
 from core.reading.timing import TIMED_ROLES
 from core.tables.held import measures_in
@@ -62,7 +62,10 @@ def _plain_roles(log: SourceTable, chosen: Roles, of_students: Sequence[str]) ->
         roles["date"] = ()
     if "end" not in chosen and not (roles["time"] and "start" in plain(roles["time"][0])):
         roles["end"] = ()
-    return clock_roles(Glimpse(log, roles["student"]), roles, chosen, spare(roles))
+    glimpse = Glimpse(log, roles["student"])
+    roles, doubt = clock_roles(glimpse, roles, chosen, spare(roles))
+    in_turn = None if "status" in chosen else status_doubt(glimpse, roles, spare(roles))
+    return roles, doubt or in_turn
 
 
 def _wide_roles(log: SourceTable, roles: Roles, chosen: Roles) -> Roles:

@@ -10,17 +10,18 @@ from core.tables.table import words
 
 _START = re.compile(r"\b(start|begin|onset)")
 _END = re.compile(r"\b(end(e|ed|time)?\b|stop|complet|finish|offset)")
-_CLOCK = re.compile(r"time|clock|stamp|elapsed|\b(start|begin|onset)|^days?\b|^t$")
+_CLOCK = re.compile(r"\b(time|timestamp|clock|elapsed|dates?|days?|t)\b")
+_UNIT = re.compile(r"\b(ms|msecs?|millis\w*|secs?|seconds|mins?|minutes)\b")
 _ORDER = re.compile(r"\b(order|seq(uence)?|index|idx)\b|^(position|(event|action) (no|nr|num|number))$")
 _ID = re.compile(r"\b(id|no|nr|number|key)$")
 FEWEST_STEPS = 8  # before the way that a column runs says anything
-MOST_ANSWERS = 3
+_NEITHER: dict[str, Roles] = {"Keep the file’s order": {"time": (), "order": ()}}
 
 
 def clock_roles(glimpse: Glimpse, roles: Roles, chosen: Roles, spare: Sequence[str]) -> tuple[Roles, Doubt | None]:
     """The `roles` with what the `spare` columns add to them, and the first doubt. What was `chosen` stays."""
     roles, doubts = dict(roles), []
-    for find in (_time, _date, _end, _order):
+    for find in (_time, _date, _counted_time, _end, _order):
         free = [name for name in spare if not any(name in columns for columns in roles.values())]
         found = find(glimpse, roles, chosen, free)
         if isinstance(found, Doubt):
@@ -56,23 +57,49 @@ def _time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) ->
     times_of_day = _moving(glimpse, free, "time of day")
     clocks = clocks or {name: values for name, values in times_of_day.items() if np.nanmedian(values) > 3600}
     if not clocks and not roles["time"]:
-        named = _moving(glimpse, [name for name in unlike_ids if _CLOCK.search(words(name))], "number")
-        clocks = times_of_day or named or _moving(glimpse, free, "day")
+        clocks = times_of_day or _moving(glimpse, free, "day")
+    # A deadline, or a session's start, stays the same for many rows.
+    fine = {name: values for name, values in clocks.items() if glimpse.tie_share(values) < 0.5}
+    clocks = fine or clocks
     # Of a start and an end, or of one moment written twice, the first will do.
     first = min(clocks, key=lambda name: np.nanmedian(clocks[name]), default="")
-    rivals = [name for name in clocks if name != first and not _keeps_step(glimpse, clocks[name], clocks[first])]
-    if rivals:
-        answers: dict[str, Roles] = {name: {"time": (name,)} for name in clocks if name in (first, *rivals[:2])}
+    if not first:
+        return {}
+
+    def taking(name: str) -> Roles:
+        has_day = name in times_of_day and roles["time"] and "date" not in chosen
+        return {"time": (name,), "date": roles["time"]} if has_day else {"time": (name,)}
+
+    if rivals := [name for name in clocks if name != first and not _keeps_step(glimpse, clocks[name], clocks[first])]:
+        answers = {name: taking(name) for name in clocks if name in (first, *rivals[:2])}
         return Doubt("Several columns hold times. Which says when each action happened?", answers | _NEITHER)
-    if first and _kind(glimpse, [first]) == "day" and (glimpse.steps(clocks[first]) < 0).any():
-        question = f"“{first}” holds dates, and the rows are not in their order. Is it when each action happened?"
-        return Doubt(question, {"Yes, sort by it": {"time": (first,)}, **_NEITHER})
-    if first in times_of_day and roles["time"] and "date" not in chosen:
-        return {"time": (first,), "date": roles["time"]}
-    return {"time": (first,)} if first else {}
+    is_days = _kind(glimpse, [first]) == "day"
+    if (glimpse.steps(clocks[first]) < 0).any() if is_days else not fine:
+        question = f"“{first}” holds {'dates' if is_days else 'times'}. Does it say when each action happened?"
+        return Doubt(
+            question,
+            {"Yes, sort by it": taking(first), **({"No": {"time": roles["time"]}} if roles["time"] else _NEITHER)},
+        )
+    return taking(first)
 
 
-_NEITHER: dict[str, Roles] = {"Keep the file’s order": {"time": (), "order": ()}}
+def _counted_time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles | Doubt:
+    """Plain numbers, whose name has something to do with time. They may as well be durations, or a limit."""
+    if "time" in chosen or roles["time"]:
+        return {}
+    named = [name for name in free if any(each.search(words(name)) for each in (_START, _CLOCK, _UNIT))]
+    for name, values in _moving(
+        glimpse, sorted(named, key=lambda name: not _START.search(words(name))), "number"
+    ).items():
+        is_days = re.search(r"\b(dates?|days?)\b", words(name))
+        is_rising = (glimpse.steps(values) >= 0).all() and (is_days or glimpse.tie_share(values) < 0.5)
+        if is_rising or re.fullmatch(rf"days?|{_START.pattern}\w*( \w+)?", words(name)):
+            return {"time": (name,)}
+        answers: dict[str, Roles] = {"A clock: sort by it": {"time": (name,)}}
+        if not (roles["duration"] or is_days):
+            answers["How long each action took"] = {"duration": (name,), "time": ()}
+        return Doubt(f"“{name}” seems to be about time. What does it hold?", answers | {"Neither": {"time": ()}})
+    return {}
 
 
 def _keeps_step(glimpse: Glimpse, one: np.ndarray, other: np.ndarray) -> bool:
@@ -98,7 +125,10 @@ def _end(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> 
     later = {
         name: each.values
         for name, each in measures.items()
-        if each and each.kind == start.kind and _is_after(each.values, start.values)
+        if each
+        and each.kind == start.kind
+        and _is_after(each.values, start.values)
+        and glimpse.tie_share(each.values) <= glimpse.tie_share(start.values) + 0.3
     }
     order = np.lexsort((start.values, glimpse.student))
     for name, ends in sorted(later.items(), key=lambda entry: not _END.search(words(entry[0]))):
@@ -115,12 +145,12 @@ def _end(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> 
 def _order(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) -> Roles | Doubt:
     """A number that never repeats within a student. Beside a clock it matters only if that leaves ties."""
     clock = glimpse.measure(roles["time"][0]) if roles["time"] else None
-    if "order" in chosen or (roles["time"] and (not clock or glimpse.steps(clock.values, in_order=True).all())):
+    if "order" in chosen or (roles["time"] and (not clock or not glimpse.tie_share(clock.values))):
         return {}
     counters = {
         name: values
         for name, values in _moving(glimpse, free, "number").items()
-        if np.mean(glimpse.steps(values, in_order=True) == 0) <= 0.02 and len(np.unique(values)) > 2
+        if glimpse.tie_share(values) <= 0.02 and len(np.unique(values)) > 2
     }
     for name, values in counters.items():
         if _ORDER.search(words(name)):

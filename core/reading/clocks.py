@@ -27,6 +27,7 @@ class Clocks:
         self.columns, self.logged, self.recipe, self.asked = columns, logged, recipe, asked
         self.notes: list[Remark] = []
         self._time_unit = recipe.time_unit  # once it is found for the start, it holds for the end too
+        self._offsets: np.ndarray | float = 0.0  # and so do these
 
     def numbers(self, column: str, expected: str) -> np.ndarray:
         cells = self.columns.text(column, self.logged)
@@ -53,6 +54,10 @@ class Clocks:
             clock = self._counted(column, rows, first)
         if np.isnan(clock.seconds).all():
             return None
+        if not clock.dated:
+            if role == "time":
+                self._offsets = self._session_offsets(clock.seconds, rows, first)
+            clock = Clock(clock.seconds + self._offsets, dated=False)
         is_guessed = role == "time" and not self.asked.role(role)
         if is_guessed and not clock.dated and _is_doubtful(clock.seconds[rows], first, written):
             raise self._what_is(column)
@@ -76,6 +81,20 @@ class Clocks:
             unit = shown or unit
         return np.where(written, values, values * UNITS[unit or "s"]).round(6)
 
+    def _session_offsets(self, seconds: np.ndarray, rows: np.ndarray, first: np.ndarray) -> np.ndarray | float:
+        """Per row, what puts sessions one after another where the clock starts again in each, as a video's does."""
+        for column in self.recipe.role("session"):
+            begins = first | (np.diff(self.columns.labels(column).codes[rows], prepend=-2) != 0)
+            times, starts = seconds[rows], np.flatnonzero(begins)
+            earliest, latest = np.fmin.reduceat(times, starts), np.fmax.reduceat(times, starts)
+            overlaps = ((earliest[1:] < latest[:-1]) & (latest[1:] > earliest[:-1]))[~first[starts[1:]]]
+            if 2 * overlaps.sum() > len(overlaps) and not (steps_of(times, begins) < 0).any():
+                offsets = np.zeros(len(seconds))
+                offsets[rows] = np.cumsum(begins) * DAY * np.ceil(np.nanmax(times) / DAY + 1)
+                self.notes.append(Remark("clock-per-session", (column,)))
+                return offsets
+        return 0.0
+
     def _spans(self, column: str) -> tuple[np.ndarray, np.ndarray]:
         cells = self.columns.text(column, self.logged)
         with self.columns.reading(column, cells, "a duration", self.asked):
@@ -91,7 +110,7 @@ class Clocks:
             return Clock(values)
         middle, unit = np.median(known), self._time_unit or named_unit(self.columns.table, column)
         is_serial = SERIAL_DAYS[0] < known.min() and known.max() < SERIAL_DAYS[1]
-        is_date = "date" in words(column).split()
+        is_date = bool({"date", "dates", "day", "days"} & set(words(column).split()))
         if unit is None and middle > 1e8 and (seconds := since_1970(values)) is not None:
             return Clock(seconds)
         if unit is None and is_date and np.abs(known).max() < 5000:

@@ -12,6 +12,7 @@ from core.reading.presets import preset_of
 from core.reading.shelf import Shelf
 from core.reading.student_column import MANY_FILES
 from core.tables.table import SourceTable
+from core.tables.wide import ACTION
 
 # A row of sequences for each student looks much like a survey.
 Kind = Literal["log", "wide", "scores"]
@@ -67,7 +68,8 @@ def _alike_largest(paths: Sequence[Path], tables: dict[Path, SourceTable]) -> li
 def _kind(recipe: Recipe, table: SourceTable, beside_log: bool) -> Kind:
     if table.per_row > 1:
         own = with_student_roles(recipe, table.origin, [table.origin])
-        return "scores" if own.role("post") and not beside_log else "wide"
+        are_marks = all(cell.isdecimal() for cell in table.sample(ACTION))
+        return "scores" if are_marks and (own.role("post") or own.role("outcome")) else "wide"
     as_log = with_log_roles(recipe, table, preset_of(table, None))
     as_scores = with_student_roles(as_log, table, [table])
     ids = table.sample((as_scores.role("score-student") or table.columns)[0])

@@ -12,7 +12,7 @@ import polars as pl
 from core.jobs import Job
 from core.tables.cells import Unreadable, numbers
 from core.tables.table import SourceTable
-from core.tables.times import DAY, is_written, written_clock
+from core.tables.times import DAY, SERIAL_DAYS, is_written, written_clock
 
 Roles = dict[str, tuple[str, ...]]
 _EPOCH = (9.4e8, 2.3e9)  # 2000 to 2042, in seconds
@@ -54,6 +54,11 @@ class Glimpse:
         rows = known[np.lexsort((values[known] if in_order else known, self.student[known]))]
         return np.diff(values[rows])[np.diff(self.student[rows]) == 0]
 
+    def tie_share(self, values: np.ndarray) -> float:
+        """How many of a student's values are ones that they have had before."""
+        steps = self.steps(values, in_order=True)
+        return float(np.mean(steps == 0)) if len(steps) else 0.0
+
     def _measure(self, column: str) -> Measure | None:
         filled = [cell for cell in self.cells(column) if re.search(r"\w", cell) and cell.upper() not in ("NA", "NULL")]
         # A row of units, or the header again, has no digits.
@@ -72,4 +77,10 @@ class Glimpse:
         for per_second in (1, 1000):
             if _EPOCH[0] < np.nanmin(values) / per_second and np.nanmax(values) / per_second < _EPOCH[1]:
                 return Measure("moment", values / per_second)
+        if (
+            SERIAL_DAYS[0] < np.nanmin(values)
+            and np.nanmax(values) < SERIAL_DAYS[1]
+            and (np.abs(values.round(3) - values) > 0).any()
+        ):
+            return Measure("moment", values * DAY)
         return Measure("number", values)

@@ -12,6 +12,7 @@ from core.data.remarks import Remark
 from core.reading.columns import Columns, fold
 from core.reading.lookups import match_notes
 from core.reading.meanings import unclear_correctness
+from core.reading.start_stop import paired_labels
 from core.tables.header import NO_HEADER
 from core.tables.table import FILE_NAME
 from core.tables.wide import SEQUENCE
@@ -60,6 +61,8 @@ def action_notes(columns: Columns, actions: Actions, recipe: Recipe, check: Data
             yield Remark("no-level", (level,), blank)
     if actions.step and (alike := len(actions.step.names) - len({name.casefold() for name in actions.step.names})):
         yield Remark("steps-alike", count=alike)
+    if pairs := paired_labels([kind.name for kind in actions.types]):
+        yield Remark("paired-labels", pairs)
     if tests := [unit.name for unit in check.units if unit.use != "keep"]:
         yield Remark("tests", tuple(tests))
     there = {fold(use.label) for use in check.labels} | {fold(unit.name) for unit in check.units}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from core.data.actions import Labels
+from core.data.names import is_unspaced
 from core.data.recipe import Recipe
 from core.data.remarks import Remark
 from core.reading.columns import Columns, natural_key
@@ -121,7 +122,8 @@ def _logged_in_as(pairs: Iterable[tuple[str, ...]]) -> set[str]:
     everyone = set().union(*names_of.values()) - {"", _ANONYMOUS}
 
     def holds_another(name: str, others: Iterable[str]) -> bool:
-        return any(other in name and len(name) > len(other) + 4 for other in others)
+        rests = (name.replace(other, "") for other in others if other in name)
+        return any(len(rest.split()) > 1 or (is_unspaced(rest) and len(rest) > 4) for rest in rests)
 
     def is_borrowed(name: str) -> bool:
         parts = name.split()

@@ -135,10 +135,10 @@ class StudentColumns:
         cells = (cell for roster, name in self._holders(column) for cell in roster.columns.labels(name).names)
         return any(cell.endswith("%") for cell in cells)
 
-    def mixes_percent(self, column: str) -> bool:
-        """Whether it has percentages, and beside them numbers that can only be percentages without their sign."""
+    def has_bare_number(self, column: str) -> bool:
+        """Other than 0, which is the same with a % sign or without."""
         cells = (cell for roster, name in self._holders(column) for cell in roster.columns.labels(name).names)
-        return self.has_percent(column) and any(re.fullmatch(r"([2-9]|[1-9]\d+)([.,]\d*)?", cell) for cell in cells)
+        return any(re.fullmatch(r"[\d.,]*[1-9][\d.,]*", cell) for cell in cells)
 
     def is_settled(self, column: str) -> bool:
         """Whether its cells were made from a study's own values, which were checked when they were first read."""

@@ -1,6 +1,7 @@
 """Scores that are not what they seem: codes for missing, slips of the finger, and tests on different scales."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,7 @@ class Scores:
         values = self.columns.numbers(column)
         if self.columns.is_settled(column):
             return values
-        if self.columns.mixes_percent(column):
+        if self.columns.has_percent(column) and self.columns.has_bare_number(column):
             self.notes.append(Remark("bare-percent", (column,)))
         missing, real = (_chosen(pairs, column) for pairs in (self.asked.missing_scores, self.asked.real_scores))
         rest = values[~np.isnan(values) & ~np.isin(values, [*CERTAIN_CODES, *missing])]
@@ -37,8 +38,8 @@ class Scores:
         for code in (*missing, *codes):
             self.lists[Remark("missing-code", (column,), code)] = values == code
         values = np.where(np.isin(values, [*missing, *codes]), np.nan, values)
-        for value in _doubtful(values[~np.isin(values, real)], is_test):
-            raise self._question(column, value, values)
+        for value, usual in _doubtful(values[~np.isin(values, real)], is_test):
+            raise self._question(column, value, usual)
         for value in _far_out(values):
             self.lists[Remark("outlier", (column,), value)] = values == value
         return values
@@ -54,7 +55,7 @@ class Scores:
                     f"One of “{names[0]}” and “{names[1]}” is in percent and the other is not. Write both the same way."
                 )
             # A bare number among percentages kept its column in hundredths.
-            if any(map(self.columns.mixes_percent, names)):
+            if any(map(self.columns.has_bare_number, names)):
                 return (pre / 100, post) if (pre > 1).any() else (pre, post / 100)
         elif _scales_differ(pre, post) and not self.columns.is_settled(names[1]):
             if asked.outcome is None:
@@ -62,11 +63,10 @@ class Scores:
             self.notes.append(Remark("two-scales", names))
         return pre, post
 
-    def _question(self, column: str, value: float, values: np.ndarray) -> ReadingQuestion:
-        others, asked = values[~np.isnan(values) & (values != value)], self.asked
-        entry = column, f"{value:.15g}"
+    def _question(self, column: str, value: float, usual: np.ndarray) -> ReadingQuestion:
+        asked, entry = self.asked, (column, f"{value:.15g}")
         return ReadingQuestion(
-            f"“{column}” has {entry[1]}, and its other values run from {others.min():g} to {others.max():g}. "
+            f"“{column}” has {entry[1]}, though most of its values run from {usual.min():g} to {usual.max():g}. "
             "Is that a real value, or a slip or a code for missing?",
             asked,
             {
@@ -113,20 +113,20 @@ def _share(name: str, test: np.ndarray, maximum: float | None) -> np.ndarray:
     return test / top
 
 
-def _doubtful(values: np.ndarray, is_test: bool) -> list[float]:
-    """The highest or lowest value, if a gulf parts it from the rest, or if it looks like a code and a gap does."""
+def _doubtful(values: np.ndarray, is_test: bool) -> Iterator[tuple[float, np.ndarray]]:
+    """The highest or lowest value with the rest, if a gulf parts them, or if it looks like a code and a gap does."""
     known = values[~np.isnan(values)]
-    found = []
-    for value in (known.max(), known.min()) if len(known) else ():
-        rest = known[known != value]
-        if len(rest) < max(FEWEST, len(known) / 2) or len(np.unique(rest)) < 2:
-            continue
-        gap = max(value - rest.max(), rest.min() - value) / np.ptp(rest)
-        is_code = re.fullmatch(r"-?(9{2,}|9+[78]|88+|77+)|-9", f"{value:g}") is not None
-        is_lone_negative = is_test and value in (-1, -9, -99) and rest.min() >= 0
-        if gap > (1 if is_code else 4) or is_lone_negative:
-            found.append(float(value))
-    return found
+    for sign in (1, -1):
+        outermost = sign * np.unique(sign * known)[::-1][:3]
+        # One far value must not hide another, as 98 would 99.
+        for nearest in outermost:
+            value, rest = float(outermost[0]), known[sign * known < sign * nearest]
+            if len(rest) < max(FEWEST, len(known) / 2) or not np.ptp(rest):
+                break
+            is_code = re.fullmatch(r"-?(9{2,}|9+[78]|88+|77+)|-9", f"{value:g}") is not None
+            is_lone_negative = is_test and value == nearest and value in (-1, -9, -99) and rest.min() >= 0
+            if is_lone_negative or np.abs(rest - nearest).min() > (1 if is_code else 4) * np.ptp(rest):
+                yield value, rest
 
 
 def _far_out(values: np.ndarray) -> list[float]:
@@ -140,10 +140,10 @@ def _far_out(values: np.ndarray) -> list[float]:
 
 
 def _scales_differ(pre: np.ndarray, post: np.ndarray) -> bool:
-    """Shares beside points; or one test wholly, and several times, above the other."""
+    """Shares beside points; or one test wholly above, and twice as high as, the other."""
     lower, higher = sorted((test[~np.isnan(test)] for test in (pre, post)), key=lambda test: test.max(initial=0))
     if min(len(lower), len(higher)) < FEWEST or lower.max() <= 0:
         return False
     are_shares = lower.max() <= 1 and (lower % 1).any()
-    is_apart = np.percentile(higher, 20) > lower.max() and higher.max() >= 3.5 * lower.max()
+    is_apart = np.percentile(higher, 15) > lower.max() and higher.max() >= 2 * lower.max()
     return bool((are_shares and np.median(higher) > 1.5) or (is_apart and higher.max() > 10))

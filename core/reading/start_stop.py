@@ -1,9 +1,10 @@
 """Logs with one row for an action's start and another for its stop, as observation and process tools write."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from core.data.actions import Labels
 from core.data.recipe import Recipe
 from core.data.remarks import Remark
 from core.reading.columns import Columns, per_row
+from core.reading.glimpse import Doubt, Glimpse, Roles
 from core.reading.sieve import Sieve
 from core.reading.timing import EventOrder
-from core.tables.table import SourceTable, plain
+from core.tables.table import SourceTable, plain, words
 from core.tables.times import Clock
 
 START, STOP, POINT, OTHER, UNKNOWN = 1, -1, 0, 2, 3
+FEWEST_TURNS = 8
 _STATES = {
     START: "start(ed|s)?|beg[iau]n+|on(set)?|enter(ed)?",
     STOP: "stop(p?|ped|s)|end(e|ed|s)?|completed?|finish(ed)?|off(set)?|exit(ed)?|leave",
@@ -51,6 +54,46 @@ def status_column(log: SourceTable, spare: Sequence[str]) -> tuple[str, ...]:
     return ()
 
 
+def status_doubt(glimpse: Glimpse, roles: Roles, spare: Sequence[str]) -> Doubt | None:
+    """About a column of starts and stops that do not take turns, or one of two other words that do."""
+
+    clock = glimpse.measure(roles["time"][0]) if roles["time"] else None
+    if clock and min((glimpse.steps(clock.values) > 0).sum(), (glimpse.steps(clock.values) < 0).sum()) > 2:
+        return None  # the first rows of an unsorted file show nothing of turns
+
+    def share_in_turn(cells: Sequence[str]) -> float:
+        rows: defaultdict[tuple, list[str]] = defaultdict(list)
+        for key, cell in zip(
+            zip(glimpse.student, *map(glimpse.cells, roles["action"]), strict=True), cells, strict=True
+        ):
+            rows[key].append(cell)
+        turns = [before != after for own in rows.values() for before, after in pairwise(own)]
+        return sum(turns) / len(turns) if len(turns) >= FEWEST_TURNS else np.nan
+
+    for column in roles["status"] or spare:
+        values = set(glimpse.cells(column))
+        if len(values) == 2 and all(re.search(r"[^\W\d]", value) for value in values):
+            share = share_in_turn(glimpse.cells(column))
+            if share < 0.7 if roles["status"] else share > 0.95:
+                return Doubt(
+                    f"“{column}” holds {' and '.join(sorted(values))}. Is each action in two rows, one for its start "
+                    "and one for its stop?",
+                    {"Yes, join them": {"status": (column,)}, "No, each row is an action": {"status": ()}},
+                )
+    return None
+
+
+def paired_labels(labels: Sequence[str]) -> tuple[str, ...]:
+    """Such as read_start and read_end."""
+    states: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for label in labels:
+        stem, _, last = words(label).rpartition(" ")
+        states[stem][state_of(last)] = label
+    return tuple(
+        own[state] for stem, own in states.items() if stem and {START, STOP} <= set(own) for state in (START, STOP)
+    )
+
+
 def start_to_stop(
     columns: Columns, recipe: Recipe, line: EventOrder, clock: Clock | None, label: Labels, sieve: Sieve
 ) -> Spans | None:
@@ -59,6 +102,10 @@ def start_to_stop(
         return None
     cells = columns.labels(recipe.role("status")[0])
     states = per_row(list(map(state_of, cells.names)), cells.codes, UNKNOWN, np.int8)
+    used = cells.codes[line.rows][sieve.kept[line.rows]]
+    if not (states == START).any() and len(np.unique(used[used >= 0])) == 2:
+        # Of two words that are not known, the start is the one that comes first.
+        states = np.where(cells.codes < 0, UNKNOWN, np.where(cells.codes == used[used >= 0][0], START, STOP))
     state = np.where(sieve.kept, states, UNKNOWN)[line.rows]
     student = np.cumsum(line.first, dtype=np.int64)
     starts, stops = _paired(state, student * len(label.names) + label.codes[line.rows])

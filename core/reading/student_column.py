@@ -21,8 +21,11 @@ def student_column(log: SourceTable, roles: Roles, spare: Sequence[str]) -> tupl
     for column in filter(None, map(log.find, VAGUE_NAMES)):
         is_plausible = column in repeating or (column in spare and words(column) == "subject")
         if is_plausible and not any(_goes_with(glimpse.cells(column), glimpse.cells(a)) for a in roles["action"]):
+            # Observation tools call whoever is observed the subject.
+            is_observed = roles["status"] or any(re.fullmatch("behaviou?r", words(name)) for name in roles["action"])
             rivals = (other for other in repeating if other != column and _is_rival(glimpse, other, column))
-            return () if words(column) != "id" and any(rivals) else (column,)
+            is_doubtful = any(rivals) or _reads_like_events(glimpse.cells(column))
+            return () if is_doubtful and words(column) != "id" and not is_observed else (column,)
     if log.per_row > 1:
         return _of_wide_rows(glimpse, log, spare)
     if FILE_NAME in spare:
@@ -58,6 +61,11 @@ def _goes_with(cells: Sequence[str], actions: Sequence[str]) -> bool:
     blind = len(cells) - max(Counter(cells).values(), default=0)
     informed = sum(values.total() - max(values.values()) for values in _values_by(actions, cells))
     return len(cells) >= 3 * len(set(actions)) and informed < blind / 2
+
+
+def _reads_like_events(cells: Sequence[str]) -> bool:
+    """Words in lower case, which change from row to row."""
+    return all(re.fullmatch("[a-z_ ]*", cell) for cell in cells) and 3 * _changes(cells) > max(len(cells), 10)
 
 
 def _is_rival(glimpse: Glimpse, other: str, column: str) -> bool:

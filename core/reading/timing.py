@@ -12,7 +12,7 @@ from core.jobs import Job
 from core.reading.clocks import Clocks, directions, steps_of
 from core.reading.columns import Columns
 from core.reading.presets import DATASHOP, XAPI, Preset
-from core.tables.times import Clock, DateOrder
+from core.tables.times import DAY, Clock, DateOrder
 
 TIMED_ROLES = ("time", "date", "end", "duration", "order")
 
@@ -107,7 +107,8 @@ class Timer:
             return self._by_rule(stated, Remark("stated", column), line, rule, hint)
         if gap is not None:
             return self._by_rule(gap, Remark("since-previous"), line, rule, hint)
-        return None, (Remark("whole-minutes" if line.whole_minutes else "no-times"),)
+        is_days = self.clock is not None and not np.nansum(self.clock.seconds % DAY)
+        return None, (Remark("whole-days" if is_days else "whole-minutes" if line.whole_minutes else "no-times"),)
 
     def _by_rule(
         self, backward: np.ndarray, origin: Remark, line: EventOrder, rule: Timing, hint: np.ndarray

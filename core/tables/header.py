@@ -1,7 +1,7 @@
 """Where a grid's header is, if it has one, and the names that it gives the columns."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise, zip_longest
@@ -62,10 +62,10 @@ def column_names(top: Rows, header: int) -> tuple[tuple[str, ...], int]:
     if has_last and all(len(row) == len(names) + 1 and row[0] == str(at) for at, row in enumerate(below, 1)):
         names.insert(0, "")  # R writes row names with no heading
     elif "" in names or len(set(names)) < len(names):
-        # The rest of each name may be in the row below, or in the row above.
-        for upper in (header - 1, header - 2):
-            if 0 <= upper < len(top) - 2 and (both := _of_two_rows(top[upper], top[upper + 1], top[upper + 2 :])):
-                return _distinct(both), upper + 2
+        # The rest of each name may be in a row below, or in the row above.
+        for upper, lower in (*((header - 1, row) for row in range(header, header + 3)), (header - 2, header - 1)):
+            if upper >= 0 and lower < len(top) - 1 and (both := _of_two_rows(top[upper], top[lower], top[lower + 1 :])):
+                return _distinct(both), lower + 1
     return _distinct(names), header
 
 
@@ -73,13 +73,19 @@ def _of_two_rows(upper: Sequence[str], lower: Sequence[str], below: Rows) -> lis
     """Such as "Pre-test Total", where the upper row names groups of columns. None if they are not such a header."""
     pairs = list(zip_longest(_tidied(upper), _tidied(lower), fillvalue=""))
     groups = pl.Series([top or None for top, _ in pairs], dtype=pl.String).forward_fill().fill_null("").to_list()
-    sizes = Counter(groups)
     kinds = [_usual_kind(column) for column in zip_longest(*below[:60], fillvalue="")]
-    heads_numbers = any(
-        group and sizes[group] > 1 and _kind(name) == "text" and kind in ("number", "date")
-        for group, (_, name), kind in zip(groups, pairs, kinds, strict=False)
-    )
-    if len(sizes) < 2 or not heads_numbers:
+    members: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)  # each column's lower cell, and its kind
+    for group, (_, name), kind in zip(groups, pairs, kinds, strict=False):
+        members[group] += [(name, kind)] if kind or name else []
+    # A row of data would have a student in it.
+    alone = [own[0][0] in ("", group) for group, own in members.items() if len(own) == 1]
+
+    def is_split(own: list[tuple[str, str]]) -> bool:
+        names = {name for name, _ in own} - {""}
+        are_headings = all(_kind(name) == "text" for name in names) or (any(alone) and all(alone))
+        return len(names) == len(own) > 1 and are_headings and any(kind in ("number", "date") for _, kind in own)
+
+    if len(members) < 2 or not any(is_split(own) for group, own in members.items() if group):
         return None
     return [
         " ".join(dict.fromkeys(filter(None, (group, name)))) if name else top

@@ -54,7 +54,8 @@ class Reshaped(SourceTable):
 
     @cached_property
     def first_rows(self) -> Sequence[Sequence[str]]:
-        rows = self._in_full([(number, *cells) for number, cells in enumerate(self.base.first_rows, 1)])
+        numbered = enumerate(self.base.first_rows, min(self.base.head, default=1))
+        rows = self._in_full([(number, *cells) for number, cells in numbered])
         return [row[1:] for row in rows[: 20 * TOP_ROWS]]
 
     def holds(self, column: str) -> bool:

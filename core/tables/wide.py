@@ -59,8 +59,9 @@ class Unpivoted(Reshaped):
             filled = long.filter(~pl.col("cell").str.strip_chars().is_in(VOID))
             return filled.select(ROW, pl.col("place").cast(pl.UInt32), pl.col("cell").alias(str(position)))
 
+        above = min(self.base.head, default=1) - 1
         own = {str(at): cell(self._others[at]) for at in positions if at < len(self._others)}
-        rows = cells.select(ROW, **own, **{str(len(self._others)): pl.col(ROW).cast(pl.String)})
+        rows = cells.select(ROW, **own, **{str(len(self._others)): (pl.col(ROW) - above).cast(pl.String)})
         actions, *beside = (
             unpivoted(each, at) for at, each in enumerate(self.families.values(), len(self._others) + 1)
         )
@@ -85,8 +86,17 @@ def unpivoted(table: SourceTable, spare: Sequence[str], is_certain: bool) -> Unp
     is_most = 2 * len(actions) * (1 + len(beside)) >= len(table.columns)
     if len(actions) < 2 or not (is_certain or (len(actions) >= FEWEST_POSITIONS and (is_most or len(actions) > 7))):
         return None
+    if not is_certain and _could_be_long(table, actions, [name for each in beside.values() for name in each]):
+        return None
     renamed = {f"{stem} 2" if find_column((SEQUENCE, ACTION), stem) else stem: each for stem, each in beside.items()}
     return Unpivoted(table, {ACTION: actions, **renamed})
+
+
+def _could_be_long(table: SourceTable, actions: Family, beside: Sequence[str]) -> bool:
+    """A few columns that are always filled, such as x1, x2 and x3, beside one that repeats as students do."""
+    others = (table.sample(name) for name in table.columns if name not in (*actions, *beside, FILE_NAME))
+    is_ragged = len(table.sample(actions[-1])) < len(table.sample(actions[0]))
+    return len(actions) < 8 and not is_ragged and any(2 * len(set(cells)) <= len(cells) > 0 for cells in others)
 
 
 def _numbered_families(columns: Sequence[str]) -> dict[str, Family]:

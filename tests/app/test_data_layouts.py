@@ -133,15 +133,15 @@ def test_a_codebook_is_made_saved_and_used_for_the_next_course(user, session, an
     answers += [write_rule, "Use", restyle, "Use", tmp_path / "book.csv"]
     user.click("Add a rule…")
     user.click_row(page.table, cells(page.table, "Means").index("read"))
-    user.click(page.table.buttons["Letter, colour…"])
-    user.click("Save the codebook…")
+    user.click("Letter and colour…")
+    user.click("Save…")
     made = session.dataset.actions.types
     assert [(kind.letter, kind.colour) for kind in made] == [("t", ""), ("f", ""), ("a", HUES["Purple"])]
 
     user.drop(write("user,event\n5,Book viewed\n5,Quiz sent\n5,Forum post\n", "next.csv"))
     assert "read" not in type_names(session)
     answers.append(tmp_path / "book.csv")
-    user.click("Load a codebook…")
+    user.click("Load…")
     assert session.dataset.actions.types == made
     user.click(named(page, "Remove"))
     assert "Book viewed" in type_names(session)

@@ -14,7 +14,7 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
-from core.data.recipe import Recipe
+from core.data.recipe import ReadingQuestion, Recipe
 from core.errors import InputError
 from core.jobs import Job
 from core.reading.again import examine_like, read_again
@@ -241,7 +241,7 @@ def test_wide_rows_are_sequences_and_keep_their_places(read, spell):
 
 def test_wide_rows_need_no_ids_and_no_numbered_names(read, spell):
     dataset = read("Sep,Oct,Nov,Dec\nschool,school,job,job\njob,job,school,\n")
-    assert spell(dataset) == {"2": ["SSJJ"], "3": ["JJS"]}
+    assert spell(dataset) == {"1": ["SSJJ"], "2": ["JJS"]}
     assert "row-students" in notes(dataset)
     assert not dataset.check.in_file_order
 
@@ -251,6 +251,31 @@ def test_numbered_columns_beside_an_action_are_not_positions(read, write):
     assert len(read(content).actions) == 2
     recipe = Recipe.of(write(content))
     assert len(load(replace(recipe, log=replace(recipe.log, wide=True))).actions) == 6
+
+
+def test_a_few_full_columns_beside_repeated_students_are_not_positions(read):
+    with pytest.raises(InputError, match="holds the action"):
+        read("student,what,x1,x2,x3\n" + "1,a,1,2,1\n1,b,2,2,1\n" * 2)
+
+
+def test_starts_and_stops_in_other_words_or_at_random_are_asked_about(read):
+    def answers(states):
+        with pytest.raises(ReadingQuestion) as asked:
+            read("student,action,Typ,time\n" + "".join(f"k,a,{state},{7 * at}\n" for at, state in enumerate(states)))
+        return [len(load(recipe).actions) for recipe in asked.value.answers.values()]
+
+    assert answers(["Anfang", "Schluss"] * 5) == [5, 10]
+    assert answers(["started", "started", "completed", "completed"] * 3) == [6, 12]
+
+
+def test_observations_whose_clocks_start_again_are_not_mixed(read, spell):
+    rows = "b,plan,2,4", "b,write,10,30", "a,check,1,3", "a,plan,8,20"
+    dataset = read("Subject,Observation id,Behavior,Start (s),Stop (s)\n" + "".join(f"k,{row}\n" for row in rows))
+    assert spell(dataset) == {"k": ["pW", "cP"]}
+
+
+def test_labels_for_starts_and_ends_are_pointed_out(read):
+    assert "paired-labels" in notes(read("student,action\n1,read_start\n1,read_end\n1,write\n"))
 
 
 def test_a_file_with_no_header_loses_no_row(read):

@@ -52,6 +52,7 @@ def said(dataset):
         log("date,logged", ["2022-03-14"] * 3, moments(30, 10, 20)),
         log("date,event order", ["2022-03-14"] * 3, [3, 1, 2]),
         log("date", [20220401, 20220330, 20220331]),
+        log("when", [44634.37535, 44634.37512, 44634.37523]),
         log("Day", [9, -2, 3]),
         log("sequence_number", [30, 10, 20]),
         log("time", ["25-06-02 10:00:01", "25-04-14 10:00:01", "25-05-07 10:00:01"]),
@@ -70,6 +71,8 @@ def test_order_is_found_under_any_name(content, read):
         log("nr", [3, 1, 2]),
         log("row_id", [1043, 17, 560]),
         log("fällig", ["2022-03-16", "2022-03-14", "2022-03-15"]),
+        log("total_time", [30, 10, 20]),
+        log("date_sent", [30, 10, 20]),
         log("a,b", moments(30, 10, 20), moments(100, 300, 200)),
     ],
 )
@@ -77,6 +80,18 @@ def test_a_column_that_may_be_the_order_is_asked_about(content, read):
     sort, *_, leave = answers(read, content)
     assert (sort.actions.row.tolist(), leave.actions.row.tolist()) == ([3, 4, 2], [2, 3, 4])
     assert leave.in_file_order
+
+
+def test_a_time_that_many_rows_share_is_not_the_clock_unasked(read):
+    deadlines, own = moments(*[900, 1800] * 4), moments(*range(10, 90, 10))
+    assert answers(read, log("deadline", deadlines))[-1].in_file_order
+    dataset = read(log("deadline,start,session_end", deadlines, own, moments(*[40] * 4, *[80] * 4)))
+    assert (dataset.recipe.role("time"), dataset.recipe.role("end")) == (("start",), ())
+
+
+def test_a_log_of_days_needs_no_word_about_durations(read):
+    dataset = read(log("date", [3, 4, 4, 25]))
+    assert (dataset.untimed, dataset.actions.session.tolist()) == (True, [0, 1, 1, 2])
 
 
 def test_a_number_that_runs_like_a_clock_is_asked_about(read):
@@ -149,6 +164,8 @@ def test_a_column_called_name_must_look_like_people(read):
         with pytest.raises(Unassigned) as asked:
             read(table("spieler,name,action", [7] * 6 + [8] * 6, names, actions))
         assert asked.value.likely[0] == "spieler"
+    with pytest.raises(Unassigned):
+        read(table("name,action", ["click", "drag"] * 6, actions))
 
 
 def test_ids_that_a_spreadsheet_made_numbers_of(read):
@@ -193,6 +210,8 @@ def test_a_log_is_simulated_only_if_it_says_so(cells, simulated, read):
         "student,Pre-test,,,Post-test,,\n,Q1,Q2,Total,Q1,Q2,Total",
         ",Pretest,,,Posttest,,\nstudent,Q1,Q2,Gesamt,Q1,Q2,Gesamt",
         "student,pre,pre,pre,post,post,post\nstudent,1,2,sum,1,2,sum",
+        "student,Pre-test,,,Post-test,,\n,1,2,3,1,2,3",
+        "student,Pre-test,,,Post-test,,\nout of 10,,,,,,\n,Q1,Q2,Total,Q1,Q2,Total",
         "student,pre_1,pre_2,pre_all,post_1,post_2,post_all",
     ],
 )
@@ -223,6 +242,13 @@ def test_a_score_far_from_the_others_is_asked_about(odd, read):
     missing, real = answers(read, LOG, scores("pre,post", PRE, [odd, *POST[1:]]), match=f"“post” has {odd},")
     np.testing.assert_array_equal(missing.outcome.values, [NAN, *GAINS[1:]])
     assert real.outcome.values[0] == odd - 3
+
+
+def test_one_far_score_does_not_hide_another(read):
+    with pytest.raises(ReadingQuestion, match="has 99,") as asked:
+        read(LOG, scores("score", [98, 99, *POST[2:]]))
+    with pytest.raises(ReadingQuestion, match="has 98,"):
+        load(asked.value.answers["Read it as missing"])
 
 
 def test_a_milder_outlier_is_listed(read):

@@ -50,7 +50,7 @@ def ask_rule(parent: QWidget, labels: Sequence[str], types: Sequence[str], text:
     show_found()
     note = "Type a new name, or choose a type. The rule also holds for the labels of another course."
     fields = row(captioned(match), (captioned(wanted), 1), (captioned(meaning), 1))
-    is_used = accepted(parent, "Add a rule", note, [fields, found, STRETCH], "Use", (600, 260))
+    is_used = accepted(parent, "Add a rule", note, [fields, found, STRETCH], "Use", (620, 230))
     return rule() if is_used and rule().text and rule().meaning else None
 
 
@@ -95,7 +95,7 @@ def ask_range(parent: QWidget, rule: Filter, cells: Sequence[str]) -> Filter | N
     keep, low, high = keep_or_leave(rule), _field("From", rule.low, "no end"), _field("To", rule.high, "no end")
     note = (
         "Write numbers, or dates like 2024-03-14, with a time like 09:30 if you wish. Both ends count. "
-        f"The column begins: {first_few(list(dict.fromkeys(cells)), 3)}."
+        f"Its first cell is {first_few(cells[:1])}."
     )
     fields = row(captioned(low), captioned(high))
     if not accepted(parent, f"Filter by a range of “{rule.column}”", note, [keep, fields], "Use", (440, 0)):

@@ -10,7 +10,7 @@ from app.widgets.controls import Choice, button
 from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import clear, column, holder, row
 from app.widgets.list_dialogs import tick
-from app.widgets.text import ElidedLabel
+from app.widgets.text import ElidedLabel, label
 from core.data.recipe import Recipe
 from core.reading.lookups import joins_of, open_lookup, with_lookup
 from core.reading.pointing import without_lookup
@@ -41,9 +41,11 @@ class LookupLines(Page):
             by = Choice("Joined by", [(text, value) for value, text in options.items()])
             by.set_value(keys)
             by.chosen.connect(partial(self._join_by, place, offered, keys))
-            adds = f" adds {', '.join(join.added)}, by" if join else " is joined by"
+            adds = f" adds {', '.join(join.added)}" if join else ""
             remove = button("Remove", partial(self.edited.emit, partial(without_lookup, place=place)), "link")
-            self.lines.addWidget(holder(row((ElidedLabel(Path(lookup.path).name + adds), 1), by, remove)))
+            self.lines.addWidget(
+                holder(row((ElidedLabel(Path(lookup.path).name + adds), 1), label("Joined by", "muted"), by, remove))
+            )
 
     def _add(self) -> None:
         if paths := files_to_open(self, "Add a lookup table", "Tables", SUFFIXES):

@@ -26,11 +26,11 @@ class Marking(TableView):
         self.select_row(current or 0)
         self._enable()
 
-    def selected_rows(self) -> list[int]:
+    def _selected(self) -> list[int]:
         return [int(self.rows()[index.row()]) for index in self.selectionModel().selectedRows()]
 
     def _enable(self) -> None:
-        self.bar.setEnabled(self._editable and bool(self.selected_rows()))
+        self.bar.setEnabled(self._editable and bool(self._selected()))
 
     def _mark(self, mark: Callable[[list[int]], object]) -> None:
-        mark(self.selected_rows())
+        mark(self._selected())

@@ -39,7 +39,6 @@ class LabelsPage(Page):
                 "A type of its own": partial(self._mean, lambda use: own_type(use.label)),
                 "Merge or rename…": self._rename,
                 "Ignore": partial(self._mean, lambda use: IGNORE),
-                "Letter, colour…": self._restyle,
             },
         )
         self.search = QLineEdit(placeholderText="Find labels", clearButtonEnabled=True)
@@ -47,8 +46,9 @@ class LabelsPage(Page):
         self.search.textChanged.connect(self._find)
         self.tools = (
             button("Add a rule…", self._add_rule, tip="Give one meaning to every label that has some text in it"),
-            button("Load a codebook…", self._load, "link", "The meanings, rules, letters and colours of another study"),
-            button("Save the codebook…", self._save, "link", "These meanings, rules, letters and colours, as a table"),
+            button("Letter and colour…", self._restyle, tip="Of the selected label’s action type"),
+            button("Load…", self._load, "link", "The meanings, rules, letters and colours of another course"),
+            button("Save…", self._save, "link", "These meanings, rules, letters and colours, for the next course"),
         )
         self.rules = column(spacing=0)
         self.rule_list = scrolling(self.rules)
@@ -63,7 +63,7 @@ class LabelsPage(Page):
             row(split, self.glossary, STRETCH, spacing=20),
             row(self.until_next, (ElidedLabel(price, "caption"), 1)),
         )
-        tools = row((self.search, 1), *self.tools)
+        tools = row((self.search, 1), *self.tools[:2], label("Codebook:", "muted"), *self.tools[2:])
         self.setLayout(
             column(label(about, "muted", wrap=True), tools, self.rule_list, self.table.bar, (self.table, 1), *options)
         )
@@ -96,7 +96,7 @@ class LabelsPage(Page):
             remove = partial(self.edit, partial(without_rule, rule=rule))
             self.rules.addWidget(self.rule_line(text, {"Remove": remove}))
         self.rule_list.setVisible(bool(rules))
-        self.rule_list.setFixedHeight(min(len(rules), 3) * (self.tools[1].sizeHint().height() + 1))
+        self.rule_list.setFixedHeight(min(len(rules), 3) * (self.tools[-1].sizeHint().height() + 1))
         looked_up = [use.meaning for use in self._glossary_labels()]
         self.glossary.setEnabled(editable and bool(looked_up))
         self.glossary.setChecked(bool(looked_up) and HINT.name not in looked_up)
@@ -144,12 +144,13 @@ class LabelsPage(Page):
     def _set_meanings(self, meanings: dict[str, str]) -> None:
         self.edit(partial(overlaid, other=Recipe(meanings=tuple(meanings.items()))))
 
-    def _restyle(self, rows: list[int]) -> None:
-        meaning, types = self._shown[rows[0]].meaning, self._types
+    def _restyle(self) -> None:
+        current, types = self.table.current_row(), self._types
+        meaning = "" if current is None else self._shown[current].meaning
         names = (RIGHT, WRONG, meaning) if meaning == ATTEMPT.name else (meaning,)
         kinds = [types[name] for name in names if name in types]
         if not kinds:
-            tell(self, "This label has no letter", "None of its rows is an action. Give it a meaning first.")
+            tell(self, "Select a label that is an action", "A label that is ignored has no letter or colour.")
         for kind in kinds:
             if chosen := ask_looks(self, kind):
                 looks = Recipe(letters=((kind.name, chosen.letter),), colours=((kind.name, chosen.colour),))
