@@ -123,7 +123,7 @@ class FileTable(SourceTable):
         frames, starts, count = [], {}, 0
         for part, before, rows, share in self._batches(names, job):
             starts[part] = before
-            frames.append(shape(rows.lazy()).collect())
+            frames.append(shape(rows.lazy()).collect(engine="in-memory"))
             count += len(frames[-1])
             # Of several files, the first may be by far the largest.
             check_rows(self.name, count, share if len(self.parts) == 1 else 1)
