@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-from core.data.options import OPTIONS, Option
+from core.data.options import OPTIONS, ReadingOption
 from core.data.recipe import IGNORE, Filter, Recipe, UnitUse, source_of
 from core.data.roles import ROLES
 from core.errors import InputError
@@ -99,7 +99,7 @@ def _add_layout_options(group: "argparse._ArgumentGroup", prefix: str) -> None:
     )
 
 
-def _declared(of_scores: bool) -> list[Option]:
+def _declared(of_scores: bool) -> list[ReadingOption]:
     return [option for option in OPTIONS.values() if option.of_scores == of_scores]
 
 

@@ -115,12 +115,16 @@ def key_of(recipe: Recipe, sheet: Headings) -> tuple[str, ...]:
     return tuple(column for name in recipe.role("score-student") if (column := sheet.find(name)))
 
 
-def with_matching_keys(recipe: Recipe, asked: Recipe, sheets: Sequence[SourceTable], students: Sequence[str]) -> Recipe:
-    """With those columns of each file of scores as its key that hold the log's `students`."""
+def with_matching_keys(
+    recipe: Recipe, asked: Recipe, log: Headings, sheets: Sequence[SourceTable], students: Sequence[str]
+) -> Recipe:
+    """Like `with_student_roles`, with those columns of each file as its key that hold the log's `students`."""
+    guessed = with_student_roles(recipe, log, sheets)
     if dict(asked.columns).get("score-student") == ():
-        return recipe
-    keys = (matching_key(each, key_of(recipe, each), bool(key_of(asked, each)), recipe, students) for each in sheets)
-    return recipe.with_roles({"score-student": tuple(dict.fromkeys(name for key in keys for name in key))})
+        return guessed
+    keys = (matching_key(each, key_of(guessed, each), bool(key_of(asked, each)), guessed, students) for each in sheets)
+    key = tuple(dict.fromkeys(name for own in keys for name in own))
+    return with_student_roles(recipe.with_roles({"score-student": key}), log, sheets) if key else guessed
 
 
 def _keys(recipe: Recipe, sheets: Sequence[Headings], chosen: Roles) -> tuple[str, ...]:

@@ -45,12 +45,12 @@ def dense(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return distinct, places.astype(np.int32)
     present = np.zeros(size, bool)
     present[keys] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1).take(keys)
 
 
 def per_row(values: Sequence | np.ndarray, codes: np.ndarray, blank: object, kind: type) -> np.ndarray:
     """From one value per name to one per row."""
-    return np.append(np.asarray(values, kind), np.asarray(blank, kind))[codes]
+    return np.append(np.asarray(values, kind), np.asarray(blank, kind)).take(codes)
 
 
 def compact(labels: Labels, rows: np.ndarray) -> Labels | None:
@@ -218,7 +218,7 @@ def _coded(cells: pl.Series) -> Labels:
     found = distinct.to_physical().to_numpy()
     code = np.full(int(found.max(initial=0)) + 2, -1, np.int16 if len(names) < 30_000 else np.int32)
     code[found] = (cleaned.rank("dense").cast(pl.Int32).fill_null(0) - 1).to_numpy()
-    return Labels(code[cells.to_physical().fill_null(len(code) - 1).to_numpy()], tuple(names.to_list()))
+    return Labels(code.take(cells.to_physical().fill_null(len(code) - 1).to_numpy()), tuple(names.to_list()))
 
 
 def _holding(table: SourceTable, cells: pl.DataFrame, files: FileStarts) -> Future[HeldTable]:

@@ -1,15 +1,18 @@
 """Read a log and its scores into a data set."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+
+import numpy as np
 
 from core.apa import counted
 from core.data.actions import Actions
 from core.data.check import DataCheck
 from core.data.dataset import Dataset
 from core.data.recipe import ReadingQuestion, Recipe
+from core.data.remarks import Remark
 from core.data.roles import roles_in
 from core.errors import InputError
 from core.jobs import Job
@@ -22,7 +25,6 @@ from core.reading.assign import (
     with_student_roles,
 )
 from core.reading.classes import condition_columns, enclosing_columns
-from core.reading.glimpse import Roles
 from core.reading.log import Log, NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
@@ -93,7 +95,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     yield Reading(of_log, table)
     scores = shelf.scores(asked)
     yield Reading(of_log, table, scores)
-    recipe = guessed = with_student_roles(of_log, table, scores)
+    recipe = with_student_roles(of_log, table, scores)
     yield Reading(recipe, table, scores)
 
     require(recipe, table, "student", "action")
@@ -103,37 +105,26 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     rules = [rule for rule in recipe.filters if locate(rule.column, table, *scores)[0] is not table]
     enclosing = enclosing_columns(recipe, [*scores, table])
     conditions = condition_columns(recipe, [*scores, table])
-
-    quiet = Job(stopped=job.stopped)  # the scores take no time beside the log
-
-    @cache
-    def student_roles(ids: tuple[str, ...]) -> Roles:
-        """Only the log's ids show for certain which columns of the scores name the student."""
-        keys = with_matching_keys(guessed, asked, scores, ids).role("score-student")
-        again = guessed
-        if keys != guessed.role("score-student"):
-            again = with_student_roles(of_log.with_roles({"score-student": keys}), table, scores)
-        return {role.name: again.role(role.name) for role in roles_in("scores")}
-
-    @cache
-    def read_sheets(ids: tuple[str, ...]) -> list[ScoreSheet]:
-        keyed = guessed.with_roles(student_roles(ids))
-        wanted = [*student_columns(keyed), *enclosing, *conditions, *(rule.column for rule in rules)]
-        return [ScoreSheet(each, [*wanted, *shelf.held_before(each)], keyed, ids, quiet) for each in scores]
-
     about_students = [*student_columns(recipe), *enclosing, *conditions]
     in_log = [name for name in about_students if not SideBySide(scores).find(name)] + place_columns(recipe, table)
     extra = filter(None, map(table.find, [*in_log, *recipe.role("extra")]))
-    log = read_log(
-        table,
-        recipe,
-        asked,
-        extra,
-        lambda ids: filtered_students(read_sheets(ids), rules, ids, asked) if rules else (),
-        job,
-    )
+
+    # The scores are read after the log, since only its ids show for certain which of their columns name the student.
+    keyed = cache(partial(with_matching_keys, of_log, asked, table, scores))
+
+    @cache
+    def sheets_for(ids: tuple[str, ...]) -> list[ScoreSheet]:
+        wanted = [*student_columns(keyed(ids)), *enclosing, *conditions, *(rule.column for rule in rules)]
+        quiet = Job(stopped=job.stopped)
+        return [ScoreSheet(each, [*wanted, *shelf.held_before(each)], keyed(ids), ids, quiet) for each in scores]
+
+    def filters(ids: tuple[str, ...]) -> Iterable[tuple[Remark, np.ndarray]]:
+        return filtered_students(sheets_for(ids), rules, ids, asked) if rules else ()
+
+    log = read_log(table, recipe, asked, extra, filters, job)
+    of_scores = {role.name: keyed(log.everyone).role(role.name) for role in roles_in("scores")}
     recipe = replace(
-        log.recipe.with_roles(student_roles(log.everyone)),
+        log.recipe.with_roles(of_scores),
         meanings=tuple((use.label, use.meaning) for use in log.check.labels),
         units=tuple(
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
@@ -144,7 +135,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     _check_ids(log, recipe, asked)
     yield Reading(recipe, table, scores, log.check, log.actions)
 
-    sheets = read_sheets(log.everyone)
+    sheets = sheets_for(log.everyone)
     students, check = read_students(log, sheets, enclosing, conditions, recipe, asked)
     recipe = replace(recipe, outcome=kind_of(recipe))
     dataset = Dataset(

@@ -137,9 +137,11 @@ def with_more_scores(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Rec
     if recipe.log.paths and kept:
         log, before = shelf.log(recipe), replace(recipe, scores=kept)
         with suppress(InputError):  # reading will say what is wrong
-            recipe = with_student_roles(
+            known = with_student_roles(
                 with_log_roles(before, log, preset_of(log, recipe.preset)), log, shelf.scores(before)
             )
+            # The log's roles stay guesses, since there may be a question about them.
+            recipe = recipe.with_roles({role.name: known.role(role.name) for role in roles_in("scores", "either")})
     settled = ("pre", "post", "outcome") if kind_of(recipe) else ()
     empty = (
         role.name for role in roles_in("scores", "either") if not recipe.role(role.name) and role.name not in settled

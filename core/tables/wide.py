@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 import polars as pl
 
@@ -57,7 +58,8 @@ class Unpivoted(Reshaped):
             places = cells.select(ROW, *(cell(name).alias(str(place)) for place, name in enumerate(family, 1)))
             long = places.unpivot(index=ROW, variable_name="place", value_name="cell")
             filled = long.filter(~pl.col("cell").str.strip_chars().is_in(VOID))
-            return filled.select(ROW, pl.col("place").cast(pl.UInt32), pl.col("cell").alias(str(position)))
+            whole = pl.col("cell").str.replace(r"^(\d+)\.0$", "$1")  # codes become 1.0 in a column that has blanks
+            return filled.select(ROW, pl.col("place").cast(pl.UInt32), whole.alias(str(position)))
 
         above = min(self.base.head, default=1) - 1
         own = {str(at): cell(self._others[at]) for at in positions if at < len(self._others)}
@@ -74,12 +76,12 @@ class Unpivoted(Reshaped):
 
 def unpivoted(table: SourceTable, spare: Sequence[str], is_certain: bool) -> Unpivoted | None:
     """If some of the `spare` columns hold the positions of sequences. The user may be certain that they do."""
-    values = {name: set(table.sample(name)) - set(VOID) for name in table.columns}
+    values = {name: {cell.removesuffix(".0") for cell in table.sample(name)} - set(VOID) for name in table.columns}
     numbered = _numbered_families(table.columns)
     found = [family for family in numbered.values() if _share_labels(family, values, are_numbered=True)]
     # Beside "action 1" there may be a "duration 1", whose numbers recur too.
     found.sort(key=lambda family: (_are_words(family, values), len(family)), reverse=True)
-    actions = found[0] if found else _longest_run(spare, values)
+    actions = found[0] if found else _unnumbered_run(table, spare, values)
     if len(actions) < 2 and is_certain:
         actions = max(numbered.values(), key=len, default=tuple(spare))
     beside = {stem: family for stem, family in numbered.items() if family != actions and len(family) == len(actions)}
@@ -104,7 +106,11 @@ def _numbered_families(columns: Sequence[str]) -> dict[str, Family]:
     families: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
     for name in columns:
         if (found := re.fullmatch(r"(\D*)(\d{1,6})(\D*)", name)) and found[1] != "Column ":
-            families[(found[1] + found[3]).strip(" ._-") or "Value"].append((int(found[2]), name))
+            families[(found[1] + found[3]).strip(" ._-()") or "Value"].append((int(found[2]), name))
+    for stem, each in families.items():
+        # A heading that repeats is numbered from its second column on: action, action.1, action.2.
+        if bare := find_column(columns, stem):
+            each += [(-1, bare)] * (columns.index(bare) == columns.index(min(each)[1]) - 1)
     return {stem: tuple(name for _, name in sorted(each)) for stem, each in families.items() if len(each) > 1}
 
 
@@ -124,9 +130,15 @@ def _share_labels(family: Family, values: Mapping[str, set[str]], are_numbered: 
     return is_shared and (are_codes or _are_words(family, values))
 
 
-def _longest_run(spare: Sequence[str], values: Mapping[str, set[str]]) -> Family:
-    """The last columns, whatever they are called, from the first that has a word of theirs."""
-    later = Counter(value for name in spare for value in values[name])
-    first = next((at for at, name in enumerate(spare) if any(later[value] > 1 for value in values[name])), len(spare))
-    run = tuple(name for name in spare[first:] if name != FILE_NAME)
+def _unnumbered_run(table: SourceTable, spare: Sequence[str], values: Mapping[str, set[str]]) -> Family:
+    """The columns, whatever they are called, from the first to the last that shares a word with another."""
+    positions = Counter(value for name in spare for value in values[name])
+    shared = [at for at, name in enumerate(spare) if any(positions[value] > 1 for value in values[name])]
+    if not shared:
+        return ()
+    # The last positions may have only a rare label or none, but a grade beside them fills its column.
+    tail = takewhile(
+        lambda name: len(table.sample(name)) <= min(3, len(table.sample(spare[shared[-1]]))), spare[shared[-1] + 1 :]
+    )
+    run = tuple(name for name in (*spare[shared[0] : shared[-1] + 1], *tail) if name != FILE_NAME)
     return run if _share_labels(run, values, are_numbered=False) else ()

@@ -246,6 +246,19 @@ def test_wide_rows_need_no_ids_and_no_numbered_names(read, spell):
     assert not dataset.check.in_file_order
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "student,action,action,action\n1,a,b,a\n2,b,a,\n",
+        "student,action,action.1,action.2\n1,a,b,a\n2,b,a,\n",
+        "student,T1,T2,T3\n1,1,2.0,1.0\n2,2,1.0,\n",
+        "student,first,second,third,result\n1,a,b,a,pass\n2,b,a,,fail\n",
+    ],
+)
+def test_positions_are_neither_lost_nor_made_up(content, read, spell):
+    assert spell(read(content), "student") == {"1": ["ABA"], "2": ["BA"]}
+
+
 def test_numbered_columns_beside_an_action_are_not_positions(read, write):
     content = "student,action,KC1,KC2,KC3\n1,hint,add,sub,add\n1,attempt,sub,add,mul\n"
     assert len(read(content).actions) == 2

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from core.data.recipe import ReadingQuestion
+from core.data.recipe import ReadingQuestion, Recipe
 from core.errors import InputError
 from core.reading.assign import Unassigned
 from core.reading.load import load
+from core.reading.pointing import with_more_scores
+from core.reading.shelf import Shelf
 from core.wording.data_check import check_lines
 
 NAN = np.nan
@@ -92,6 +94,12 @@ def test_a_time_that_many_rows_share_is_not_the_clock_unasked(read):
 def test_a_log_of_days_needs_no_word_about_durations(read):
     dataset = read(log("date", [3, 4, 4, 25]))
     assert (dataset.untimed, dataset.actions.session.tolist()) == (True, [0, 1, 1, 2])
+
+
+def test_adding_scores_does_not_settle_a_question_about_the_log(write):
+    recipe = Recipe.of(write(log("nr", [3, 1, 2])), write("student,score\ns,1\n", "a.csv"))
+    with pytest.raises(ReadingQuestion, match="order of actions"):
+        load(with_more_scores(recipe, Shelf(), [write("student,group\ns,a\n", "b.csv")]))
 
 
 def test_a_number_that_runs_like_a_clock_is_asked_about(read):
