@@ -91,7 +91,7 @@ def test_rankings_and_sweeps_follow_the_new_outcome(settings, scores, ask):
 
 
 @pytest.mark.parametrize("had", ["no scores", "scores"])
-@pytest.mark.parametrize("columns", [{"pre": "pre", "exam": "post"}, {"exam": "grade"}, {"exam": "delayed"}])
+@pytest.mark.parametrize("columns", [{"post": "pre", "pre": "post"}, {"exam": "grade"}, {"exam": "delayed"}])
 def test_another_file_of_scores_needs_none_of_the_old_files(had, columns, scores, ask):
     scores[2:].reverse().select("student", **{new: old for old, new in columns.items()}).write_csv("later.csv")
     analyze("first", *(SCORES if had == "scores" else ()))
