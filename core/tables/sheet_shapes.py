@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 import polars as pl
 
-PIECE = 1 << 23
+PIECE = 1 << 20
 _ADDRESS = r"([A-Z]{1,3})(\d{1,7})"
 # A cell that is only formatted closes its own tag.
 _FILLED = r'<(?:\w+:)?c (?:[^>]* )?r="[A-Z]{%s}\d+"(?:[^>]*[^/>])?>'
@@ -56,15 +56,18 @@ def _column_number(letters: str) -> int:
 
 def _excel_shape(content: IO[bytes]) -> SheetShape:
     """The size that a sheet states may be stale or absent, so its cells are looked at."""
-    shape, rest = SheetShape(), ""
+    shape, rest = SheetShape(), b""
     for piece in iter(partial(content.read, PIECE), b""):
-        text, end, rest = (rest + piece.decode("ascii", "ignore")).rpartition(">")
-        text, rest = text + end, rest[-1000:]
+        text = (rest + piece).decode("latin-1")
+        rest = piece[-1000:]  # a tag that this piece cuts is whole in the next
         # Rows come in order, and only columns beyond Z can make a sheet too large.
         last = _addresses(text[-20_000:], "1,3") or _addresses(text, "1,3")
-        for letters, row in (*last, *_addresses(text, "2,3")):
+        is_wide = pl.Series([text]).str.contains('r="[A-Z]{2}').item()
+        for letters, row in (*last, *(_addresses(text, "2,3") if is_wide else ())):
             shape.rows, shape.columns = max(shape.rows, row), max(shape.columns, _column_number(letters))
-        for letters, first, _, final in re.findall(f'mergeCell ref="{_ADDRESS}:{_ADDRESS}"', text):
+        for letters, first, _, final in (
+            re.findall(f'mergeCell ref="{_ADDRESS}:{_ADDRESS}"', text) if "ref=" in text else ()
+        ):
             shape.merged.append((_column_number(letters) - 1, int(first) - 1, int(final) - 1))
     return shape
 
