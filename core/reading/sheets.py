@@ -29,7 +29,8 @@ class ScoreSheet:
             key = self.key = matching_key(table, key, True, recipe, students)
         if not key:
             raise Unassigned(f"Which column of {table.name} holds the student?", "score-student", table)
-        if table.source.header_row and " ".join(key) in students:
+        # A log that repeats its own header seems to have a student of that name.
+        if table.source.header_row and " ".join(key) in set(students) - {JOIN.join(recipe.role("student"))}:
             raise InputError(
                 f"{table.name} seems to have no header: “{key[0]}” is a student. Set its header row to 0, for none."
             )

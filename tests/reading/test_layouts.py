@@ -298,6 +298,13 @@ def test_a_file_with_no_header_loses_no_row(read):
     assert dataset.outcome.values.tolist() == [4, 6, 5]
 
 
+def test_a_students_id_is_no_heading(read):
+    log = "student,action\ns1,hint\nstudent,action\ns2,hint\n"
+    assert read(log, "student,score\ns1,1\ns2,2\n").check.scored == 2
+    with pytest.raises(InputError, match="seems to have no header"):
+        read(log, "s1,pass\ns2,fail\n")
+
+
 def test_files_of_several_students_are_not_each_one(write):
     paths = [write("wer,action\n" + "".join(f"{n},hint\n" * 4 for n in own), f"{own}.csv") for own in ("ab", "cd")]
     with pytest.raises(InputError, match="holds the student") as asked:
