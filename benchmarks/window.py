@@ -203,7 +203,8 @@ def measure() -> dict[str, float]:
         settle(window)
         figures["stall in ms (100), first start"] = longest_stall(window, partial(_run_for, 100))
 
-        from core.simulate.students import World, example, simulate
+        from core.simulate.students import World, simulate
+        from core.simulate.tutor import example
 
         classes = {"example": example(), "million actions": simulate(World(students=400, actions=1_000_000), seed=7)}
         for (size, simulated), most in zip(classes.items(), (200, 1000), strict=True):

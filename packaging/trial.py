@@ -8,7 +8,7 @@ from pathlib import Path
 from common import WORK, check, fails, say
 
 Run = Callable[..., str]
-WRITE_EXAMPLE = "import sys, pathlib, core.simulate.students as s; s.example().write(pathlib.Path(sys.argv[1]))"
+WRITE_EXAMPLE = "import sys, pathlib, core.simulate.tutor as s; s.example().write(pathlib.Path(sys.argv[1]))"
 
 
 def self_test(run: Run, program: Path) -> None:

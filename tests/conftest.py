@@ -15,6 +15,7 @@ from core.report.tables import sequence_table
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
+from core.simulate.course import course_example
 from core.simulate.students import World, simulate
 
 
@@ -105,3 +106,14 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", os.environ.get("NUMBA_CACHE_DIR", ""))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def weekly_course():
+    return course_example()
+
+
+@pytest.fixture(scope="session")
+def course_search_of_weeks(weekly_course, tmp_path_factory):
+    dataset = load(Recipe.of(*weekly_course.write(tmp_path_factory.mktemp("weeks"))))
+    return analyze(dataset, Settings(Coding("session", ()), SearchSettings(hmms=(4, 4), states=(1, 1))))

@@ -13,7 +13,14 @@ from core.answers.links import links_of
 from core.answers.verdict import standing
 from core.atomic import replacing
 from core.errors import InputError
-from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
+from core.report.export import (
+    SEQUENCES_CSV,
+    STRATEGIES_CSV,
+    STUDENTS_CSV,
+    TRANSITIONS_CSV,
+    write_classified,
+    write_questions,
+)
 from core.report.folder import ResultsFolder
 from core.report.summary import summary_json
 from core.study.file import SUFFIX, save
@@ -44,12 +51,14 @@ def write_results(
 ) -> None:
     """The study comes first, so that no later failure loses the search."""
     _save(study, folder)
-    folder.remove_earlier(SEQUENCES_CSV, STUDENTS_CSV, SUMMARY, HTML, PDF)
+    folder.remove_earlier(SEQUENCES_CSV, STUDENTS_CSV, TRANSITIONS_CSV, STRATEGIES_CSV, SUMMARY, HTML, PDF)
     tactics = study.analysis.tactics()
     with folder.writing(SEQUENCES_CSV, STUDENTS_CSV):
         write_classified(
             folder.path, tactics.dataset, tactics.sequences, tactics.partition, tactics.names, tactics.predicted
         )
+    with folder.writing(TRANSITIONS_CSV, STRATEGIES_CSV):
+        write_questions(folder.path, tactics)
     public = study.analysis if args.name_students else masked_analysis(study)
     with folder.writing(SUMMARY) as (path,), replacing(path) as draft:
         draft.write_text(summary_json(public.tactics(), read_seconds, searched), encoding="utf-8")

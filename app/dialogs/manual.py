@@ -21,7 +21,18 @@ from app.support import theme
 from app.support.paths import MANUAL
 from app.widgets.layout import column, row
 
-_FIRST = ("tutorial", "data", "results", "tactics", "publishing", "shortcuts", "method", "study-file", "command-line")
+_FIRST = (
+    "tutorial",
+    "data",
+    "results",
+    "tactics",
+    "questions",
+    "publishing",
+    "shortcuts",
+    "method",
+    "study-file",
+    "command-line",
+)
 _PICTURE_WIDTH = 720
 
 

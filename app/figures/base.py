@@ -47,6 +47,10 @@ class Figure(ABC):
         """Its width and height when exported, at 96 to the inch."""
         return 620, 360
 
+    def height_at(self, width: int) -> int:
+        """How tall it should be on a screen that gives it this width."""
+        return self.size[1]
+
     @abstractmethod
     def draw(self, canvas: "Canvas") -> None:
         """Called afresh whenever the size or the theme changes."""
@@ -99,11 +103,13 @@ class Canvas:
         self._plots.append(plot)
         return plot
 
-    def categories(self, plot: Any, side: str, labels: Sequence[str], room: float) -> None:
-        """Name the positions 0, 1, 2… of an axis, each in at most `room` pixels."""
+    def categories(
+        self, plot: Any, side: str, labels: Sequence[str], room: float, at: np.ndarray | None = None
+    ) -> None:
+        """Name the positions 0, 1, 2… of an axis, or those given, each in at most `room` pixels."""
         shown = [paint.elide(label, room) for label in labels]
         axis = plot.getAxis(side)
-        axis.setTicks([list(enumerate(shown))])
+        axis.setTicks([list(zip(range(len(shown)) if at is None else at.tolist(), shown, strict=True))])
         axis.setTextPen(self.theme.text)
         if side == "left":
             axis.setWidth(max(map(paint.width, shown), default=0) + (28 if axis.label.isVisible() else 12))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.figures import paint
 from app.figures.base import LEGEND_ROW, Canvas, Figure
@@ -114,7 +114,8 @@ class HMMGraph(Figure):
 
     def _paint(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
         for arrow in sorted(layout.arrows, key=lambda arrow: arrow.probability):
-            _paint_arrow(painter, arrow, theme)
+            colour = mix(theme.faint, theme.muted, min(1.0, 1.5 * arrow.probability))
+            paint.arrow(painter, arrow.points, 0.5 + 5 * arrow.probability, colour)
         for state, centre in enumerate(layout.centres):
             self._paint_state(painter, state, centre, layout.radius, theme)
         for arrow in layout.arrows:
@@ -139,10 +140,10 @@ class HMMGraph(Figure):
             at = centre - 1j * reach * np.exp(2j * np.pi * (done + share / 2))
             letter = self.alphabet.letters[symbol]
             if radius >= 38 and share >= 0.2:
-                paint.symbol(painter, _point(at - 6j), letter, ink(colour), 13)
-                paint.text(painter, _point(at + 6j), f"{share:.0%}", ink(colour), size=10)
+                paint.symbol(painter, paint.point(at - 6j), letter, ink(colour), 13)
+                paint.text(painter, paint.point(at + 6j), f"{share:.0%}", ink(colour), size=10)
             else:
-                paint.symbol(painter, _point(at), letter, ink(colour), 11 if share >= 0.12 else 9)
+                paint.symbol(painter, paint.point(at), letter, ink(colour), 11 if share >= 0.12 else 9)
             done += share
         listed = self._listed(state)
         for place, symbol in enumerate(listed):
@@ -160,10 +161,6 @@ def _laid_out(hmm: HMM, states: tuple[int, ...], width: int, height: int) -> Lay
     return lay_out(with_states(hmm, np.array(states)), width, height)
 
 
-def _point(point: complex) -> QPointF:
-    return QPointF(point.real, point.imag)
-
-
 def _arrow_tip(arrow: Arrow, numbers: np.ndarray) -> str:
     share, source = apa.share(arrow.probability), numbers[arrow.source]
     if arrow.kind == "start":
@@ -175,26 +172,9 @@ def _arrow_tip(arrow: Arrow, numbers: np.ndarray) -> str:
     return f"After {share} of actions in state {source}, {then}"
 
 
-def _paint_arrow(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
-    colour = QColor(mix(theme.faint, theme.muted, min(1.0, 1.5 * arrow.probability)))
-    width, tip = 0.5 + 5 * arrow.probability, arrow.points[-1]
-    head = 6 + 1.1 * width
-    left = np.append(np.abs(np.diff(arrow.points))[::-1].cumsum()[::-1], 0)  # the way still to go to the tip
-    neck = complex(np.interp(-head, -left, arrow.points))
-    side = 1j * (tip - neck) / (abs(tip - neck) or 1) * (2.2 + 0.75 * width)
-    shaft = [*arrow.points[left > head], neck, neck + (tip - neck) / 10]
-    painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin))
-    painter.drawPolyline(QPolygonF([_point(point) for point in shaft]))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawPolygon(QPolygonF([_point(point) for point in (tip, neck + side, neck - side)]))
-
-
 def _paint_label(painter: QPainter, arrow: Arrow, theme: Theme) -> None:
     at, number = arrow.label, apa.bounded(arrow.probability) if arrow.probability >= 0.005 else "< .01"
     if arrow.kind != "move":
-        paint.text(painter, _point(at - 6j), arrow.kind, theme.muted, size=10)
+        paint.text(painter, paint.point(at - 6j), arrow.kind, theme.muted, size=10)
         at += 6j
-    wide = paint.width(number) + 4
-    painter.fillRect(QRectF(at.real - wide / 2, at.imag - 6, wide, 12), QColor(theme.surface))
-    paint.text(painter, _point(at), number, theme.text)
+    paint.label(painter, at, number, theme.text, theme.surface)

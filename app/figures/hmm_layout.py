@@ -64,24 +64,24 @@ def _moves(hmm: HMM) -> np.ndarray:
     return np.vstack([np.column_stack([hmm.transition, end]), np.append(hmm.start, 0)])
 
 
-def ring(hmm: HMM) -> np.ndarray:
+def ring(moves: np.ndarray) -> np.ndarray:
     """States on the unit circle, the first at the left, and those with likely moves between them side by side."""
     import networkx as nx
 
-    order = list(range(hmm.states))
-    if hmm.states > 3:
-        apart = 3 - hmm.transition - hmm.transition.T
+    states, order = len(moves), list(range(len(moves)))
+    if states > 3:
+        apart = 3 - moves - moves.T
         np.fill_diagonal(apart, 0)
         order = nx.approximation.greedy_tsp(nx.from_numpy_array(apart), source=0)[:-1]
     places = nx.circular_layout(order)
-    points = -np.array([complex(*places[state]) for state in range(hmm.states)])
-    if hmm.states > 1 and hmm.states % 2:  # with a state at the very top, the ring is symmetric
+    points = -np.array([complex(*places[state]) for state in range(states)])
+    if states > 1 and states % 2:  # with a state at the very top, the ring is symmetric
         points *= -1j / points[points.imag.argmin()]
     return points.round(4)
 
 
 def lay_out(hmm: HMM, width: int, height: int) -> Layout:
-    centres, radius = _fit(ring(hmm), width, height)
+    centres, radius = _fit(ring(hmm.transition), width, height)
     page = _Page(width, height, centres, radius)
     shown, probabilities = drawn(hmm), _moves(hmm)
     moves = [(i, j) for i, j in np.argwhere(shown[:-1, :-1]).tolist() if i != j]

@@ -4,21 +4,52 @@ from collections.abc import Callable
 
 from app.figures.base import Figure
 from app.figures.flows import Flows
+from app.figures.groups import Boxes, GroupShares
+from app.figures.intervals import Intervals
+from app.figures.networks import NetworkDifference, Networks
 from app.figures.splits import Splits
-from app.figures.students import EarlyToLate, GroupShares
+from app.figures.stacks import LearningCurve, Stacks, StrategyProfiles
+from app.figures.time import Activity, PeriodLines, Succession
+from core.answers.agreement import AgreementAnswer
 from core.answers.answer import Answer
 from core.answers.comparison import ComparisonAnswer
+from core.answers.curves import CurveAnswer
 from core.answers.groups import GroupAnswer
-from core.answers.shift import ShiftAnswer
+from core.answers.link_model import are_kinds_of_student
+from core.answers.networks import DifferenceAnswer, NetworkAnswer
+from core.answers.next_opportunity import NextAnswer
+from core.answers.periods import ActivityAnswer, PeriodAnswer
 from core.answers.splits import SplitAnswer
+from core.answers.strategies import StrategyAnswer, StrategyOutcomeAnswer
+from core.answers.succession import SuccessionAnswer
+from core.answers.trends import TrendAnswer
+
+
+def _groups(answer: GroupAnswer, simulated: bool) -> Figure:
+    if are_kinds_of_student(answer.tactics):
+        return Stacks.of_kinds(answer, simulated)
+    return GroupShares(answer, simulated=simulated)
+
 
 FIGURES: dict[type[Answer], Callable[..., Figure]] = {
+    ActivityAnswer: Activity,
+    AgreementAnswer: Stacks.of_labels,
     ComparisonAnswer: Flows,
-    GroupAnswer: GroupShares,
-    ShiftAnswer: EarlyToLate,
+    CurveAnswer: LearningCurve,
+    DifferenceAnswer: NetworkDifference,
+    GroupAnswer: _groups,
+    NetworkAnswer: Networks,
+    NextAnswer: Intervals.of_next,
+    PeriodAnswer: PeriodLines,
     SplitAnswer: Splits,
+    StrategyAnswer: StrategyProfiles,
+    StrategyOutcomeAnswer: Boxes,
+    SuccessionAnswer: Succession,
+    TrendAnswer: Intervals.of_trends,
 }
 
 
-def figure_of(answer: Answer) -> Figure:
-    return FIGURES[type(answer)](answer, simulated=answer.tactics.simulated)
+def figure_of(answer: Answer) -> Figure | None:
+    """None for an answer that is only a table."""
+    make = FIGURES.get(type(answer))
+    return make(answer, simulated=answer.tactics.simulated) if make else None

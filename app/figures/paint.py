@@ -2,8 +2,19 @@
 
 from functools import cache
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter, QPainterPath
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+)
 
 from app.support.theme import ink, letter_font
 
@@ -79,3 +90,29 @@ def ribbon(start: QPointF, end: QPointF, width: float) -> QPainterPath:
     path.cubicTo(end + down - bend, start + down + bend, start + down)
     path.closeSubpath()
     return path
+
+
+def point(place: complex) -> QPointF:
+    return QPointF(place.real, place.imag)
+
+
+def arrow(painter: QPainter, points: np.ndarray, width: float, colour: str, dashed: bool = False) -> None:
+    """Along points that are complex numbers, with its head at the last."""
+    tip, head = points[-1], 6 + 1.1 * width
+    left = np.append(np.abs(np.diff(points))[::-1].cumsum()[::-1], 0)  # the way still to go to the tip
+    neck = complex(np.interp(-head, -left, points))
+    side = 1j * (tip - neck) / (abs(tip - neck) or 1) * (2.2 + 0.75 * width)
+    shaft = [*points[left > head], neck, neck + (tip - neck) / 10]
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    painter.setPen(QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin))
+    painter.drawPolyline(QPolygonF([point(each) for each in shaft]))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(QPolygonF([point(each) for each in (tip, neck + side, neck - side)]))
+
+
+def label(painter: QPainter, at: complex, words: str, colour: str, background: str) -> None:
+    """Over whatever lies there."""
+    wide = width(words) + 4
+    painter.fillRect(QRectF(at.real - wide / 2, at.imag - 6, wide, 12), QColor(background))
+    text(painter, point(at), words, colour)

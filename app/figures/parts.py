@@ -13,6 +13,7 @@ from app.figures.base import Canvas
 from app.support.theme import tactic_colour
 from core.tactics.tactics import Tactic
 
+IN_FILE_ORDER = "The log has no times: early and late are by the order of its rows."
 CROWD = 200  # points
 LAYERS = 16  # in a PDF, the points of one stroke do not darken each other
 
@@ -26,11 +27,18 @@ def rows_plot(canvas: Canvas, x_label: str, labels: Sequence[str], grid: str = "
     return plot
 
 
+def numbered_axis(plot: Any, count: int, width: int) -> None:
+    """Number the positions x = 0, 1, 2… from 1, as many as there is room for."""
+    step = 1 + 26 * count // max(1, width - 70)
+    plot.getAxis("bottom").setTicks([[(place, str(place + 1)) for place in range(0, count, step)]])
+    plot.setXRange(-0.5, count - 0.5, padding=0)
+
+
 def tactic_legend(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
     canvas.legend([(tactic_colour(tactic.colour), str(tactic.index + 1), tactic.name) for tactic in tactics])
 
 
-def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o") -> None:
+def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, shape: str = "o", size: int = 8) -> None:
     """Points that get smaller and fainter as they get more, so that a crowd keeps its shape."""
     shown = np.isfinite(x) & np.isfinite(y)
     x, y, fill = x[shown], y[shown], pg.mkColor(colour)
@@ -40,7 +48,7 @@ def dots(canvas: Canvas, plot: Any, x: np.ndarray, y: np.ndarray, colour: str, s
     else:
         fill.setAlphaF(0.85)
         edge = pg.mkPen(canvas.theme.surface, width=0.8)
-        plot.addItem(pg.ScatterPlotItem(x, y, symbol=shape, size=8 if shape == "o" else 11, brush=fill, pen=edge))
+        plot.addItem(pg.ScatterPlotItem(x, y, symbol=shape, size=size, brush=fill, pen=edge))
 
 
 def guide(canvas: Canvas, plot: Any, x: ArrayLike, y: ArrayLike) -> None:

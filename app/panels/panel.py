@@ -90,7 +90,12 @@ class Panel(QWidget):
         session = self.session
         if self.needs == "analysis":
             search = session.search
-            return session.candidate, session.analysis.notes, search and (search.dataset, search.findings.ranking)
+            return (
+                session.candidate,
+                session.analysis.notes,
+                session.analysis.questions,
+                search and (search.dataset, search.findings.ranking),
+            )
         return (session.dataset, session.analysis.settings) if self.needs == "dataset" else (session.dataset,)
 
     def empty(self) -> Empty | None:

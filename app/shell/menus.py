@@ -76,6 +76,7 @@ class Menus(QObject):
             Command("open-log", "Open a &log…", files.open_log, "Ctrl+L"),
             Command("open-study", "&Open a study…", files.open_study, "Ctrl+O"),
             Command("example", "Try the e&xample", files.open_example),
+            Command("course-example", "Try the cours&e example", partial(files.open_example, of_course=True)),
         )
         self._recent = menu.addMenu("Recen&t studies")
         menu.aboutToShow.connect(self._list_recent)
@@ -117,7 +118,11 @@ class Menus(QObject):
     def _view(self, menu: QMenu) -> None:
         stages = enumerate(STAGES.values(), 1)
         self._add(
-            menu, *(Command(f"go-{s.key}", s.title, partial(self._go, s.key), f"Ctrl+{n % 10}") for n, s in stages)
+            menu,
+            *(
+                Command(f"go-{s.key}", s.title, partial(self._go, s.key), f"Ctrl+{n % 10}" * (n <= 10))
+                for n, s in stages
+            ),
         )
         self._add(
             menu,

@@ -25,6 +25,7 @@ _FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".sav": "SPSS"}
 _TABLES = (
     ("Students", "A row per student: their id, outcome, prediction and share of each tactic.", "students"),
     ("Sequences", "A row per sequence: its student's id, problem, step, actions and tactic.", "sequences"),
+    ("Answers", "A workbook with every table of links, groups, skills, time and networks, unrounded.", "answers"),
     ("Model parameters", "Every probability of each tactic's HMM. It holds no student's data.", "parameters"),
 )
 
@@ -78,10 +79,11 @@ class Publishing:
 
     def copy_methods(self) -> None:
         def write(leader: Tactics) -> str:
+            from core.report.further import asked_sections
             from core.wording.methods import methods_paragraph
             from core.wording.references import references_in
 
-            text = methods_paragraph(leader.search)
+            text = methods_paragraph(leader.search, asked_sections(leader))
             return "\n\n".join([text, *references_in(text)])
 
         self._copy_paragraph("Methods", write)

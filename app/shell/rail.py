@@ -20,7 +20,7 @@ _STATE, _GROUP = (
     Qt.ItemDataRole.UserRole,
     Qt.ItemDataRole.UserRole + 1,
 )  # the first stage of a group carries its heading
-_ROW, _HEADING = 31, 24
+_ROW, _HEADING = 28, 22
 
 
 def state_of(stage: str, session: Session) -> StageState:

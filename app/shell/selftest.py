@@ -28,7 +28,7 @@ from core import __version__
 from core.answers.verdict import verdict_of
 from core.evidence.model import ALPHA
 from core.report.export import SUFFIXES, export_table
-from core.simulate.students import example
+from core.simulate.tutor import example
 from core.stats.agreement import rand_index
 from core.study.model import Study
 from core.tables.file_table import open_table

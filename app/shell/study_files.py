@@ -60,11 +60,12 @@ class StudyFiles:
         if paths := files_to_open(self._window, "Open a study", _KIND[SUFFIX], [SUFFIX]):
             self._open_study(paths[0])
 
-    def open_example(self) -> None:
+    def open_example(self, of_course: bool = False) -> None:
         def write(job: Job) -> tuple[Path, ...]:
-            from core.simulate.students import example
+            from core.simulate.course import course_example
+            from core.simulate.tutor import example
 
-            return example().write(cache_folder() / "example")
+            return (course_example() if of_course else example()).write(cache_folder() / "example")
 
         paths = wait_for(self._window, "Simulating the example", "The example could not be opened", write)
         if paths and self.may_leave():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QUndoCommand
 
@@ -13,6 +13,7 @@ from app.state.session import Session
 
 if TYPE_CHECKING:
     from core.study.model import Analysis
+    from core.tactics.questions import OwnTactic
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,24 @@ def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> N
             for texts in ((name, notes), (old.name, old.notes))
         )
         session.undo_stack.push(_Edit(session, place.analysis, "edit of a tactic", do, undo))
+
+
+def change_questions(session: Session, text: str, **changes: Any) -> None:
+    """Such as defining a tactic or naming a strategy. Undoing it does not lower the count of tactics tried."""
+    analysis = session.analysis
+
+    def set_to(values: dict[str, Any]) -> None:
+        session.update(analysis.number, lambda now: replace(now, questions=replace(now.questions, **values)))
+
+    before = {name: getattr(analysis.questions, name) for name in changes if name != "own_tried"}
+    session.undo_stack.push(_Edit(session, analysis.number, text, partial(set_to, changes), partial(set_to, before)))
+
+
+def define_tactic(session: Session, tactic: OwnTactic) -> None:
+    """Raises InputError if there are too many."""
+    questions = session.analysis.questions.with_own(tactic)
+    change_questions(session, "definition of a tactic", own=questions.own, own_tried=questions.own_tried)
+    session.say(f"Saved “{tactic.name}”. It is under Tactics, and in every question.")
 
 
 def rename_analysis(session: Session, name: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoStack
@@ -163,6 +163,11 @@ class Session(QObject):
     def set_settings(self, settings: Settings) -> None:
         if settings != self.analysis.settings:
             self.update(self.study.current, lambda old: replace(old, settings=settings))
+
+    def set_questions(self, **changes: Any) -> None:
+        """Change what the tactics on show are asked."""
+        if (questions := replace(self.analysis.questions, **changes)) != self.analysis.questions:
+            self.update(self.study.current, lambda old: replace(old, questions=questions))
 
     def choose(self, number: int | None) -> None:
         """Put the candidate with this number on show; None is the leader."""

@@ -28,8 +28,11 @@ STAGES = {
         Stage("tactics", "Tactics", "What each way of working looks like", "tactics", "Tactics"),
         Stage("sequences", "Sequences", "From a tactic down to the rows of your log", "tactics", "Tactics"),
         Stage("collections", "Collections", "Every set of tactics that the search found", "results", "Tactics"),
-        Stage("students", "Students", "Who uses which tactics, and when", "results", "Questions"),
-        Stage("groups", "Groups", "Whether groups of students work differently", "results", "Questions"),
+        Stage("students", "Students", "Who uses which tactics, and the kinds of student", "questions", "Questions"),
+        Stage("groups", "Groups", "Whether groups of students work differently", "questions", "Questions"),
+        Stage("skills", "Skills", "Which tactics go with learning a skill", "questions", "Questions"),
+        Stage("time", "Time", "How the use of tactics changes", "questions", "Questions"),
+        Stage("networks", "Networks", "Which action follows which", "questions", "Questions"),
     )
 }
 

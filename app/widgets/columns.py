@@ -8,6 +8,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,6 +35,7 @@ class ViewColumn:
     tip: str = ""  # what the column means, in one sentence
     colour: Callable[[int], str] | None = None  # of a dot before the text, or of the bar
     bar: bool = False  # draws values from 0 to 1 as bars
+    shade: str = ""  # the colour that a cell takes, fully at the column's largest value
     chips: tuple[Alphabet, Callable[[int], np.ndarray]] | None = None  # draws the row's symbols
     stretch: bool = False  # takes the spare width; chips always do
     number: bool = False  # `text` writes a number
@@ -43,6 +45,10 @@ class ViewColumn:
         """A column of one of core's tables of results."""
         about = column.statistic
         return cls(about.label, column.values, text=column.text, tip=about.meaning, number=about.numeric, **looks)
+
+    @cached_property
+    def largest(self) -> float:
+        return float(np.nanmax(self.values)) or 1
 
     @property
     def numeric(self) -> bool:

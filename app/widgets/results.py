@@ -15,10 +15,23 @@ from app.widgets.table import TableView
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable
 
+WIDE = 8  # columns
+LONG_TITLE = 17  # letters
+
 
 def by_tactic(colours: Sequence[int]) -> dict[int, dict[str, Any]]:
     """The looks of a table whose rows are tactics with these places in the palette."""
     return {0: {"colour": lambda row: tactic_colour(colours[row]), "stretch": True}}
+
+
+def _usual_looks(result: ResultTable) -> dict[int, dict[str, Any]]:
+    """Columns that are headed by long names, such as tactics', share the width, so that all stay in view."""
+    looks: dict[int, dict[str, Any]] = {
+        place: {"stretch": True, "shade": "" if column.shade is None else tactic_colour(column.shade)}
+        for place, column in enumerate(result.columns)
+        if column.shade is not None or len(column.statistic.label) > LONG_TITLE
+    }
+    return looks | (by_tactic(result.colours) if len(result.colours) else {} if looks else {0: {"stretch": True}})
 
 
 def tile(statistic: Statistic, value: Any) -> Tile:
@@ -40,6 +53,7 @@ class ResultCard(Card):
         self.table = TableView(name)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._most_rows = most_rows
+        self.result: ResultTable | None = None
         self.body.addWidget(self.table, 1)
         # The note is small print, so it goes under the table.
         self.note.setProperty("role", "caption")
@@ -54,12 +68,16 @@ class ResultCard(Card):
         """`looks` holds, by a column's place, how else to draw it."""
         self.set_title(result.title)
         self.set_note(result.note)
-        columns = [ViewColumn.of(each, **(looks or {}).get(place, {})) for place, each in enumerate(result.columns)]
+        self.result = result
+        looks = looks or _usual_looks(result)
+        columns = [ViewColumn.of(each, **looks.get(place, {})) for place, each in enumerate(result.columns)]
         # A long title is cut short, so its tooltip repeats it.
         self.table.set_columns([replace(each, tip=f"{each.title}\n{each.tip}") for each in columns])
         if self._most_rows:
             rows = min(len(result), self._most_rows) * self.table.verticalHeader().defaultSectionSize()
-            self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
+            # A wide table needs room for its scroll bar too.
+            bar = self.table.horizontalScrollBar().sizeHint().height() * (len(columns) > WIDE)
+            self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4 + bar)
             lay_out_now(self)
 
 

@@ -83,6 +83,10 @@ class _Cells(QStyledItemDelegate):
         colours, cell = theme.current(), QRectF(option.rect)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(cell, QColor(colours.accent_soft))
+        if column.shade:
+            tint = QColor(column.shade)
+            tint.setAlphaF(0.6 * (column.values[row] / column.largest) ** 2)
+            painter.fillRect(cell, tint)
         painter.fillRect(QRectF(cell.left(), cell.bottom() - 1, cell.width(), 1), QColor(colours.grid))
         area = cell.adjusted(_PAD, 0, -_PAD, -1)
         if column.chips:

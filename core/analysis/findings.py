@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core import __version__
-from core.analysis.link_checks import LinkChecks, pools_of
+from core.analysis.link_checks import LinkChecks, pools_of, pools_on_offer
 from core.analysis.model import CodingRun, Findings, Search
 from core.data.dataset import Dataset
 from core.data.students import Outcome
@@ -68,7 +68,8 @@ def checked_findings(search: Search, tested: Sequence[OutcomeTest], job: Job) ->
 
     sweep_p: dict[Coding, float] = {}
     if outcomes and pools:
-        checks, behaviour = LinkChecks(search, pools, tests, job), Behaviour.of(search.log, search.dataset.actions)
+        checks = LinkChecks(search, pools, tests, job, pools_on_offer(search))
+        behaviour = Behaviour.of(search.log, search.dataset.actions)
         for outcome in outcomes:
             is_shown, test = outcome is outcomes[0], checks.test(checks.design(outcome))
             if is_shown:

@@ -1,5 +1,6 @@
 """Every test of a search's link to an outcome: against chance, against rival explanations, and against the pre-test."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,19 +30,25 @@ def pools_of(search: Search, job: Job) -> dict[Coding, Pool]:
     return pools if search.coding in pools else {}
 
 
+def pools_on_offer(search: Search) -> list[Pool]:
+    """Each collection by itself, if the leader was adopted or is one tactic, and so must show a link of its own."""
+    needs_own = search.findings.is_adopted or (search.leader.rung and len(search.leader.collection) == 1)
+    return [Pool.of([each.collection], search.log, search.dataset.actions) for each in search.candidates if needs_own]
+
+
 class LinkChecks:
     """Against every pool at once, among the students who have sequences under every coding.
 
     The p-values in the evidence allow for so many `tests`.
     """
 
-    def __init__(self, search: Search, pools: dict[Coding, Pool], tests: int, job: Job) -> None:
+    def __init__(
+        self, search: Search, pools: dict[Coding, Pool], tests: int, job: Job, picked_from: Sequence[Pool] = ()
+    ) -> None:
         self._pools, self._students, self._tests, self._job = list(pools.values()), search.dataset.students, tests, job
         self._seed, self._main_work = search.settings.search.seed, next(iter(search.log.work.values()))
         self._active = np.all([search.log_of(coding).active for coding in pools], axis=0)
-        needs_own = search.findings.is_adopted or (search.leader.rung and len(search.leader.collection) == 1)
-        on_offer = search.candidates if needs_own else ()
-        self._picked_from = [Pool.of([each.collection], search.log, search.dataset.actions) for each in on_offer]
+        self._picked_from = picked_from
 
     def design(self, outcome: Outcome) -> Design:
         design = design_of(outcome, self._students.classes, self._active)
@@ -49,7 +56,7 @@ class LinkChecks:
         return design
 
     def test(self, design: Design, within_problems: bool = False) -> LinkTest:
-        """An adopted collection, or a single tactic, must also show a link of its own, allowing for all on offer."""
+        """The first of those that were `picked_from` must also show a link by itself, allowing for them all."""
         test, *own = (
             link_test(
                 [pool.within_problems if within_problems else pool for pool in pools], design, self._seed, self._job
@@ -59,7 +66,7 @@ class LinkChecks:
         )
         return replace(own[0], p=np.append(own[0].p[0], test.p[1:])) if own and own[0].p[0] > test.p[0] else test
 
-    def evidence(self, outcome: Outcome, test: LinkTest) -> Evidence:
+    def evidence(self, outcome: Outcome, test: LinkTest, with_power: bool = True) -> Evidence:
         """All but prediction, given the plain `test` of this outcome."""
         design, pool = self.design(outcome), self._pools[0]
         comparisons, rivals = [(pool, design)], []
@@ -72,7 +79,8 @@ class LinkChecks:
         dropout = Dropout(pool, design, self._active)
         if dropout.unscored and dropout.unscored.p <= ALPHA:
             rivals.append(Rival("dropout", self._p(dropout.discounted())))
-        detectable = detectable_r2(comparisons, ALPHA / (len(self._pools) * self._tests), self._seed)
+        alpha = ALPHA / (len(self._pools) * self._tests)
+        detectable = detectable_r2(comparisons, alpha, self._seed) if with_power else None
         chance = self._chance(design, test, detectable)
         return Evidence(chance, self._pre_test(outcome), rivals=tuple(rivals), unscored=dropout.unscored)
 

@@ -18,3 +18,18 @@ class Answer(ABC):
     @property
     @abstractmethod
     def table(self) -> ResultTable: ...
+
+    @property
+    def tables(self) -> tuple[ResultTable, ...]:
+        """All of them, in the order they are read."""
+        return (self.table,)
+
+    @property
+    def reported(self) -> tuple[ResultTable, ...]:
+        """Those that a report prints. It can do without one that only repeats the figure."""
+        return self.tables
+
+    @property
+    def summary(self) -> str:
+        """The answer in a sentence or two."""
+        return ""

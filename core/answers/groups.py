@@ -1,147 +1,178 @@
-"""Do groups use the tactics differently? The student is the unit."""
+"""Do groups use the tactics differently?"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import chdtrc
 
 from core import apa
-from core.answers.answer import FEWEST_SHOWN, Answer
+from core.answers.answer import Answer
+from core.answers.group_tests import Cells, Compared, compare, effects_table, group_effect
+from core.answers.link_model import are_kinds_of_student
+from core.answers.variables import STRATEGY, Factor
 from core.data.actions import Labels
-from core.data.students import Grouping
 from core.errors import InputError
 from core.evidence.model import ALPHA
 from core.explore.selection import Selection
-from core.stats.two_groups import GroupDifference, GroupTest, fitting_test, group_difference
+from core.stats.effects import Effect, effect_of, indicators
 from core.tactics.tactics import Tactics
 from core.wording import glossary
+from core.wording.evidence import effect_phrase, quoted
+from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
-MAX_GROUPS = 12
-
-
-TEST_NOTES: dict[GroupTest, str] = {
-    "students": "Welch’s t test treats students as independent. If they were taught in several classes, point out "
-    "the class column: classmates resemble each other, and ignoring that makes p too small.",
-    "within classes": "Students are compared with their own classmates (a regression with a term per class and HC3 "
-    "standard errors), so the difference need not equal the gap between the means.",
-    "between classes": "Most classes belong to one group, and classmates resemble each other, so the difference and "
-    "Welch’s t test rest on class means.",
-    "untestable": "No test is given where a group is a single class, as its difference cannot be told from that "
-    "class’s own.",
-}
+TERM = Statistic("Factor", "What groups differ by; an interaction is one difference depending on the other.")
+MOST_NAMED = 3  # differences, in the summary
+CIRCULAR = "Strategies were made from these same tactics, so they differ by construction, and the p-values mean little."
 
 
 @dataclass(frozen=True)
-class GroupContrast:
-    """One group against the reference group, on one tactic."""
-
-    tactic: int
-    group: int
-    test: GroupTest
-    result: GroupDifference  # its p is corrected over all the contrasts
+class ChiSquared:
+    value: float
+    degrees: int
+    p: float
+    cramers_v: float
+    is_rough: bool  # some cells expect under five students
 
 
 @dataclass(frozen=True, eq=False)
 class GroupAnswer(Answer):
-    name: str  # of the grouping
-    groups: Labels  # blank too for a student with no sequence, or in a group that is withheld
-    present: tuple[int, ...]  # the groups that are shown, the reference first
-    means: np.ndarray  # (present, tactics)
-    contrasts: tuple[GroupContrast, ...]
-    withheld: int  # groups that are too small to show
+    factor: Factor  # of two, their combinations
+    compared: Compared  # on every way of working
+    whole: dict[str, Effect]  # on the whole mix of tactics: of all the groups and then, of two factors, of each term
+    chi_squared: ChiSquared | None = None  # for kinds of student in no classes
 
     @property
     def p(self) -> float | None:
-        """For any difference in the whole mix of tactics: the least of the corrected p-values."""
-        return min((each.result.p for each in self.contrasts if not math.isnan(each.result.p)), default=None)
+        """For any difference in the whole mix of tactics."""
+        p = self.chi_squared.p if self.chi_squared else self.whole[self.factor.name].p
+        return None if math.isnan(p) else p
 
     @property
     def summary(self) -> str:
         if self.p is None:
             return "These groups can be described, but their differences cannot be tested."
+        if STRATEGY in self.factor.name.split(" × "):
+            return CIRCULAR
+        test, ways, names = self.chi_squared, self.tactics.ways, self.factor.groups.names
+        figures = effect_phrase(self.whole[self.factor.name])
+        if test:
+            figures = f"χ²({test.degrees}) = {apa.fixed(test.value)}, {glossary.P.phrase(test.p)}"
+            figures += f", Cramér’s V = {apa.bounded(test.cramers_v)}"
+        if len(self.whole) > 1:
+            terms = [(name, each) for name, each in list(self.whole.items())[1:] if not math.isnan(each.p)]
+            return " ".join(f"The mix {_differs(each.p)} by {name} ({effect_phrase(each)})." for name, each in terms)
         clear = [
-            f"{self.groups.names[each.group]} used “{self.tactics[each.tactic].name}” "
-            + ("more" if each.result.difference > 0 else "less")
-            for each in self.contrasts
-            if each.result.p <= ALPHA
+            f"{quoted([ways[each.measure].name])[0]} is {'commoner' if each.result.difference > 0 else 'rarer'} "
+            f"for {names[each.group]} than for {names[each.other]}."
+            for each in sorted(self.compared.contrasts, key=lambda each: np.nan_to_num(each.result.p, nan=1))
+            if each.result.p <= ALPHA and (self.p <= ALPHA or ways[each.measure].own)
         ]
-        found = "; ".join(clear) or "no difference in the use of tactics is larger than chance could explain"
-        return f"Compared with {self.groups.names[self.present[0]]}, {found}."
+        more = [f"The table has {len(clear) - MOST_NAMED} more."] * (len(clear) > MOST_NAMED)
+        return " ".join(
+            [f"The mix of tactics {_differs(self.p)} by {self.factor.name} ({figures}).", *clear[:MOST_NAMED], *more]
+        )
 
     @property
     def table(self) -> ResultTable:
-        """A row per contrast."""
-        names, results, several = self.groups.names, [each.result for each in self.contrasts], len(self.present) > 2
-        reference, other = (names[group] for group in self.present[:2])
-        columns = [
-            (glossary.TACTIC, [self.tactics[each.tactic].label for each in self.contrasts]),
-            (glossary.GROUP, [names[each.group] for each in self.contrasts] if several else None),
-            (glossary.MEAN_SHARE.called("Its mean" if several else other), [result.mean for result in results]),
-            (glossary.MEAN_SHARE.called(reference), [result.reference_mean for result in results]),
-            (glossary.DIFFERENCE, [result.difference for result in results]),
-            (glossary.HEDGES_G, [result.g for result in results]),
-            (glossary.G_INTERVAL, [result.interval for result in results]),
-            (glossary.CORRECTED_P, [result.p for result in results]),
-        ]
-        return result_table(f"Use of tactics by {self.name}", columns, " ".join(self._notes()))
-
-    def selection(self, group: int, tactic: int) -> Selection:
-        members = tuple(np.flatnonzero(self.groups.codes == group).tolist())
-        return Selection(tactic, members, label=f"the group {self.groups.names[group]}")
-
-    def _notes(self) -> Iterator[str]:
-        names, codes = self.groups.names, self.groups.codes
-        sizes = ", ".join(f"{names[group]} {apa.count((codes == group).sum())}" for group in self.present)
-        yield f"Mean shares; the difference is in percentage points, against {names[self.present[0]]}."
-        yield f"Students: {sizes}."
-        yield from dict.fromkeys(TEST_NOTES[each.test] for each in self.contrasts)
-        yield "The Holm–Šidák correction covers every row. Shares sum to 100%, so more of one tactic is less of others."
-        if self.withheld:
-            yield f"Withheld, for having under {FEWEST_SHOWN} students: {apa.counted(self.withheld, 'group')}."
-        if blank := int((codes < 0).sum()):
-            yield f"Left out for having no sequence, or no group that is shown: {apa.counted(blank, 'student')}."
-
-
-def compare_groups(tactics: Tactics, grouping: Grouping, reference: int | None = None) -> GroupAnswer:
-    """The reference is by default a group called control, or else the first. Raises InputError."""
-    from statsmodels.stats.multitest import multipletests
-
-    shares, names, classes = tactics.mix, grouping.groups.names, tactics.dataset.students.classes
-    codes = np.where(tactics.log.active, grouping.groups.codes, -1)
-    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
-    present = np.flatnonzero(sizes >= FEWEST_SHOWN).tolist()
-    if not 2 <= len(present) <= MAX_GROUPS:
-        raise InputError(
-            f"“{grouping.name}” gives {apa.counted(len(present), 'group')} of {FEWEST_SHOWN} students or more, and a "
-            f"comparison takes 2 to {MAX_GROUPS}. The figures of smaller groups are withheld."
+        """A row per tactic and pair of groups."""
+        ways, contrasts = self.tactics.ways, self.compared.contrasts
+        title, labels = f"Use of tactics by {self.factor.name}", [way.label for way in ways]
+        return replace(
+            self.compared.contrasts_table(title, glossary.TACTIC, labels, glossary.MEAN_SHARE),
+            colours=[ways[each.measure].colour for each in contrasts],
+            behind=lambda row: self.selection(contrasts[row].group, contrasts[row].measure),
         )
-    present.sort(key=lambda group: (group != reference, "control" not in names[group].casefold()))
-    codes = np.where(np.isin(codes, present), codes, -1)
-    # Students of unknown class count as one more class.
-    class_of = np.zeros(len(codes), int) if classes is None else classes.codes
 
-    contrasts = []
-    for group in present[1:]:
-        pair = (codes == group) | (codes == present[0])
-        member, in_class = codes[pair] == group, class_of[pair]
-        test = fitting_test(member, in_class)
-        for tactic, share in enumerate(shares[pair].T):
-            contrasts.append(GroupContrast(tactic, group, test, group_difference(test, share, member, in_class)))
-    p = np.array([contrast.result.p for contrast in contrasts])
-    if (tested := ~np.isnan(p)).any():
-        # Plain Holm runs the garbage collector, which stalls the window and frees its objects in this thread.
-        with np.errstate(divide="ignore"):  # a p of 1 stays 1
-            p[tested] = multipletests(p[tested], method="holm-sidak")[1]
-    return GroupAnswer(
-        tactics,
-        name=grouping.name,
-        groups=Labels(codes, names),
-        present=tuple(present),
-        means=np.array([shares[codes == group].mean(axis=0) for group in present]),
-        contrasts=tuple(
-            replace(each, result=replace(each.result, p=float(value))) for each, value in zip(contrasts, p, strict=True)
-        ),
-        withheld=int(np.count_nonzero(sizes)) - len(present),
+    @property
+    def tables(self) -> tuple[ResultTable, ...]:
+        return *self._first_tables(), self.table
+
+    def selection(self, group: int, way: int) -> Selection:
+        members, label = np.flatnonzero(self.factor.groups.codes == group), self.factor.groups.names[group]
+        among = Selection(sequences=members) if self.factor.is_within else Selection(students=tuple(members.tolist()))
+        return self.tactics.ways[way].among(replace(among, label=f"the group {label}"))
+
+    def _first_tables(self) -> Iterator[ResultTable]:
+        compared, ways = self.compared, self.tactics.ways
+        labels, colours = [way.label for way in ways], [way.colour for way in ways]
+        if len(self.whole) > 1:
+            note = "Pillai’s test. Each factor is tested with the other held equal."
+            yield effects_table("The whole mix of tactics", TERM, list(self.whole), list(self.whole.values()), note)
+        if are_kinds_of_student(self.tactics):
+            sizes = [(compared.cells.names[group], compared.cells.of(group).sum(axis=0)) for group in compared.present]
+            columns = [(glossary.TACTIC, labels), *((glossary.STUDENTS.called(name), each) for name, each in sizes)]
+            rough = (
+                "Some cells expect under five students, so χ² is rough."
+                if self.chi_squared and self.chi_squared.is_rough
+                else ""
+            )
+            yield result_table("Students of each kind", columns, rough, colours)
+        if len(compared.present) > 2:
+            yield replace(compared.effects_table("Each tactic", glossary.TACTIC, labels), colours=colours)
+
+
+def compare_groups(tactics: Tactics, factors: Sequence[Factor], reference: str | None = None) -> GroupAnswer:
+    """By one factor, or by two that describe students. Raises InputError."""
+    factor = crossed(factors)
+    compared = compare(cells_of(tactics, factor), factor.name, reference, tactics.corrected)
+    cells, found = compared.cells, range(len(tactics))
+    whole = {factor.name: group_effect(cells, found)}
+    if len(factors) > 1:
+        one, other = (indicators(each.groups.codes[cells.student]) for each in factors)
+        terms = {
+            factors[0].name: (one, other),
+            factors[1].name: (other, one),
+            "their interaction": (indicators(cells.group), np.column_stack([one, other])),
+        }
+        whole |= {name: effect_of(x, cells.values[:, found], cells.classes, held) for name, (x, held) in terms.items()}
+    if not are_kinds_of_student(tactics) or np.ptp(cells.classes):
+        return GroupAnswer(tactics, factor, compared, whole)
+    counts = np.array([cells.of(group)[:, found].sum(axis=0) for group in compared.present])
+    return GroupAnswer(tactics, factor, compared, whole, chi_squared(counts[:, counts.any(axis=0)]))
+
+
+def crossed(factors: Sequence[Factor]) -> Factor:
+    """Each combination of two factors' groups is a group."""
+    if len(factors) == 1:
+        return factors[0]
+    first, second = (each.groups for each in factors)
+    for factor in (each for each in factors if each.is_within):
+        raise InputError(f"“{factor.name}” changes as students work, so it can only be compared by itself.")
+    codes = np.where(np.minimum(first.codes, second.codes) < 0, -1, first.codes * len(second.names) + second.codes)
+    names = tuple(f"{one}, {other}" for one in first.names for other in second.names)
+    return Factor(" × ".join(each.name for each in factors), Labels(codes, names))
+
+
+def cells_of(tactics: Tactics, factor: Factor) -> Cells:
+    """Each student's share of every way of working, under each group that they are in."""
+    students, groups, known = (
+        np.arange(len(tactics.sequences.students)),
+        factor.groups,
+        tactics.dataset.students.classes,
     )
+    classes = known.codes if known else 0 * students
+    if not factor.is_within:
+        return Cells(students, groups.codes, classes, tactics.rates, groups.names)
+    count = len(groups.names)
+    held, totals = tactics.tally(
+        np.where(groups.codes < 0, -1, tactics.sequences.student * count + groups.codes), len(students) * count
+    )
+    student, group = np.divmod(used := np.flatnonzero(totals), count)
+    return Cells(student, group, classes[student], held[used] / totals[used, None], groups.names, is_within=True)
+
+
+def chi_squared(counts: np.ndarray) -> ChiSquared | None:
+    """Pearson's test of a table with no empty row or column; None if it has just one."""
+    if min(counts.shape) < 2:
+        return None
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    value, degrees = float((np.square(counts - expected) / expected).sum()), (len(counts) - 1) * (counts.shape[1] - 1)
+    cramers_v = math.sqrt(value / counts.sum() / (min(counts.shape) - 1))
+    return ChiSquared(value, degrees, float(chdtrc(degrees, value)), cramers_v, bool(expected.min() < 5))
+
+
+def _differs(p: float) -> str:
+    return "differs" if p <= ALPHA else "does not surely differ"

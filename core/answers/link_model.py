@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.students import Outcome
+from core.evidence.model import Evidence
 from core.evidence.pool import amounts_of_work
 from core.evidence.rivals import rival_groupings, within_groups
 from core.search.model import BLIND_RANKINGS
@@ -31,22 +32,34 @@ def link_model(tactics: Tactics, outcome: Outcome) -> LinkModel:
     Shares sum to one, so each estimate is a substitution: of ten points more of a tactic or, where it is a kind of
     student, all of it. They are taken from the others in their usual proportions.
     """
-    students, evidence, k = tactics.dataset.students, tactics.search.evidence, len(tactics)
-    design = design_of(outcome, students.classes, tactics.log.active)
-    measure = evidence.chance.work_held[0] if evidence.chance and evidence.chance.work_held else "sequences"
-    work = amounts_of_work(tactics.sequences, tactics.dataset.actions)[measure]
-    design = within_groups(design.holding(f"Log of {measure}", work), rival_groupings(students, design))
-    design, shares = without_redundant(design), tactics.partition.shares[design.rows]
+    evidence, k = tactics.search.evidence, len(tactics)
+    design = link_design(tactics, outcome, evidence)
+    shares = tactics.partition.shares[design.rows]
     if k < 2 or len(independent_columns(design, shares[:, :-1])) < k - 1:
         return LinkModel(design, shares, None, ())
 
-    fit = logistic(design, shares[:, :-1]) if design.is_binary else least_squares(design, shares[:, :-1], robust=True)
+    fit = link_fit(design, shares[:, :-1])
     usual, step = shares.mean(axis=0), 1 if are_kinds_of_student(tactics) else STEP
     changes = (np.where(np.arange(k) == tactic, step, -step * usual / (1 - usual[tactic])) for tactic in range(k))
     estimates = (fit.estimate(change[:-1], _tests(tactics)) for change in changes)
     # No tactic's link is surer than that of the whole mix.
     least = evidence.link_p or 0
     return LinkModel(design, shares, fit, tuple(replace(each, p=max(each.p, least)) for each in estimates))
+
+
+def link_design(tactics: Tactics, outcome: Outcome, evidence: Evidence) -> Design:
+    """With the groups held equal, and the measure of work that left the `evidence` weakest."""
+    students = tactics.dataset.students
+    design = design_of(outcome, students.classes, tactics.log.active)
+    measure = evidence.chance.work_held[0] if evidence.chance and evidence.chance.work_held else "sequences"
+    work = amounts_of_work(tactics.sequences, tactics.dataset.actions)[measure]
+    return without_redundant(
+        within_groups(design.holding(f"Log of {measure}", work), rival_groupings(students, design))
+    )
+
+
+def link_fit(design: Design, x: np.ndarray) -> Regression:
+    return logistic(design, x) if design.is_binary else least_squares(design, x, robust=True)
 
 
 def are_kinds_of_student(tactics: Tactics) -> bool:

@@ -71,6 +71,8 @@ def regression_of(tactics: Tactics) -> RegressionAnswer | None:
             "being that kind of student" if are_kinds_of_student(tactics) else "10 points more in place of the others"
         )
         notes, explaining = [SUBSTITUTION_NOTE.format(change=change)], "tactics and the amount of work"
+        if not model.fit:
+            notes = ["The tactics’ shares do not vary apart from each other here, so none has an estimate."]
     if outcome.two_values:
         notes.append("B is in log odds, and the interval is the odds ratio’s.")
     else:

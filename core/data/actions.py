@@ -55,6 +55,14 @@ HINT = ActionType("hint", "h")
 
 
 @dataclass(frozen=True, eq=False)
+class ActionColumn:
+    """A further column of the log, with a few values that change as students work: a condition, a unit, a code."""
+
+    name: str
+    labels: Labels  # per action
+
+
+@dataclass(frozen=True, eq=False)
 class Actions:
     """Every action in a log. Each array has one entry per action, ordered by student and then by time."""
 
@@ -71,7 +79,8 @@ class Actions:
     clock: np.ndarray | None = None  # float64 seconds by the log's own clock, NaN if unknown
     correct: np.ndarray | None = None  # int8: 1 for right, 0 for wrong, -1 where the log does not say
     drawn: np.ndarray | None = None  # True where the duration is unknown, and was drawn from others of its type
-    skill: Labels | None = None
+    skill: Labels | None = None  # a cell may name several
+    columns: tuple[ActionColumn, ...] = ()
 
     def __len__(self) -> int:
         return len(self.student)

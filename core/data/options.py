@@ -8,7 +8,7 @@ from core.data.recipe import SESSION_GAP, Recipe
 
 
 @dataclass(frozen=True)
-class Way:
+class Alternative:
     """One of an option's alternatives."""
 
     word: str  # on the command line
@@ -23,7 +23,7 @@ class ReadingOption:
     name: str
     caption: str
     meaning: str
-    ways: tuple[Way, ...] = ()
+    ways: tuple[Alternative, ...] = ()
     number: str = ""  # what kind of number it is, such as SCORE
     of_scores: bool = False  # it leaves the sequences as they are
 
@@ -41,13 +41,13 @@ class ReadingOption:
         return next((way.word for way, fit in zip(self.ways, fits, strict=True) if fit), None)
 
 
-def _ways(field: str, captions: Mapping[str, str]) -> tuple[Way, ...]:
+def _ways(field: str, captions: Mapping[str, str]) -> tuple[Alternative, ...]:
     """Where each word is the field's value."""
-    return tuple(Way(word, caption, {field: word}) for word, caption in captions.items())
+    return tuple(Alternative(word, caption, {field: word}) for word, caption in captions.items())
 
 
-def _yes_or_no(field: str) -> tuple[Way, ...]:
-    return Way("yes", "Yes", {field: True}), Way("no", "No", {field: False})
+def _yes_or_no(field: str) -> tuple[Alternative, ...]:
+    return Alternative("yes", "Yes", {field: True}), Alternative("no", "No", {field: False})
 
 
 UNIT_NAMES = {"ms": "Milliseconds", "s": "Seconds", "min": "Minutes", "h": "Hours", "days": "Days"}
@@ -59,11 +59,14 @@ _OUTCOMES = {
     "column": "One outcome column",
 }  # fmt: skip
 _DATE_ORDERS = (
-    Way("year-first", "Year first", {"year_first": True}),
-    Way("day-first", "Day first", {"day_first": True}),
-    Way("month-first", "Month first", {"day_first": False}),
+    Alternative("year-first", "Year first", {"year_first": True}),
+    Alternative("day-first", "Day first", {"day_first": True}),
+    Alternative("month-first", "Month first", {"day_first": False}),
 )
-_DECIMALS = Way("point", "Point", {"decimal_comma": False}), Way("comma", "Comma", {"decimal_comma": True})
+_DECIMALS = (
+    Alternative("point", "Point", {"decimal_comma": False}),
+    Alternative("comma", "Comma", {"decimal_comma": True}),
+)
 _HABIT = "By default, where the log makes a habit of it."
 
 # fmt: off

@@ -52,12 +52,33 @@ class Grouping:
 
 
 @dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Absent:
+    """The students who are in the scores but never in the log. Arrays have an entry for each of them."""
+
+    classes: np.ndarray  # codes like the others' classes; -1 where it is unknown
+    outcomes: tuple[Variable, ...] = ()
+
+    @property
+    def count(self) -> int:
+        return len(self.classes)
+
+
+@dataclass(frozen=True, eq=False)
 class Students:
     outcomes: tuple[Outcome, ...] = ()  # the first is on show
     classes: Labels | None = None
     groupings: tuple[Grouping, ...] = ()  # to be compared
     conditions: tuple[Grouping, ...] = ()  # others that the files name, which the verdict allows for unasked
     class_columns: tuple[str, ...] = ()  # where the classes came from, such as "teacher"
+    measures: tuple[Variable, ...] = ()  # further columns that the user keeps: numbers,
+    categories: tuple[Grouping, ...] = ()  # and words
+    absent: Absent | None = None
 
     @property
     def every_grouping(self) -> tuple[Grouping, ...]:

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from core.data.actions import Actions
 from core.search.coded_log import CodedLog
-from core.sequences.cut import whole_sequences
+from core.sequences.steps import steps_of
 from core.stats.predictor import as_shares
 
 MOST_PAIRS = 100  # the commonest
@@ -64,20 +64,14 @@ def column_count(work: int, symbols: int, tactics: int, pairs: int) -> int:
 def right_at_once(actions: Actions) -> np.ndarray:
     """Per student, two shares of their steps: those that took a single attempt, and those that began with a right one.
 
-    Problems stand in for steps, and single answers for both.
+    In a log with no steps, the second is of all their answers.
     """
     students, shares = len(actions.students), np.full((len(actions.students), 2), np.nan)
-    first = np.arange(len(actions)) if actions.correct is None else np.flatnonzero(actions.correct >= 0)
-    if actions.levels[0] in ("step", "problem"):
-        steps = whole_sequences(actions, actions.levels[0])
-        first = steps.values[steps.offsets[:-1]]
-        # Whatever a log calls an attempt, it is what steps usually end with.
-        attempt = np.bincount(actions.type[steps.values[steps.offsets[1:] - 1]], minlength=1).argmax()
-        shares[:, 0] = _mean_by(
-            actions.student[first], (actions.type[first] == attempt) & (steps.lengths == 1), students
-        )
+    if steps := steps_of(actions):
+        shares[:, 0] = _mean_by(actions.student[steps.first], steps.is_one_attempt, students)
     if actions.correct is not None:
-        shares[:, 1] = _mean_by(actions.student[first], actions.correct[first] == 1, students)
+        answers = steps.first if steps else np.flatnonzero(actions.correct >= 0)
+        shares[:, 1] = _mean_by(actions.student[answers], actions.correct[answers] == 1, students)
     return shares
 
 

@@ -12,7 +12,6 @@ from core.hmm.model import Collection
 from core.search.coded_log import CodedLog
 from core.sequences.cut import Sequences
 from core.stats.design import Design, without_loners
-from core.stats.predictor import as_shares
 from core.stats.sign_flips import directions
 
 
@@ -28,18 +27,25 @@ class Pool:
     @classmethod
     def of(cls, collections: Sequence[Collection], log: CodedLog, actions: Actions) -> "Pool":
         """The leading collection comes first."""
-        uses = [log.use(each) for each in collections if len(each) > 1]
-        work, problem = amounts_of_work(log.sequences, actions), _problems(log.sequences, actions)
-        if not uses:  # a single tactic is everyone's whole work, so nothing can go with its share
-            return cls(np.zeros((len(log.active), 1)), 1, work)
-        pool = cls(np.column_stack([use.shares for use in uses]), uses[0].held.shape[1], work)
+        sets = [log.use(each).of_pattern[:, None] == np.arange(len(each)) for each in collections if len(each) > 1]
+        # A single tactic is everyone's whole work, so nothing can go with its share.
+        return cls.of_sets(sets or [np.zeros((len(log.sequences.patterns), 1), bool)], log, actions)
+
+    @classmethod
+    def of_sets(cls, sets: Sequence[np.ndarray], log: CodedLog, actions: Actions) -> "Pool":
+        """Each set says which of the log's patterns (rows) some tactics (columns) hold."""
+        sequences, done = log.sequences, np.maximum(log.sequences.per_student, 1)[:, None]
+        shares = np.column_stack([log.corpus.counts.T @ holds / done for holds in sets])
+        pool, problem = (
+            cls(shares, sets[0].shape[1], amounts_of_work(sequences, actions)),
+            problems_of(sequences, actions),
+        )
         if problem is None:
             return pool
-        each, sequences = np.ones(len(problem)), log.sequences
+        each = np.ones(len(problem))
         met = csr_array((each, (sequences.student, problem)), shape=(len(log.active), problem.max() + 1))
-        solved_by = csr_array((each, (problem, sequences.pattern)))
-        usual = (as_shares(solved_by @ np.eye(use.held.shape[1])[use.of_pattern]) for use in uses)
-        return replace(pool, expected=np.column_stack([as_shares(met @ mix) for mix in usual]))
+        solved_by, sizes = csr_array((each, (problem, sequences.pattern))), np.maximum(np.bincount(problem), 1)[:, None]
+        return replace(pool, expected=np.column_stack([met @ (solved_by @ holds / sizes) / done for holds in sets]))
 
     @property
     def leading(self) -> np.ndarray:
@@ -68,12 +74,12 @@ def amounts_of_work(sequences: Sequences, actions: Actions) -> dict[Work, np.nda
     return {measure: np.log(np.maximum(1, amount)) for measure, amount in amounts.items()}
 
 
-def _problems(sequences: Sequences, actions: Actions) -> np.ndarray | None:
+def problems_of(sequences: Sequences, actions: Actions) -> np.ndarray | None:
     """Each sequence's problem, or its step in a log with no problems. None unless students can be compared on them."""
     labels = actions.problem or actions.step
     if labels is None or sequences.coding.level not in ("step", "problem"):
         return None
-    problem = labels.codes[sequences.actions.values[sequences.actions.offsets[:-1]]].astype(np.int64) + 1
+    problem = labels.codes[sequences.first_actions].astype(np.int64) + 1
     # Problems that only one student met can be compared only with each other.
     meetings, meeting = np.unique(problem * len(sequences.students) + sequences.student, return_inverse=True)
     problem = without_loners(meetings // len(sequences.students))[meeting]

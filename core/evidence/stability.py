@@ -21,9 +21,7 @@ def against_refits(collection: Collection, others: Sequence[Collection], log: Co
 
 def tactic_of_action(collection: Collection, log: CodedLog, actions: int) -> np.ndarray:
     """For each of the log's `actions`, the tactic that holds its sequence; -1 if it is in none."""
-    members, tactics = log.sequences.actions, np.full(actions, -1, np.int8)
-    tactics[members.values] = np.repeat(log.partition(collection).of_sequence, members.lengths)
-    return tactics
+    return np.append(log.partition(collection).of_sequence, -1).astype(np.int8)[log.sequences.of_action(actions)]
 
 
 def actions_in_common(ours: np.ndarray, theirs: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

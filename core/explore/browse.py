@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.data.dataset import Dataset
 from core.explore.pattern_counts import PatternCounts
 from core.explore.selection import Selection
 from core.explore.tree import on_branch
+from core.jobs import Job
 from core.search.model import Partition
 from core.sequences.cut import Sequences
 
@@ -45,3 +47,14 @@ def browse(
     listed = picked & np.isin(sequences.pattern, held.patterns[rows], kind="table")
     students = int(np.count_nonzero(np.bincount(sequences.student[listed])))
     return Listing(partition, picked, held, held.patterns[rows], held.counts[rows], students)
+
+
+def logged_cells(dataset: Dataset, actions: np.ndarray) -> dict[str, list[str]]:
+    """For these actions, the log's own cells in the columns that the user keeps, and in those of right and skill."""
+    recipe, table = dataset.recipe, dataset.tables[0] if dataset.tables else None
+    if recipe is None or table is None:
+        return {}
+    names = [name for role in ("extra", "correct", "skill") for name in recipe.role(role) if name in table.held_columns]
+    numbers = dataset.actions.row[actions].tolist()
+    rows = {number: cells for number, *cells in table.rows(numbers, Job())} if names else {}
+    return {name: [rows[number][table.columns.index(name)] for number in numbers] for name in names}

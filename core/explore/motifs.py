@@ -48,6 +48,10 @@ class Motif:
             raise InputError(f"A pattern can have at most {LONGEST_TYPED} symbols. Use * for the middle.")
         return cls(tuple(symbols), where)
 
+    def spelled(self, alphabet: Alphabet) -> str:
+        wildcard = {symbol: letter for letter, symbol in WILDCARDS.items()}
+        return "".join(wildcard.get(symbol) or alphabet.letters[symbol] for symbol in self.symbols)
+
 
 @dataclass(frozen=True)
 class MotifContrast:

@@ -107,7 +107,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     conditions = condition_columns(recipe, [*scores, table])
     about_students = [*student_columns(recipe), *enclosing, *conditions]
     in_log = [name for name in about_students if not SideBySide(scores).find(name)] + place_columns(recipe, table)
-    extra = filter(None, map(table.find, [*in_log, *recipe.role("extra")]))
+    extra = [column for name in (*in_log, *recipe.role("extra")) if (column := table.find(name))]
 
     # The scores are read after the log, since only its ids show for certain which of their columns name the student.
     keyed = cache(partial(with_matching_keys, of_log, asked, table, scores))

@@ -24,6 +24,7 @@ from core.reading.sieve import Sieve, logged_events
 from core.reading.start_stop import Spans, start_to_stop
 from core.reading.timing import TIMED_ROLES, Timer
 from core.reading.units import find_units, first_try_scores, in_units
+from core.reading.variables import changing_columns, skills_in
 from core.reading.visits import problems_of, sessions_of, visits_of
 from core.tables.table import SourceTable
 
@@ -53,7 +54,7 @@ class NoActions(InputError):
 
 
 def read_log(
-    table: SourceTable, recipe: Recipe, asked: Recipe, extra: Iterable[str], filters: StudentFilters, job: Job
+    table: SourceTable, recipe: Recipe, asked: Recipe, extra: Sequence[str], filters: StudentFilters, job: Job
 ) -> Log:
     """`recipe` is `asked` with its roles filled in. The `extra` columns are read too."""
     preset = PRESETS[recipe.preset or "plain"]
@@ -140,7 +141,8 @@ def read_log(
         session=None if session is None else session[acts],
         clock=None if clock is None else clock.seconds[rows],
         correct=right[rows] if (right[rows] >= 0).any() else None,
-        skill=next((compact(columns.labels(column), rows) for column in recipe.role("skill")), None),
+        skill=skills_in(columns, recipe.role("skill"), rows),
+        columns=tuple(changing_columns(columns, [*extra, *recipe.role("unit")], rows, owner[rows])),
     )
 
     actions, recipe, repairs = repaired(actions, recipe)

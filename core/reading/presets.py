@@ -14,6 +14,7 @@ from core.reading.columns import Columns
 from core.reading.glimpse import Roles
 from core.reading.moodle import is_moodle, moodle_columns, moodle_roles, screen_moodle
 from core.reading.screening import Screened
+from core.reading.variables import skill_models
 from core.tables import xapi
 from core.tables.file_table import FileTable
 from core.tables.source import Source
@@ -51,10 +52,6 @@ def _first(table: SourceTable, *names: str) -> tuple[str, ...]:
     return _all(table, *names)[:1]
 
 
-# DataShop makes two models of its own for every data set, which say nothing of skills.
-_SKILL_MODEL = re.compile(r"kc\s*[(._]+(?!single.kc|unique.step|category)", re.IGNORECASE)
-
-
 def _datashop_roles(table: SourceTable) -> Roles:
     levels = tuple(column for column in table.columns if re.match(r"level\s*[(._]", column, re.IGNORECASE))
     return {
@@ -67,7 +64,7 @@ def _datashop_roles(table: SourceTable) -> Roles:
         "step": _all(table, "Step Name"),
         "session": _all(table, "Session Id"),
         "unit": levels,
-        "skill": tuple(filter(_SKILL_MODEL.match, table.columns))[:1],
+        "skill": next(iter(skill_models(table, any_name=False).values()), ()),
     }
 
 

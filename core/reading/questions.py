@@ -1,5 +1,6 @@
 """The other outcomes and groups that a data set could be asked about, and the recipes that ask."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -67,3 +68,21 @@ def with_groups_from(recipe: Recipe, shelf: Shelf, path: Path) -> Recipe:
     if not columns:
         raise InputError(f"No column of {table.name} divides the students into a few groups.")
     return with_group(recipe, usual_column(ROLES["group"], ((name, plain(name)) for name in columns)) or columns[0])
+
+
+def kept_choices(dataset: Dataset) -> list[str]:
+    """The columns of its scores that hold a number or a few words per student, and have no role."""
+    in_use = {name for _, names in (dataset.recipe.columns if dataset.recipe else ()) for name in names}
+    names = (name for table in dataset.tables[1:] for name in (*table.measures, *table.categories))
+    return [name for name in dict.fromkeys(names) if name not in in_use]
+
+
+def label_choices(dataset: Dataset) -> list[str]:
+    """The columns of its log that might label what students did."""
+    in_use = {name for role, names in (dataset.recipe.columns if dataset.recipe else ()) for name in names}
+    others = (name for table in dataset.tables[:1] for name in table.categories if name not in in_use)
+    return list(dict.fromkeys([*(column.name for column in dataset.actions.columns), *others]))
+
+
+def with_kept(recipe: Recipe, columns: Iterable[str]) -> Recipe:
+    return recipe.with_roles({"extra": tuple(dict.fromkeys((*recipe.role("extra"), *columns)))})

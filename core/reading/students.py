@@ -1,16 +1,18 @@
 """From the scores, and the log's own columns about students, to what is known of each student."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from core.data.actions import Labels
 from core.data.check import DataCheck
 from core.data.recipe import Recipe
 from core.data.remarks import Remark, clauses
 from core.data.roles import roles_in
-from core.data.students import Grouping, Students
+from core.data.students import Absent, Grouping, Students, Variable
 from core.errors import InputError
 from core.reading.assign import Unassigned, likely_columns, require, spare_columns
 from core.reading.classes import classes_of, describes_students
@@ -20,6 +22,7 @@ from core.reading.outcomes import Scored, kind_of, outcomes_of
 from core.reading.roster import Roster, StudentColumns
 from core.reading.score_checks import Scores
 from core.reading.sheets import ScoreSheet, match_notes, unmatched_students
+from core.reading.variables import kept_variables
 from core.tables.table import SideBySide
 
 
@@ -42,10 +45,7 @@ def read_students(
     """
     ids = log.actions.students
     lists = unmatched_students(sheets, log, asked) if sheets else {}
-    columns = StudentColumns(
-        tuple(Roster(sheet.columns, sheet.owners(ids, log.everyone), ids, asked) for sheet in sheets),
-        Roster(log.columns, log.owner, ids, asked, is_log=True),
-    )
+    columns = _columns_of(ids, log.owner, log, sheets, asked)
     check, notes = log.check, [note for sheet in sheets for note in sheet.notes()]
     scores = Scores(columns, asked)
     scored = _outcomes(scores, log, recipe, asked)
@@ -64,21 +64,51 @@ def read_students(
         notes.append(Remark("nested-classes", tuple(class_columns)))
     elif recipe.role("class") and not class_columns:
         notes.append(Remark("no-class", recipe.role("class")))
+    compared_within = {("group", column.name) for column in log.actions.columns}
     for role, names in {"class": recipe.role("class") if class_columns else (), "group": recipe.role("group")}.items():
-        in_log = [column for column in names if columns.is_in_log(column)]
+        in_log = [column for column in names if columns.is_in_log(column) and (role, column) not in compared_within]
         mixed = (student for column in in_log for student in columns.log.with_several(column))
         lists[Remark("several-values", (role,))] = list(dict.fromkeys(mixed))
     if classes:
         unscored = is_among(ids, lists.get(Remark("unscored"), []))
         lists[Remark("classless")] = list(compress(ids, (classes.codes < 0) & ~unscored))
+    measures, categories = kept_variables(columns, recipe.role("extra"))
+    absent = _columns_of(tuple(lists.get(Remark("unlogged"), ())), np.full_like(log.owner, -1), log, sheets, asked)
     students = Students(
         outcomes=tuple(each.outcome for each in scored),
         classes=classes,
         groupings=_groupings(columns, recipe.role("group")),
         conditions=_groupings(columns, [name for name in conditions if describes_students(columns, name)]),
         class_columns=tuple(class_columns) if classes else (),
+        measures=measures,
+        categories=categories,
+        absent=_absent(absent, classes, recipe.with_roles({"class": tuple(class_columns)}), asked),
     )
     return students, replace(check, lists=check.lists + student_lists(lists), notes=(*check.notes, *notes))
+
+
+def _columns_of(
+    ids: tuple[str, ...], owner: np.ndarray, log: Log, sheets: Sequence[ScoreSheet], asked: Recipe
+) -> StudentColumns:
+    rosters = (Roster(sheet.columns, sheet.owners(ids, log.everyone), ids, asked) for sheet in sheets)
+    return StudentColumns(tuple(rosters), Roster(log.columns, owner, ids, asked, is_log=True))
+
+
+def _absent(columns: StudentColumns, known: Labels | None, recipe: Recipe, asked: Recipe) -> Absent | None:
+    """What cannot be read of them is left unknown, since no analysis rests on them."""
+    if not columns.log.students:
+        return None
+    absent, kind = Absent(np.full(len(columns.log.students), -1 if known else 0)), kind_of(recipe)
+    with suppress(InputError):
+        if known and (classes := classes_of(columns, recipe, ())[0]):
+            code = {name: place for place, name in enumerate(dict.fromkeys((*known.names, *classes.names)))}
+            absent = Absent(np.array([code.get(name, -1) for name in classes.texts]))
+        if kind and not recipe.score_tests:
+            scored = outcomes_of(Scores(columns, asked), kind, recipe.with_roles({"covariate": ()}), None)
+            absent = replace(
+                absent, outcomes=tuple(Variable(each.outcome.name, each.outcome.values) for each in scored)
+            )
+    return absent
 
 
 def _groupings(columns: StudentColumns, names: Sequence[str]) -> tuple[Grouping, ...]:

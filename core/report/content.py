@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 
 import numpy as np
 
 from core import apa
 from core.answers.checks import Status, checks, could_have_missed
 from core.answers.choice import about_the_choice
-from core.answers.groups import compare_groups
 from core.answers.links import LinkAnswer, links_of
+from core.answers.own import own_of
 from core.answers.ranking import collection_name, outcomes_table, ranking_table, sweep_table
 from core.answers.regression import regression_of
 from core.answers.results import results_paragraph
 from core.answers.sample import describe_sample
-from core.answers.shift import shift_of
 from core.answers.splits import splits_of
 from core.answers.students import student_table
 from core.answers.verdict import standing
-from core.errors import InputError
 from core.report.blocks import (
     Block,
     Callout,
@@ -34,6 +32,7 @@ from core.report.blocks import (
     Slot,
     Tiles,
 )
+from core.report.further import asked_sections, further_answers
 from core.study.model import Analysis
 from core.tactics.tactics import Tactics
 from core.wording import glossary
@@ -42,6 +41,7 @@ from core.wording.methods import methods_parts
 from core.wording.references import references_in
 from core.wording.table import ResultTable, result_table
 
+LONGEST = 40  # rows of a table
 RANKED = 5  # collections listed
 PLOTS = 2  # tactics to a figure of small plots
 TYPICAL = 0.25  # commonest sequences that cover less of a tactic do not show what it holds
@@ -60,6 +60,7 @@ def compose(analysis: Analysis, name_students: bool = False) -> Report:
         *_evidence(analysis.tactics(search.leader)),
         *_tactics(links),
         *_students(links, name_students),
+        *_further(tactics),
         *_collections(analysis),
         *_data(tactics, name_students),
         *_for_a_paper(links if tactics.rank == 1 else links_of(analysis.tactics(search.leader))),
@@ -150,6 +151,8 @@ def _tactics(links: LinkAnswer) -> Blocks:
             if tactic.covered < TYPICAL:
                 yield Slot(tactics, "positions", tactic.index)
         yield Slot(tactics, "model", tactic.index)
+    if own := own_of(tactics):
+        yield from (Heading("Your own tactics"), Paragraph(own.summary), own.table)
 
 
 def _students(links: LinkAnswer, name_students: bool) -> Blocks:
@@ -158,16 +161,6 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
     yield Slot(tactics, "mixes")
     if links.links:
         yield from (Slot(tactics, "shares", first) for first in range(0, len(tactics), PLOTS))
-    if shift := shift_of(tactics):
-        yield from (Slot(shift), shift.table)
-    for grouping in tactics.dataset.students.groupings:
-        yield Heading(f"Groups compared: {grouping.name}")
-        try:
-            groups = compare_groups(tactics, grouping)
-        except InputError as error:
-            yield Paragraph(str(error))
-        else:
-            yield from (Paragraph(groups.summary), groups.table, Slot(groups))
     if name_students:
         yield Heading("Student by student")
         numbers = [str(tactic.index + 1) for tactic in tactics]
@@ -175,14 +168,34 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
         yield replace(students, note=f"The numbered columns are the tactics: {'; '.join(tactics.labels)}.")
 
 
+def _further(tactics: Tactics) -> Blocks:
+    for section, answers in groupby(further_answers(tactics), key=lambda pair: pair[0]):
+        yield Section(section)
+        for _, answer in answers:
+            if isinstance(answer, str):
+                yield Paragraph(answer)
+            else:
+                yield from (Paragraph(answer.summary), Slot(answer))
+                yield from map(_shortened, answer.reported)
+
+
+def _shortened(table: ResultTable) -> ResultTable:
+    if len(table) <= LONGEST:
+        return table
+    note = f"{table.note} The first {LONGEST} of {apa.count(len(table))} rows; the exported answers have all."
+    columns = tuple(replace(column, values=column.values[:LONGEST]) for column in table.columns)
+    return replace(table, columns=columns, note=note.strip())
+
+
 def _collections(analysis: Analysis) -> Blocks:
     tactics = analysis.tactics()
     regression = regression_of(tactics)
-    yield Section("Collections and regression" if regression else "Collections")
+    has_terms = regression is not None and bool(regression.terms)
+    yield Section("Collections and regression" if has_terms else "Collections")
     yield ranking_table(tactics.search, RANKED)
     if splits := splits_of(tactics, analysis.tactics):
         yield Slot(splits)
-    if regression:
+    if regression and has_terms:
         yield regression.table
 
 
@@ -206,7 +219,7 @@ def _data(tactics: Tactics, name_students: bool) -> Blocks:
 
 
 def _for_a_paper(links: LinkAnswer) -> Blocks:
-    parts = methods_parts(links.tactics.search)
+    parts = methods_parts(links.tactics.search, asked_sections(links.tactics))
     yield Section("Methods")
     yield from (Paragraph(text, f"{title}.") for title, text in parts)
     yield Section("Results")

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -32,30 +33,36 @@ def csv_text(frame: pl.DataFrame) -> Iterator[str]:
         yield piece.with_columns(_defused(pl.col(pl.String))).write_csv(include_header=False)
 
 
-def write_excel(frame: pl.DataFrame, path: Path, sheet_name: str, job: Job) -> None:
+def write_excel(frames: Mapping[str, pl.DataFrame], path: Path, job: Job) -> None:
+    """A sheet for each, under its name."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
-    _refuse_what_excel_would_cut(frame)
+    for frame in frames.values():
+        _refuse_what_excel_would_cut(frame)
     packed = io.BytesIO()
     with replacing(path) as draft:
         try:
             with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
-                sheet, bold = book.add_worksheet(sheet_name), book.add_format({"bold": True})
-                sheet.freeze_panes(1, 1)
-                for column, name in enumerate(frame.columns):
-                    sheet.set_column(column, column, min(40, max(14, len(name) + 2)))
-                    sheet.write_string(0, column, name, bold)
-                writers = [sheet.write_string if kind == pl.String else sheet.write_number for kind in frame.dtypes]
-                for row, values in enumerate(frame.iter_rows(), 1):
-                    if row % 1000 == 0:
-                        job.report(row / len(frame), "Writing the table")
-                    for column, value in enumerate(values):
-                        if value is not None:
-                            writers[column](row, column, value)
+                for name, frame in frames.items():
+                    _fill(book.add_worksheet(name), frame, book.add_format({"bold": True}), job)
         except FileCreateError as error:
             raise error.args[0] from None
         draft.write_bytes(packed.getbuffer())
+
+
+def _fill(sheet: Any, frame: pl.DataFrame, bold: object, job: Job) -> None:
+    sheet.freeze_panes(1, 1)
+    for column, name in enumerate(frame.columns):
+        sheet.set_column(column, column, min(40, max(14, len(name) + 2)))
+        sheet.write_string(0, column, name, bold)
+    writers = [sheet.write_string if kind == pl.String else sheet.write_number for kind in frame.dtypes]
+    for row, values in enumerate(frame.iter_rows(), 1):
+        if row % 1000 == 0:
+            job.report(row / len(frame), "Writing the table")
+        for column, value in enumerate(values):
+            if value is not None:
+                writers[column](row, column, value)
 
 
 def write_spss(frame: pl.DataFrame, path: Path, labels: Mapping[str, str]) -> None:

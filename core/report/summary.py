@@ -6,7 +6,10 @@ from dataclasses import asdict
 from itertools import zip_longest
 
 from core.answers.groups import compare_groups
+from core.answers.link_model import are_kinds_of_student
 from core.answers.links import links_of
+from core.answers.next_opportunity import next_opportunity
+from core.answers.variables import asked_factors, asked_names
 from core.answers.verdict import claims_of, verdict_of
 from core.errors import InputError
 from core.evidence.chance import allowing_for
@@ -90,6 +93,8 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
             for each in outcomes
         ],
         "groups": _groups(tactics),
+        "skills": _skills(tactics),
+        "strategies": _strategies(tactics),
         "sweep": [
             {"level": row.coding.level, "tau": row.coding.tau, "hmms": row.hmms, "test_r": row.test_r, "p": row.p}
             for row in evidence.sweep
@@ -105,12 +110,39 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
 
 
 def _groups(tactics: Tactics) -> object:
-    for grouping in tactics.dataset.students.groupings[:1]:
-        try:
-            return {"column": grouping.name, "p": compare_groups(tactics, grouping).p}
-        except InputError:
-            return {"column": grouping.name, "p": None}
-    return None
+    names = asked_names(tactics.dataset, tactics.questions)
+    try:
+        return {"column": " × ".join(names), "p": compare_groups(tactics, asked_factors(tactics)).p}
+    except InputError:
+        return {"column": " × ".join(names), "p": None} if names else None
+
+
+def _skills(tactics: Tactics) -> object:
+    try:
+        effects = next_opportunity(tactics).effects
+    except InputError:
+        return None
+    return {
+        "next_opportunity": [
+            {
+                "tactic": way.name,
+                "effect": effect.forward.value,
+                "p": effect.p,
+                "backward_effect": effect.backward.value,
+                "backward_p": effect.backward.p,
+                "claimed": effect.is_claimed,
+            }
+            for way, effect in zip(tactics.ways, effects, strict=True)
+        ]
+    }
+
+
+def _strategies(tactics: Tactics) -> object:
+    kinds = None if are_kinds_of_student(tactics) else tactics.kinds
+    return {
+        "count": kinds.count if kinds else 1,
+        "replication": kinds and kinds.replication and kinds.replication.rand_index,
+    }
 
 
 def _finite(value: object) -> object:

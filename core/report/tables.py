@@ -6,16 +6,22 @@ import numpy as np
 import polars as pl
 
 from core.analysis.model import TacticSet
+from core.answers.link_model import are_kinds_of_student
+from core.answers.strategy_names import ALL_STUDENTS, strategy_labels
 from core.data.actions import Actions, Labels
 from core.data.dataset import Dataset
+from core.explore.selection import Selection
+from core.explore.transitions import transitions_of
 from core.search.model import Partition
 from core.sequences.cut import Sequences
+from core.stats.transitions import probabilities
 from core.tactics.tactics import Tactics
+from core.wording.table import ResultTable
 
 
 def sequence_table(actions: Actions, sequences: Sequences) -> pl.DataFrame:
     """Each student's sequences in the order they began. What a sequence spans several of is blank."""
-    first = sequences.actions.values[sequences.actions.offsets[:-1]]
+    first = sequences.first_actions
     level = sequences.coding.level
     spelled = [sequences.spell(pattern) for pattern in range(len(sequences.patterns))]
     return pl.DataFrame(
@@ -70,6 +76,13 @@ def student_variables(tactics: Tactics) -> list[tuple[str, str, pl.Series]]:
     variables.append(("sequences", "sequences", partition.counts.sum(axis=1)))
     for kind, values in (("share", partition.mix), ("count", partition.counts)):
         variables += [(f"{kind}{i + 1}", f"{kind}: {name}", values[:, i]) for i, name in enumerate(tactics.names)]
+    variables += [
+        (f"own{way.index + 1 - len(tactics)}", f"rate: {way.name}", tactics.rates[:, way.index])
+        for way in tactics.ways
+        if way.own
+    ]
+    if not are_kinds_of_student(tactics) and tactics.kinds.count > 1:
+        variables.append(("strategy", "strategy", _text(strategy_labels(tactics), everyone)))
     variables.append(("simulated", "simulated", ["yes"] * len(everyone) if dataset.simulated else None))
     return [(name, label, _series(values)) for name, label, values in variables if values is not None]
 
@@ -102,6 +115,42 @@ def parameter_table(tactics: TacticSet) -> pl.DataFrame:
     return pl.DataFrame(rows, schema, orient="row")
 
 
+def transition_table(tactics: Tactics) -> pl.DataFrame:
+    """From each kind of action to the next: in the whole log, where the tactic is blank, and then in each tactic."""
+    sequences, frames = tactics.sequences, []
+    transitions = transitions_of(sequences, most=len(sequences.alphabet))
+    names = pl.Series(transitions.names)
+    for name, tactic in [(None, None), *((each.name, each.index) for each in tactics)]:
+        counts = transitions.among(sequences, Selection(tactic).pick(sequences, tactics.partition))
+        source, target = edges = np.nonzero(counts)
+        columns = {"from": names.gather(source), "to": names.gather(target), "count": counts[edges].astype(int)}
+        frame = pl.DataFrame(columns | {"probability": probabilities(counts)[edges]})
+        frames.append(frame.insert_column(0, pl.repeat(name, len(frame), dtype=pl.String, eager=True).alias("tactic")))
+    return pl.concat(frames)
+
+
+def strategy_table(tactics: Tactics) -> pl.DataFrame:
+    """A row per student of the log. Where each has a single sequence, there are no strategies beyond the tactics."""
+    students = tactics.sequences.students
+    labels = Labels.of([ALL_STUDENTS] * len(students)) if are_kinds_of_student(tactics) else strategy_labels(tactics)
+    return pl.DataFrame({"student": students, "strategy": _text(labels, np.arange(len(students)))})
+
+
+def unrounded(table: ResultTable) -> pl.DataFrame:
+    """An interval becomes two columns."""
+    columns: list[tuple[str, object]] = []
+    for column in table.columns:
+        label, values = column.statistic.label, list(column.values)
+        if not column.statistic.numeric:
+            columns.append((label, pl.Series(values, dtype=pl.String)))
+        elif any(isinstance(value, tuple) for value in values):
+            low, high = _finite([value or (None, None) for value in values]).T
+            columns += [(f"{label}, low", low), (f"{label}, high", high)]
+        else:
+            columns.append((label, _finite(values)))
+    return frame_of(columns)
+
+
 def frame_of(columns: Iterable[tuple[str, object]]) -> pl.DataFrame:
     """A tactic may be named like another column, and is then told apart by a number."""
     named: dict[str, pl.Series] = {}
@@ -112,6 +161,11 @@ def frame_of(columns: Iterable[tuple[str, object]]) -> pl.DataFrame:
             unique = f"{name} ({number})"
         named[unique] = _series(values)
     return pl.DataFrame(named)
+
+
+def _finite(values: list) -> np.ndarray:
+    numbers = np.array(values, float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
 def _series(values: object) -> pl.Series:

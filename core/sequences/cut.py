@@ -76,6 +76,17 @@ class Sequences:
         """Each sequence's place in its student's work, from 0."""
         return np.arange(len(self)) - (np.cumsum(self.per_student) - self.per_student)[self.student]
 
+    @property
+    def first_actions(self) -> np.ndarray:
+        """Each sequence's, as an index into the log's actions."""
+        return self.actions.values[self.actions.offsets[:-1]]
+
+    def of_action(self, actions: int) -> np.ndarray:
+        """For each of the log's `actions`, its sequence; -1 if it is in none."""
+        sequence = np.full(actions, -1, np.int32)
+        sequence[self.actions.values] = np.repeat(np.arange(len(self), dtype=np.int32), self.actions.lengths)
+        return sequence
+
     def spell(self, pattern: int) -> str:
         return self.alphabet.spell(self.patterns[pattern])
 

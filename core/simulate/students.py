@@ -17,6 +17,7 @@ from core.simulate import tactics as planted
 from core.simulate.departures import Departures, chosen_tactics, sequences_of
 
 PROBLEMS = 60
+FIRST_DAY = 1_788_739_200  # Monday 7 September 2026, in seconds
 NAMED_TACTICS = {
     "usual": planted.usual,
     "reordered": planted.reordered,
@@ -62,15 +63,20 @@ class SimulatedClass:
         actions = self.dataset.actions
         assert actions.problem
         assert actions.step
-        return pl.DataFrame(
-            {
-                "student": pl.Series(actions.students).gather(actions.student),
-                "problem": pl.Series(actions.problem.names).gather(actions.problem.codes),
-                "step": pl.Series(actions.step.names).gather(actions.step.codes),
-                "action": pl.Series([kind.name for kind in actions.types]).gather(actions.type),
-                "duration": actions.duration,
+        columns: dict[str, object] = {
+            "student": pl.Series(actions.students).gather(actions.student),
+            "problem": pl.Series(actions.problem.names).gather(actions.problem.codes),
+            "step": pl.Series(actions.step.names).gather(actions.step.codes),
+            "action": pl.Series([kind.name for kind in actions.types]).gather(actions.type),
+            "duration": actions.duration,
+        }
+        if actions.clock is not None and actions.skill and actions.correct is not None:
+            columns |= {
+                "time": as_dates(actions.clock),
+                "skill": pl.Series(actions.skill.names).gather(actions.skill.codes),
+                "correct": pl.Series([0, 1, None]).gather(actions.correct),
             }
-        ).with_columns(simulated=pl.lit("yes"))
+        return pl.DataFrame(columns).with_columns(simulated=pl.lit("yes"))
 
     @property
     def scores(self) -> pl.DataFrame:
@@ -81,22 +87,28 @@ class SimulatedClass:
             "pre": outcome.pre,
             "post": outcome.post,
         }
-        for name, labels in {"class": students.classes, "group": students.groupings[0].groups}.items():
+        for name, labels in {
+            "class": students.classes,
+            students.groupings[0].name: students.groupings[0].groups,
+        }.items():
             if labels:
                 columns[name] = pl.Series(labels.names).gather(labels.codes)
         return pl.DataFrame(columns).with_columns(simulated=pl.lit("yes"))
 
     def write(self, folder: Path) -> tuple[Path, Path]:
-        folder.mkdir(parents=True, exist_ok=True)
-        log, scores = folder / "simulated-log.csv", folder / "simulated-scores.csv"
-        self.log.write_csv(log)
-        self.scores.write_csv(scores)
-        return log, scores
+        return write_files(folder, self.log, self.scores, "simulated")
 
 
-def example() -> SimulatedClass:
-    """The built-in example, of the size of the paper's larger data set."""
-    return simulate(World(r2=0.7), seed=2010)
+def write_files(folder: Path, log: pl.DataFrame, scores: pl.DataFrame, name: str) -> tuple[Path, Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = folder / f"{name}-log.csv", folder / f"{name}-scores.csv"
+    for frame, path in zip((log, scores), paths, strict=True):
+        frame.write_csv(path)
+    return paths
+
+
+def as_dates(seconds: np.ndarray) -> pl.Series:
+    return pl.Series(np.rint(1000 * seconds).astype(np.int64)).cast(pl.Datetime("ms")).dt.strftime("%F %T%.3f")
 
 
 def simulate(world: World = World(), seed: int = 0) -> SimulatedClass:

@@ -21,6 +21,9 @@ class Estimate:
         return self.value / self.standard_error if self.standard_error else math.nan
 
 
+UNKNOWN = Estimate(math.nan, math.nan, math.nan, (math.nan, math.nan))
+
+
 @dataclass(frozen=True)
 class Omnibus:
     """Wald's test that several coefficients are all 0."""

@@ -15,6 +15,7 @@ from core.hmm.pairs import table_shape
 from core.search.coded_log import work_measures
 from core.search.methods import METHODS
 from core.search.model import Replication
+from core.search.strategies import MOST_STRATEGIES
 from core.sequences.alphabet import Alphabet
 from core.stats.predictor import Predictor
 from core.study.model import Study
@@ -30,6 +31,7 @@ def check_study(study: Study) -> None:
     for analysis in study.analyses:
         _require(analysis.settings.search.method in METHODS, "the method is unknown")
         _require(all(note.tactic >= 0 for note in analysis.notes), "a note is about no tactic")
+        _require(1 <= (analysis.questions.strategies or 1) <= MOST_STRATEGIES, "there are too many strategies")
         if analysis.search:
             _search(analysis.search)
     if (tactics := study.tactics) is not None:
@@ -55,6 +57,14 @@ def _dataset(dataset: Dataset) -> None:
     students = len(dataset.actions.students)
     for labels in (dataset.students.classes, *(grouping.groups for grouping in dataset.students.every_grouping)):
         _labels(labels, students)
+    for grouping in dataset.students.categories:
+        _labels(grouping.groups, students)
+    for measure in dataset.students.measures:
+        _numbers(measure.values, students)
+    if absent := dataset.students.absent:
+        _indices(absent.classes, absent.count, -1, 2**31)
+        for measure in absent.outcomes:
+            _numbers(measure.values, absent.count)
     for outcome in dataset.students.outcomes:
         for values in (outcome.values, outcome.pre, outcome.post, *dict(outcome.covariates).values()):
             _numbers(values, students)
@@ -136,6 +146,8 @@ def _actions(actions: Actions) -> None:
     )
     _labels(actions.problem, count)
     _labels(actions.step, count)
+    for column in actions.columns:
+        _labels(column.labels, count)
     _labels(actions.skill, count)
 
 

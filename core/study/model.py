@@ -12,6 +12,7 @@ from core.evidence.model import OutcomeTest
 from core.search.model import Candidate
 from core.study.guard import Guard
 from core.tactics.matching import carried_notes
+from core.tactics.questions import Questions
 from core.tactics.tactics import TacticNote, Tactics
 
 
@@ -29,6 +30,7 @@ class Analysis:
     notes: tuple[TacticNote, ...] = ()
     origin: int | None = None  # the analysis that it was made from, whose names and colours its tactics take on
     tested: tuple[OutcomeTest, ...] = ()  # the outcomes that had been tested there
+    questions: Questions = field(default_factory=Questions)
 
     @property
     def title(self) -> str:
@@ -64,7 +66,7 @@ class Analysis:
         if self.search is None or candidate is None:
             raise InputError("This analysis has no results yet. Run a search first.")
         if candidate not in self._tactics:
-            self._tactics[candidate] = Tactics(self.search, candidate, self.notes)
+            self._tactics[candidate] = Tactics(self.search, candidate, self.notes, self.questions)
         return self._tactics[candidate]
 
     def with_dataset(self, dataset: Dataset | None) -> "Analysis":
@@ -139,6 +141,7 @@ class Study:
             settings=old.settings,
             origin=old.number if search else old.origin,
             tested=search.findings.outcomes if search else old.tested,
+            questions=old.questions.for_another_search,
         )
         return replace(self.with_analysis(copy), current=number)
 

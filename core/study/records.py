@@ -8,13 +8,14 @@ from enum import Enum, auto
 
 from core.analysis.model import CodingRun, Findings, Refit, Search, TacticSet
 from core.analysis.settings import Settings
-from core.data.actions import Actions, ActionType, Labels
+from core.data.actions import ActionColumn, Actions, ActionType, Labels
 from core.data.check import DataCheck, LabelUse, LeftOut, StudentList, Unit
 from core.data.dataset import Dataset
 from core.data.recipe import Filter, LabelRule, Recipe
 from core.data.remarks import Remark
-from core.data.students import Grouping, Outcome, Students
+from core.data.students import Absent, Grouping, Outcome, Students, Variable
 from core.evidence.model import Chance, Evidence, NewStudents, OutcomeTest, PreTest, Rival, SweepRow, Unscored
+from core.explore.calendar import TimeScale
 from core.hmm.model import HMM, Collection, Profiles
 from core.search.model import Candidate, OutcomeFit, Replication, Rung, SearchSettings
 from core.sequences.alphabet import Alphabet, Coding, Symbol
@@ -23,6 +24,7 @@ from core.study.model import Analysis, Study
 from core.tables.held import HeldTable
 from core.tables.lookup import Lookup
 from core.tables.source import Source
+from core.tactics.questions import OwnTactic, Questions, StrategyName
 from core.tactics.tactics import TacticNote
 
 
@@ -45,6 +47,7 @@ class Sharing(Enum):
     ROWS = auto()  # numbered afresh
     RUNS = auto()  # visits and sessions, numbered afresh
     PLACES = auto()  # problems and steps, numbered unless the user ticks them
+    ACTION_LABELS = auto()  # the values of a further column of the log, numbered
     GROUPS = auto()  # classes and groups, numbered
     COVARIATES = auto()  # numbered, since one in words is named after its values
     COVARIATE_NAMES = auto()  # by the same numbers
@@ -57,8 +60,14 @@ def _fields(**by_sharing: str) -> dict[str, Sharing]:
 
 RECORDS: dict[type, dict[str, Sharing]] = {
     Study: _fields(kept="analyses current tactics"),
-    Analysis: _fields(kept="number dataset settings search outgrown chosen notes origin tested", masked="name"),
+    Analysis: _fields(
+        kept="number dataset settings search outgrown chosen notes origin tested questions", masked="name"
+    ),
     TacticNote: _fields(kept="candidate tactic colour", masked="name", notes="notes"),
+    Questions: _fields(kept="own own_tried thirds time strategies strategy_names", masked="factors labels"),
+    OwnTactic: _fields(kept="pattern where candidate merged", masked="name"),
+    TimeScale: _fields(kept="period own_start", private="start"),
+    StrategyName: _fields(kept="index sizes", masked="name"),
     TacticSet: _fields(
         kept="method coding alphabet collection colours simulated predictor recipe pair_codes",
         masked="names outcome_name",
@@ -72,7 +81,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         source="tables name_digests",
     ),
     Actions: _fields(
-        kept="types",
+        kept="types columns",
         student_ids="students",
         owners="student",
         per_action="type duration correct drawn",
@@ -82,8 +91,16 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         private="clock",
     ),
     ActionType: _fields(kept="letter colour", masked="name"),
+    ActionColumn: _fields(masked="name", action_labels="labels"),
     Labels: _fields(kept="codes", masked="names"),
-    Students: _fields(kept="outcomes groupings conditions", groups="classes", masked="class_columns"),
+    Students: _fields(
+        kept="outcomes groupings conditions categories",
+        groups="classes",
+        masked="class_columns",
+        private="measures absent",
+    ),
+    Variable: _fields(kept="values", masked="name"),
+    Absent: _fields(kept="classes outcomes"),
     Grouping: _fields(masked="name", groups="groups"),
     Outcome: _fields(kept="kind", masked="name tests", per_student="values pre post", covariates="covariates"),
     # How they were read

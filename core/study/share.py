@@ -21,7 +21,13 @@ _LABELS: dict[str, tuple[str, Callable[[Dataset], list[Labels | None]]]] = {
     "step": ("Step", lambda dataset: [dataset.actions.step]),
     "skill": ("Skill", lambda dataset: [dataset.actions.skill]),
     "classes": ("Class", lambda dataset: [dataset.students.classes]),
-    "groups": ("Group", lambda dataset: [grouping.groups for grouping in dataset.students.every_grouping]),
+    "groups": (
+        "Group",
+        lambda dataset: [
+            grouping.groups for grouping in (*dataset.students.every_grouping, *dataset.students.categories)
+        ],
+    ),
+    "labels": ("Value", lambda dataset: [column.labels for column in dataset.actions.columns]),
 }
 
 
@@ -99,7 +105,7 @@ class _Coder(Masking):
                 return np.where(runs < 0, -1, by_first_use(runs)).astype(np.int32)
             case Sharing.PLACES if self._extras.places:
                 return Labels(value.codes[self._action_order], self.text(value.names))
-            case Sharing.PLACES:
+            case Sharing.PLACES | Sharing.ACTION_LABELS:
                 return self._coded_labels(value, self._action_order, name)
             case Sharing.GROUPS:
                 return self._coded_labels(value, self._student_order, name)

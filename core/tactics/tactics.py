@@ -6,20 +6,29 @@ from functools import cached_property
 from typing import overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.analysis.model import Search, TacticSet
 from core.analysis.prediction import Forecast, best_forecast
 from core.data.students import Outcome
 from core.evidence.stability import tactic_of_action
+from core.explore.calendar import Calendar, calendar_of
 from core.explore.flags import Flag, length_flags, right_flags
 from core.explore.motifs import MotifIndex
+from core.explore.opportunities import Opportunities, opportunities_of
 from core.explore.pattern_counts import PatternCounts
 from core.hmm.model import HMM
 from core.search.model import Candidate, OutcomeFit, Replication
+from core.search.strategies import Kinds, find_kinds
+from core.stats.agreement import cross_table
+from core.stats.corrections import holm_sidak
+from core.tactics.questions import Questions
+from core.tactics.ways import Way, own_ways
 from core.wording.description import describe_contrasts, describe_sequences
 from core.wording.naming import automatic_names
 
 COMMONEST = 6
+QUARTERS = 4
 
 
 @dataclass(frozen=True)
@@ -86,8 +95,10 @@ class Tactic:
 class Tactics(Sequence[Tactic]):
     """Making one sorts and describes every sequence, so do that off the window's thread."""
 
-    def __init__(self, search: Search, candidate: Candidate, notes: Iterable[TacticNote] = ()) -> None:
-        self.search, self.candidate = search, candidate
+    def __init__(
+        self, search: Search, candidate: Candidate, notes: Iterable[TacticNote] = (), questions: Questions | None = None
+    ) -> None:
+        self.search, self.candidate, self.questions = search, candidate, questions or Questions()
         self.dataset, self.log, self.sequences = search.dataset, search.log, search.sequences
         self.partition = self.log.partition(candidate.collection)
         self.motifs = MotifIndex(self.sequences)
@@ -128,6 +139,49 @@ class Tactics(Sequence[Tactic]):
     @property
     def mix(self) -> np.ndarray:
         return self.partition.mix
+
+    @cached_property
+    def ways(self) -> tuple[Way, ...]:
+        """These tactics, and then the user's own."""
+        found = [Way(each.index, each.name, each.colour, self.partition.of_pattern == each.index) for each in self]
+        return *found, *own_ways(self.questions.own, found, self.candidate.number, self.motifs, self.sequences.alphabet)
+
+    def tally(self, place: np.ndarray, places: int) -> tuple[np.ndarray, np.ndarray]:
+        """Given each sequence's place, or -1: how many sequences each way holds there, and how many there are."""
+        known = place >= 0
+        place, pattern = place[known], self.sequences.pattern[known]
+        held = [np.bincount(place[way.holds[pattern]], minlength=places) for way in self.ways]
+        return np.column_stack(held), np.bincount(place, minlength=places)
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """(students, ways): the part of each student's sequences that each holds; NaN for a student with none."""
+        held, totals = self.tally(self.sequences.student, len(self.sequences.students))
+        return held / np.where(totals, totals, np.nan)[:, None]
+
+    def corrected(self, p: ArrayLike) -> np.ndarray:
+        """One family of p-values, whose last axis is the ways. It also allows for own tactics that are gone."""
+        own = len(self.ways) - len(self)
+        tried = [max(1, self.questions.own_tried / own) if way.own else 1 for way in self.ways]
+        return np.minimum(1, holm_sidak(p) * tried)
+
+    @cached_property
+    def opportunities(self) -> Opportunities:
+        """Raises InputError if the log has no skills."""
+        return opportunities_of(self.dataset.actions, self.sequences)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return calendar_of(self.dataset.actions, self.sequences, self.questions.time)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        """The strategies of the students who have a sequence, from their tactics in each quarter of the calendar."""
+        calendar, sequences, known = self.calendar, self.sequences, np.isfinite(self.calendar.time)
+        cell = sequences.student[known] * QUARTERS + (calendar.time[known] * QUARTERS / calendar.count).astype(int)
+        counts = cross_table(cell, self.partition.of_sequence[known], (len(sequences.students) * QUARTERS, len(self)))
+        of_active = counts.reshape(len(sequences.students), -1)[self.log.active]
+        return find_kinds(of_active, self.search.settings.search.seed, self.questions.strategies)
 
     @property
     def outcome(self) -> Outcome | None:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from core import apa
 from core.data.dataset import Dataset
 from core.data.students import Outcome, Students
 from core.evidence.model import LEAST_R2, Evidence, NewStudents, Rival, Work
+from core.stats.effects import Effect
+from core.wording import glossary
 
 MEASURES: dict[Work, str] = {"sequences": "number of sequences", "actions": "number of actions", "time": "time on task"}
 RIVALS = {"groups": "Within groups", "problems": "Within problems", "dropout": "Despite dropout"}
@@ -77,3 +80,8 @@ def _part(r2: float) -> str:
 
 def _added(r2: float, below: float) -> str:
     return percent(gain) if (gain := r2 - max(0, below)) >= LEAST_R2 else "nothing"
+
+
+def effect_phrase(effect: Effect) -> str:
+    between, within = effect.degrees
+    return f"F({between:.0f}, {within:.0f}) = {apa.fixed(effect.f)}, {glossary.P.phrase(effect.p)}"

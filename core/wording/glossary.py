@@ -212,12 +212,6 @@ SD = Statistic("SD", "The standard deviation: how far students typically lie fro
 SHARE = Statistic("Share", "The part of all sequences that the tactic holds.", apa.share)
 STUDENT_SHARE = Statistic("Share", "The part of a student's sequences that the tactic holds.", apa.share)
 MEAN_SHARE = Statistic("Mean share", "The tactic's share of a student's work, averaged over students.", apa.share)
-SHIFT = Statistic(
-    "Change", "The share in the later half of a student's work minus the earlier, in percentage points.", apa.points
-)
-ROSE = Statistic("Rose", "How many students used the tactic more in the later half of their work.", apa.count)
-FELL = Statistic("Fell", "How many students used the tactic less in the later half of their work.", apa.count)
-DIFFERENCE = Statistic("Difference", "How much more the group uses the tactic, in percentage points.", apa.points)
 HEDGES_G = Statistic(
     "Hedges’ g",
     "The difference measured against how much students vary: about 0.2 is small, 0.5 medium and 0.8 large.",
@@ -229,3 +223,16 @@ CORRECTED_P = Statistic(
     "How often chance alone would give a difference this large, allowing for every comparison in the table.",
     apa.p_value,
 )
+GROUP_P = Statistic("p", "How often chance alone would make the groups differ this much.", apa.p_value)
+PAIR = Statistic("Groups", "The two groups that are compared: the first less the second.")
+GROUP_T = Statistic("t", "The difference divided by its standard error; the further from 0, the clearer.", apa.fixed)
+F = Statistic("F", "How much more the groups differ than chance would make them; about 1 is no more.", apa.fixed)
+DEGREES = Statistic("df", "The degrees of freedom of the test.", lambda value: f"{value:.1f}".removesuffix(".0"))
+ETA_SQUARED = Statistic("η²", "The part of the differences between students that goes with the groups.", apa.bounded)
+STUDENTS = Statistic("Students", "How many students there are.", apa.count)
+
+# Skills and time
+POINTS_INTERVAL = Statistic("95% CI", "The values that fit the data, taking this tactic alone.", apa.points)
+FAMILY_P = Statistic("p", "How often chance alone would give as much, allowing for the whole table.", apa.p_value)
+RIGHT_AT_ONCE = Statistic("Right at once", "The part of the steps that began with a right answer.", apa.share)
+STEPS = Statistic("Steps", "How many steps there are.", apa.count)

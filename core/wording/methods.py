@@ -1,12 +1,13 @@
 """The Methods paragraph, written from an analysis's own settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core import apa
 from core.analysis.model import Search
 from core.data.recipe import SESSION_GAP
 from core.stats.design import design_of
 from core.wording.advice import shaping_notes
+from core.wording.methods_questions import METHODS_OF
 from core.wording.methods_reading import reading_sentences
 from core.wording.methods_statistics import outcome_sentences, statistics_sentences
 
@@ -30,18 +31,19 @@ RANKINGS = {
 }
 
 
-def methods_paragraph(search: Search) -> str:
-    return "\n\n".join(text for _, text in methods_parts(search))
+def methods_paragraph(search: Search, questions: Iterable[str] = ()) -> str:
+    return "\n\n".join(text for _, text in methods_parts(search, questions))
 
 
-def methods_parts(search: Search) -> list[tuple[str, str]]:
-    """A paragraph for each stage of the analysis, under its title."""
+def methods_parts(search: Search, questions: Iterable[str] = ()) -> list[tuple[str, str]]:
+    """A paragraph for each stage of the analysis, under its title. The further `questions` are keys of METHODS_OF."""
     opening, *coding = _coding(search)
     parts = {
         "Data": [opening, *reading_sentences(search.dataset)],
         "Sequences": [*coding, *shaping_notes(search.sequences)],
         "Tactics": [*_search(search), *_replication(search), *([SAMPLED] if search.sampled else [])],
         "Statistics": [*outcome_sentences(search), *_who_is_scored(search), *statistics_sentences(search)],
+        "Further questions": [METHODS_OF[question] for question in questions],
     }
     return [(title, " ".join(sentences)) for title, sentences in parts.items() if sentences]
 

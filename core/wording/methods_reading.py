@@ -28,6 +28,9 @@ def reading_sentences(dataset: Dataset) -> Iterator[str]:
         yield f"The log ({kind[:1].lower() + kind[1:] if recipe.preset == 'plain' else kind}) had the {listed(roles)}."
         yield from _recoding(recipe)
         yield from (_filter(rule, recipe) for rule in recipe.filters)
+        if recipe.pre_maximum or recipe.post_maximum:
+            pre, post = recipe.pre_maximum or 1, recipe.post_maximum or 1
+            yield f"The pre-test was taken as a share of {pre:g} points, and the post-test of {post:g}."
     if check:
         yield f"Durations: {clauses(check.timing)}."
         yield from _exclusions(check)

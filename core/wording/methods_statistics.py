@@ -45,11 +45,6 @@ def statistics_sentences(search: Search) -> Iterator[str]:
         yield f"{outcomes} outcomes were tested, and p-values allow for all of them (Bonferroni)."
     if evidence.new_students:
         yield from _prediction(search, evidence.new_students)
-    if groups := quoted(each.name for each in search.dataset.students.groupings):
-        yield (
-            f"Shares were compared across {listed(groups)} by Welch’s t test (on class means where groups are whole "
-            "classes) or by a regression within classes, with Hedges’ g and the Holm–Šidák correction (Holm, 1979)."
-        )
 
 
 def _link(evidence: Evidence, chance: Chance) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """A table of results, as both the window and the report show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from core.explore.selection import Selection
 from core.wording.glossary import Statistic
 
 
@@ -13,6 +14,7 @@ from core.wording.glossary import Statistic
 class ResultColumn:
     statistic: Statistic
     values: Sequence[Any] | np.ndarray  # unrounded, for sorting and export
+    shade: int | None = None  # the place in the palette of the colour that its cells take, by their values from 0 to 1
 
     def text(self, row: int) -> str:
         return self.statistic.text(self.values[row])
@@ -25,6 +27,8 @@ class ResultTable:
     title: str
     columns: tuple[ResultColumn, ...]
     note: str = ""
+    colours: Sequence[int] = ()  # where rows are about tactics, each row's place in the palette
+    behind: Callable[[int], Selection] | None = None  # the sequences that a row is about
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -38,7 +42,15 @@ class ResultTable:
         return [[column.text(row) for column in self.columns] for row in range(len(self))]
 
 
-def result_table(title: str, columns: Sequence[tuple[Statistic, Any]], note: str = "") -> ResultTable:
+def result_table(
+    title: str,
+    columns: Sequence[tuple[Statistic, Any] | ResultColumn],
+    note: str = "",
+    colours: Sequence[int] = (),
+    behind: Callable[[int], Selection] | None = None,
+) -> ResultTable:
     """A table of those columns that have anything to show."""
-    kept = [ResultColumn(statistic, values) for statistic, values in columns if values is not None]
-    return ResultTable(title, (kept[0], *(c for c in kept[1:] if any(value is not None for value in c.values))), note)
+    every = (each if isinstance(each, ResultColumn) else ResultColumn(*each) for each in columns)
+    first, *others = (column for column in every if column.values is not None)
+    shown = (column for column in others if any(value is not None for value in column.values))
+    return ResultTable(title, (first, *shown), note, colours, behind)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from core.answers.comparison import compare_tactics
-from core.answers.shift import shift_of
 from core.answers.students import pooled, student_table, timeline, trend
 from core.data.actions import ATTEMPT, HINT, Actions, Labels
 from core.data.dataset import Dataset
@@ -54,23 +53,6 @@ def test_a_student_without_sequences_has_no_mix_rather_than_zeros():
 def test_a_timeline_is_the_students_own_sequences_in_order():
     _, sequences, _ = worked("aa", "-", "hah")
     assert [timeline(sequences, student).tolist() for student in range(3)] == [[0, 1], [], [2, 3, 4]]
-
-
-def test_every_student_counts_equally_in_the_shift():
-    _, sequences, partition = worked("h" * 50 + "a" * 50, "aa", "h")
-    shown = shift_of(Named(sequences, partition)).table
-    assert shown.rows == [
-        ["Attempt", "50.0%", "100.0%", "+50.0", "1", "0"],
-        ["Hint", "50.0%", "0.0%", "-50.0", "0", "1"],
-    ]
-    assert "2 students" in shown.note
-
-
-def test_long_work_is_cut_in_fifths_and_single_sequences_not_at_all():
-    fifths = shift_of(Named(*worked("hhhaaaaaaa")[1:]))
-    assert fifths.part.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
-    assert fifths.means[:, 1] == pytest.approx([1, 0.5, 0, 0, 0])
-    assert shift_of(Named(*worked("a", "h")[1:])) is None
 
 
 def test_pooling_keeps_every_row_once():

@@ -28,8 +28,8 @@ def seen(user):
     tactics = user.go("tactics")
     words += [(card.title.text(), card.notes.text()) for card in tactics.cards if card.isVisible()]
     groups = user.go("groups")
-    words += [groups.column.currentText(), groups.summary.text(), user.go("setup").timing.fields[0].value()]
-    tables += [groups.contrasts.table, user.go("collections").ranking.table]
+    words += [groups.by.first.currentText(), groups.groups.summary.text(), user.go("setup").timing.fields[0].value()]
+    tables += [groups.groups.cards[0].table, user.go("collections").ranking.table]
     return words, [{column.title: cells(table, column.title) for column in table.columns} for table in tables]
 
 
@@ -114,14 +114,15 @@ def test_carried_colours_are_drawn_in_every_view_and_the_report(course, user, se
     def check(name, image):
         assert set() < tactic_colours_in(image) <= carried, name
 
-    for stage in ("search", "tactics", "sequences", "groups"):
+    for stage in ("search", "tactics", "sequences"):
         check(stage, user.go(stage).grab().toImage())
+    check("groups", user.go("groups").groups.page.widget().grab().toImage())
     check("findings", user.go("findings").page.widget().grab().toImage())
     check("replication", export.image(user.panel.checks["replication"].picture.figure))
     user.click(user.go("tactics").cards[0].details)
     check("details", user.panel.grab().toImage())
     students = user.go("students")
-    for page in (students.mixes, students.each, students.shift, students.outcome):
+    for page in (students.mixes, students.each, students.strategies, students.outcome):
         check(page, user.tab(page).grab().toImage())
     check("chosen", user.go("collections").chosen.tactics.grab().toImage())
     check("side by side", user.tab(user.panel.comparison).grab().toImage())

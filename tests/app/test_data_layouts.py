@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from app.figures.base import Canvas
-from app.figures.students import IN_FILE_ORDER
+from app.figures.parts import IN_FILE_ORDER
 from app.support.theme import HUES
 from app.widgets.question import QuestionPicker
 from tests.app.user import cells, named, options
@@ -183,9 +183,8 @@ def test_figures_over_time_say_when_the_files_order_is_all_there_is(has_times, f
     assert any("no column gives times" in each.text() for each in user.panel.check.findChildren(QLabel)) != has_times
     user.go("setup")
     user.click("Start the search")
-    panel = user.go("students")
-    for view in (panel.each, panel.shift):
+    for stage, view in (("students", "each"), ("time", "periods"), ("time", "trends"), ("time", "succession")):
         footnotes.clear()
-        user.tab(view)
-        panel.grab()
+        user.tab(getattr(user.go(stage), view))
+        user.panel.grab()
         assert (IN_FILE_ORDER in footnotes) != has_times

@@ -1,6 +1,7 @@
 """New questions are answered from the tactics that were found, with no search."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import polars as pl
 import pytest
@@ -56,13 +57,13 @@ def test_scores_can_go_and_come_back(no_search, course, files, user):
 
 def test_groups_follow_the_column_that_is_picked_and_are_held_equal(no_search, course, user, session):
     panel = user.go("groups")
-    user.pick(panel.column, "room")
-    assert "Compared with East" in panel.summary.text()
+    user.pick(panel.by.first, "room")
+    assert cells(panel.groups.cards[1].table, "Groups")[0] == "North − East"
     user.pick(panel.reference, "West")
-    assert "Compared with West" in panel.summary.text()
+    assert cells(panel.groups.cards[1].table, "Groups")[0] == "East − West"
     assert session.search.evidence.rivals[0].names == ("room", "group")
     user.pick(user.tab(user.go("data").scores).pickers["group"], "group")
-    assert "Compared with A" in user.go("groups").summary.text()
+    assert "by group" in user.go("groups").groups.summary.text()
     assert session.search.evidence.chance.p == course.evidence.chance.p
 
 
@@ -92,9 +93,9 @@ def test_a_choice_that_cannot_be_read_goes_back(no_search, files, user):
     files["scores"].unlink()
     for stage, picker, column, before in (
         ("findings", "outcome", "exam", "Gain: post − pre"),
-        ("groups", "column", "room", "group"),
+        ("groups", "by.first", "room", "group"),
     ):
-        choice = getattr(user.go(stage), picker)
+        choice = attrgetter(picker)(user.go(stage))
         user.pick(choice, column)
         assert "does not hold the column" in user.panel.error.text()
         assert choice.currentText() == before
@@ -103,8 +104,8 @@ def test_a_choice_that_cannot_be_read_goes_back(no_search, files, user):
 def test_as_published_goes_stale_only_for_what_it_consumed(course, user, visit, session):
     settings = replace(course.settings, search=replace(course.settings.search, method="published", hmms=(2, 3)))
     findings = visit("findings", analyze(course.dataset, settings))
-    user.pick(user.go("groups").column, "room")
-    assert "Compared with East" in user.panel.summary.text()
+    user.pick(user.go("groups").by.first, "room")
+    assert cells(user.panel.groups.cards[1].table, "Groups")[0] == "North − East"
     assert not session.stale
     user.pick(user.go("findings").outcome, "exam")
     assert named(findings, "Search again")
@@ -140,7 +141,7 @@ def test_a_choice_that_leaves_nothing_to_read_does_not_take_the_data_from_the_re
 
 CHANGES = {
     "findings": lambda user: user.pick(user.go("findings").outcome, "exam"),
-    "groups": lambda user: user.pick(user.go("groups").column, "room"),
+    "groups": lambda user: user.pick(user.go("groups").by.first, "room"),
     "data": lambda user: user.pick(user.tab(user.go("data").scores).pickers["covariate"], "age"),
 }
 
@@ -266,10 +267,11 @@ def test_groups_can_be_the_only_file_about_the_students(files, course_search, us
     user.drop(files["log"])
     session.set_settings(course_search.settings)
     user.press("Ctrl+R")
-    assert user.go("groups").nothing.isVisible()
+    assert user.go("groups").groups.nothing.isVisible()
     answers.append(files["survey"])
     user.click(user.panel.add)
-    assert "Compared with control" in user.panel.summary.text()
+    assert "by condition" in user.panel.groups.summary.text()
+    assert user.panel.reference.currentText() == "control"
     assert session.dataset.outcome is None
     user.drop(files["scores"])
     assert (session.search.dataset.outcome.name, groups_of(session.search.dataset)) == ("gain", ["condition"])

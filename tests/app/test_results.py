@@ -189,9 +189,11 @@ def test_a_timelines_bars_hold_each_of_the_students_sequences_once(qtbot, visit,
     assert np.array_equal(held, small_search.sequences.student == 3)
 
 
-@pytest.mark.parametrize("title", ["Early to late", "Against the outcome", "Groups"])
+@pytest.mark.parametrize("title", ["Against the outcome", "Groups"])
 def test_marks_lead_to_sequences(qtbot, visit, open_tab, requests, small_search, title):
-    view = visit("groups", small_search) if title == "Groups" else open_tab(visit("students", small_search), title)
+    view = (
+        visit("groups", small_search).groups if title == "Groups" else open_tab(visit("students", small_search), title)
+    )
     click_mark(qtbot, view.picture, 0)
     stage, selection = requests[-1]
     assert stage == "sequences"
@@ -203,7 +205,7 @@ def test_names_appear_everywhere_and_copy_as_text(visit, settle, session, small_
     panel = visit("groups", grouped(small_search, groups))
     write_note(session, TacticPlace(1, session.candidate.number, 0), "<i>Mine</i>", "")
     settle()
-    table = panel.contrasts.table
+    table = panel.groups.cards[0].table
     table.copy()
     assert "\t'=1+1\t" in QApplication.clipboard().text()
     assert "&lt;i&gt;Mine" in QApplication.clipboard().mimeData().html()
@@ -212,7 +214,7 @@ def test_names_appear_everywhere_and_copy_as_text(visit, settle, session, small_
 
 def test_a_group_column_that_cannot_be_compared_says_so(visit, small_search):
     panel = visit("groups", grouped(small_search, Labels(np.zeros(24, np.int32), ("All",))))
-    assert "1 group" in panel.nothing.text.text()
+    assert "1 group" in panel.groups.nothing.text.text()
 
 
 def test_findings_opens_with_the_answer_above_one_table(visit, small_search):

@@ -52,7 +52,7 @@ def test_analyze_writes_everything_with_no_display_on_any_locale(files, simulate
     run = program("analyze", *files, "--out", "a/学", *QUICK[:-1], "--pdf", PYTHONIOENCODING="ascii")
     out = tmp_path / "a" / "学"
     written = {"study.tacticlens", "report.html", "report.pdf", "sequences.csv", "students.csv", "summary.json"}
-    assert {path.name for path in out.iterdir()} == {*written, LEDGER}
+    assert {path.name for path in out.iterdir()} == {*written, "transitions.csv", "strategies.csv", LEDGER}
     figures, search = summary(out), open_study(out / "study.tacticlens").analysis.search
     sizes = 16, len(simulated.log), len(simulated.truth)
     assert (figures["students"], figures["actions"], figures["sequences"]) == sizes

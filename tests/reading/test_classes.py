@@ -8,8 +8,9 @@ import pytest
 
 from core.analysis.run import analyze
 from core.answers.groups import compare_groups
+from core.answers.variables import Factor
 from core.data.actions import Labels
-from core.data.students import Grouping, Students
+from core.data.students import Students
 from core.simulate.students import World, simulate
 from tests.support import QUICK, leading
 
@@ -39,10 +40,10 @@ def test_eight_classes_without_scores_or_an_effect_seldom_differ(read):
     unaware = leading(replace(tactics.search, dataset=replace(dataset, students=Students())))
     rng, class_of = np.random.default_rng(0), made.dataset.students.classes.codes
     # Whole classes get a condition, which does nothing.
-    conditions = [Grouping("condition", Labels(rng.permutation(8)[class_of] % 2, ("A", "B"))) for _ in range(100)]
+    conditions = [Factor("condition", Labels(rng.permutation(8)[class_of] % 2, ("A", "B"))) for _ in range(100)]
 
     def false_differences(of):
-        return np.mean([compare_groups(of, condition).p <= 0.05 for condition in conditions])
+        return np.mean([compare_groups(of, [condition]).p <= 0.05 for condition in conditions])
 
     assert false_differences(tactics) <= 0.08
     assert false_differences(unaware) > 0.4

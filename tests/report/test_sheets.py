@@ -31,7 +31,7 @@ def test_csv_for_excel_says_that_it_is_utf8(tmp_path):
 
 
 def test_excel_holds_every_text_exactly_and_no_formula(tmp_path):
-    sheets.write_excel(FRAME, tmp_path / "t.xlsx", "Students", Job())
+    sheets.write_excel({"Students": FRAME}, tmp_path / "t.xlsx", Job())
     assert pl.read_excel(tmp_path / "t.xlsx").equals(FRAME)
     with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
         sheet = book.read("xl/worksheets/sheet1.xml")
@@ -43,13 +43,13 @@ def test_excel_holds_every_text_exactly_and_no_formula(tmp_path):
 def test_what_excel_would_cut_off_is_refused(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(sheets, limit, 10)
     with pytest.raises(InputError, match="as CSV"):
-        sheets.write_excel(FRAME, tmp_path / "t.xlsx", "Students", Job())
+        sheets.write_excel({"Students": FRAME}, tmp_path / "t.xlsx", Job())
     assert not list(tmp_path.iterdir())
 
 
 def test_a_stopped_export_leaves_no_file(tmp_path):
     with pytest.raises(Stopped):
-        sheets.write_excel(pl.DataFrame({"n": range(3000)}), tmp_path / "t.xlsx", "N", Job(stopped=lambda: True))
+        sheets.write_excel({"N": pl.DataFrame({"n": range(3000)})}, tmp_path / "t.xlsx", Job(stopped=lambda: True))
     assert not list(tmp_path.iterdir())
 
 

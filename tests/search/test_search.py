@@ -52,7 +52,8 @@ def assert_valid(search):
     assert np.isfinite(parts.log_scores).all()
     assert parts.counts.sum(axis=0).all()
     assert np.isfinite(tactics.predicted).all()
-    assert regression_of(tactics).table.rows
+    table = regression_of(tactics).table
+    assert bool(table.rows) != ("none has an estimate" in table.note)
     assert len(links_of(tactics).links) == len(tactics)
 
 

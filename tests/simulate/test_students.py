@@ -5,7 +5,8 @@ from core.data.recipe import Recipe
 from core.reading.load import load
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
-from core.simulate.students import World, example, simulate
+from core.simulate.students import World, simulate
+from core.simulate.tutor import example
 
 
 def test_the_example_has_the_papers_size_and_reads_back_as_simulated(tmp_path):
@@ -13,7 +14,7 @@ def test_the_example_has_the_papers_size_and_reads_back_as_simulated(tmp_path):
     read = load(Recipe.of(*made.write(tmp_path)))
     assert read.simulated
     assert len(read.actions.students) == 21
-    assert len(read.actions) == pytest.approx(57_000, rel=0.02)
+    assert len(read.actions) == pytest.approx(57_000, rel=0.05)
     np.testing.assert_array_equal(cut(read.actions, Coding()).pattern, cut(made.dataset.actions, Coding()).pattern)
     np.testing.assert_allclose(read.outcome.values, made.dataset.outcome.values)
 

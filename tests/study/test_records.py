@@ -32,6 +32,7 @@ OWN_TEXT = {
     "ActionType.letter",
     "DataCheck.format",
     "Findings.version",
+    "OwnTactic.pattern",  # only the letters of action types, and wildcards
     "Recipe.duration_unit",
     "Recipe.preset",
     "Recipe.time_unit",

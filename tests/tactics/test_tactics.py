@@ -28,5 +28,6 @@ def test_a_share_counts_whole_sequences_wherever_it_is_given(small_search):
     np.add.at(counts, (sequences.student, tactics.partition.of_sequence), 1)
     shares = counts / counts.sum(axis=1, keepdims=True)
     np.testing.assert_allclose(tactics.mix, shares)
-    np.testing.assert_allclose(Pool.of([small_search.leader], small_search.log).shares, shares)
+    pool = Pool.of([small_search.leader.collection], small_search.log, small_search.dataset.actions)
+    np.testing.assert_allclose(pool.shares, shares)
     np.testing.assert_allclose([tactic.share for tactic in tactics], counts.sum(axis=0) / counts.sum())

@@ -8,9 +8,11 @@ from core.answers.links import links_of
 from core.answers.results import results_paragraph
 from core.answers.sample import describe_sample
 from core.data.recipe import Filter
+from core.report.further import asked_sections
 from core.study.masking import masked_analysis
 from core.study.model import Analysis, Study
 from core.wording.methods import methods_paragraph
+from core.wording.methods_reading import reading_sentences
 from core.wording.references import references_in
 from tests.support import QUICK, asked, leading
 
@@ -27,7 +29,8 @@ def test_a_reviewer_is_told_how_the_files_were_read_and_every_test(small_class, 
     filters = Filter("week", ("7", "8"), keep=False), Filter("student", ("sim-03",), keep=False)
     dataset = read(log.write_csv(), scores.write_csv(), filters=filters, excluded=("sim-01",))
     search = analyze(dataset, QUICK)
-    text = methods_paragraph(masked_analysis(Study((Analysis(dataset=dataset, settings=QUICK, search=search),))).search)
+    analysis = masked_analysis(Study((Analysis(dataset=dataset, settings=QUICK, search=search),)))
+    text = methods_paragraph(analysis.search, asked_sections(analysis.tactics()))
     expected = (
         "action in “action”",
         "“Help” as “hint”",
@@ -45,6 +48,11 @@ def test_a_reviewer_is_told_how_the_files_were_read_and_every_test(small_class, 
     assert [words for words in expected if words not in text] == []
     assert "sim-0" not in text
     assert len(references_in(text)) == len(set(re.findall(r"[A-Z][\w&. ]+, (?:19|20)\d\d\)", text)))
+
+
+def test_tests_on_two_scales_are_said_to_be_rescaled(small_class, read):
+    dataset = read(small_class.log.write_csv(), small_class.scores.write_csv(), pre_maximum=200, post_maximum=400)
+    assert "a share of 200 points, and the post-test of 400" in " ".join(reading_sentences(dataset))
 
 
 def test_the_results_paragraph_claims_what_the_verdict_does(small_class, small_search):

@@ -1,6 +1,7 @@
 """Where a search ends: the verdict and each tactic's link, then the checks behind it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -8,6 +9,7 @@ from app.figures.evidence import check_figure
 from app.panels.findings.cards import CheckCard, SweepCard, VerdictCard
 from app.panels.findings.outcome import OutcomePicker
 from app.panels.panel import Panel
+from app.widgets.answer_card import AnswerCard
 from app.widgets.cards import Banner, Card
 from app.widgets.controls import button
 from app.widgets.layout import STRETCH, column, row, scrolling
@@ -15,15 +17,25 @@ from app.widgets.results import ResultCard, by_tactic, lay_out_now
 from app.widgets.text import label, tooltip
 from core.analysis.model import Search
 from core.analysis.settings import default_sweep
+from core.answers.answer import Answer
 from core.answers.checks import QUESTIONS, checks, could_have_missed
 from core.answers.choice import about_the_choice
 from core.answers.links import LinkAnswer, links_of
+from core.answers.next_opportunity import next_opportunity
 from core.answers.ranking import outcomes_table
 from core.answers.verdict import NO_VERDICT, scope, standing, verdict_of
+from core.errors import InputError
 from core.explore.selection import Selection
 from core.sequences.alphabet import Coding
 from core.tactics.tactics import Tactics
 from core.wording.methods import search_notes
+
+
+def _next_opportunity(tactics: Tactics) -> Answer | None:
+    try:
+        return next_opportunity(tactics)
+    except InputError:  # the Skills stage says why
+        return None
 
 
 class FindingsPanel(Panel):
@@ -69,7 +81,10 @@ class FindingsPanel(Panel):
         self.sweep.adopted.connect(self._adopt)
         self.sweep.picture.activated.connect(self._follow)
 
-        above = self.verdict, self.links, self.notes, self.choice
+        self.next = AnswerCard("The next opportunity")
+        self.next.followed.connect(self._follow)
+        self.next.tools.insertWidget(0, button("More under Skills", lambda: self._go("skills"), "link"))
+        above = self.verdict, self.links, self.next, self.notes, self.choice
         self.page = scrolling(column(*above, grid, self.outcomes, self.sweep, STRETCH, spacing=12))
         self.body.addWidget(self.page)
         self.outcome.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))  # to the new verdict
@@ -79,7 +94,13 @@ class FindingsPanel(Panel):
         session, search = self.session, self.session.search
         assert search
         searched = sum(bool(analysis.search) for analysis in session.analyses)
-        state = search.leader is session.candidate, session.analysis.notes, session.running, searched
+        state = (
+            search.leader is session.candidate,
+            session.analysis.notes,
+            session.analysis.questions,
+            session.running,
+            searched,
+        )
         return search.leader, search.dataset, search.evidence, search.findings.finished, *state
 
     def refresh(self) -> None:
@@ -105,6 +126,10 @@ class FindingsPanel(Panel):
         self.links.setVisible(links is not None)
         if links:
             self.links.show_table(links.table, by_tactic(tactics.colours))
+        if links and tactics.dataset.actions.skill:
+            self.compute(partial(_next_opportunity, tactics), self.next.show_answer, "skills")
+        else:
+            self.next.hide()
         tested = tactics.search.findings.outcomes
         self.outcomes.setVisible(len(tested) > 1)
         if len(tested) > 1:

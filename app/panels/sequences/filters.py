@@ -18,6 +18,7 @@ from core.tactics.tactics import Tactic
 
 class Filters(QWidget):
     changed = Signal()  # by the user
+    saved = Signal()  # the pattern is to be a tactic
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,10 +31,15 @@ class Filters(QWidget):
         self.pattern.setToolTip(tooltip("Type letters, such as hhA. ? is any one action, and * any number of them."))
         self.extra = button("", self._drop_extra, tip="This came from the mark you clicked. Click to remove it.")
         self.extra.hide()
+        self.save = button(
+            "Save as a tactic…", self.saved.emit, tip="Give this pattern a name, and ask every question of it"
+        )
+        self.save.hide()
+        self.pattern.textChanged.connect(lambda text: self.save.setVisible(bool(text.strip())))
         for choice in (self.tactic, self.student, self.where):
             choice.chosen.connect(self.changed)
         self.pattern.textEdited.connect(self.changed)
-        self.setLayout(row((self.tactic, 5), (self.student, 2), self.where, (self.pattern, 3), self.extra))
+        self.setLayout(row((self.tactic, 5), (self.student, 2), self.where, (self.pattern, 3), self.save, self.extra))
 
     def set_tactics(self, tactics: Sequence[Tactic], chosen: int | None) -> None:
         self.tactic.set_options([("All tactics", None), *((tactic.label, tactic.index) for tactic in tactics)])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,16 +12,19 @@ from app.figures.view import FigureView
 from app.panels.panel import Panel
 from app.panels.sequences import tables
 from app.panels.sequences.filters import Filters
+from app.state.edits import define_tactic
 from app.widgets.cards import Card
 from app.widgets.controls import Segmented, button
+from app.widgets.list_dialogs import ask_text, tick
 from app.widgets.table import TableView
 from core import apa
 from core.errors import InputError
-from core.explore.browse import Listing, browse
+from core.explore.browse import Listing, browse, logged_cells
 from core.explore.selection import Selection
 from core.hmm.states import decode
 from core.search.model import Candidate
 from core.sequences.cut import Sequences
+from core.tactics.questions import OwnTactic
 from core.tactics.tactics import Tactics
 
 
@@ -35,6 +37,7 @@ class SequencesPanel(Panel):
         self._pattern: int | None = None
         self.filters = Filters()
         self.filters.changed.connect(self._filter)
+        self.filters.saved.connect(self._save_pattern)
 
         self.tree = FigureView("How sequences", 110)
         self.tree.activated.connect(self._zoom)
@@ -51,9 +54,13 @@ class SequencesPanel(Panel):
             table: Card(table.accessibleName(), table)
             for table in (self.distinct, self.likelihoods, self.occurrences, self.steps)
         }
+        self.more_columns = button(
+            "Columns…", self._tick_columns, "link", "Show more of the log, such as what was typed"
+        )
+        self._cards[self.steps].tools.addWidget(self.more_columns)
         distinct, *of_sequence = self._cards.values()
         above = _split(Qt.Orientation.Horizontal, [Card("", self.tree), distinct], [540, 460])
-        below = _split(Qt.Orientation.Horizontal, of_sequence, [325, 290, 385])
+        below = _split(Qt.Orientation.Horizontal, of_sequence, [290, 260, 450])
         self.body.addWidget(self.filters)
         self.body.addWidget(_split(Qt.Orientation.Vertical, [above, below], [520, 480]), 1)
 
@@ -79,6 +86,27 @@ class SequencesPanel(Panel):
         chosen = self.filters.tactic.value()
         self._tactic = chosen if isinstance(chosen, int) else None
         self._zoom(())
+
+    def _tick_columns(self) -> None:
+        dataset = self.session.dataset
+        if dataset is None or dataset.recipe is None or not dataset.tables:
+            self.show_error("This copy of the study does not hold the columns of its log.")
+            return
+        kept, every = dataset.recipe.role("extra"), dataset.tables[0].columns
+        note = "These are shown beside each action, and are saved with the study."
+        if (ticked := tick(self, "Columns of the log", note, {name: name for name in every}, kept)) is not None:
+            extra = (*(name for name in kept if name not in every), *ticked)
+            self.session.read_again(lambda recipe, shelf: recipe.with_roles({"extra": extra}))
+
+    def _save_pattern(self) -> None:
+        assert self._sequences
+        note = "It gets a rate per student, and goes through the same questions as a tactic that was found."
+        try:
+            motif = self.filters.motif(self._sequences.alphabet)
+            if name := " ".join(ask_text(self, "Name this tactic", note, "").split()):
+                define_tactic(self.session, OwnTactic(name, motif.spelled(self._sequences.alphabet), motif.where))
+        except InputError as error:
+            self.show_error(str(error))
 
     def _zoom(self, branch: tuple[int, ...]) -> None:
         self._branch = branch
@@ -142,13 +170,18 @@ class SequencesPanel(Panel):
         tactics, sequences, sequence = self._tactics, self._tactics.sequences, int(self._occurrences[line])
         hmm = tactics[tactics.partition.of_sequence[sequence]].hmm
 
-        def show(states: np.ndarray) -> None:
+        def work() -> tuple[np.ndarray, dict[str, list[str]]]:
+            states = decode(hmm, sequences.patterns[sequences.pattern[sequence]])
+            return states, logged_cells(tactics.dataset, sequences.actions[sequence])
+
+        def show(found: tuple[np.ndarray, dict[str, list[str]]]) -> None:
+            states, cells = found
             if tactics is self._tactics:
-                self.steps.set_columns(tables.action_columns(tactics.dataset, sequences, sequence, states))
+                self.steps.set_columns(tables.action_columns(tactics.dataset, sequences, sequence, states, cells))
                 student = sequences.students[sequences.student[sequence]]
                 self._cards[self.steps].set_title(f"{apa.counted(len(states), 'action')} by {student}")
 
-        self.compute(partial(decode, hmm, sequences.patterns[sequences.pattern[sequence]]), show, "states")
+        self.compute(work, show, "states")
 
 
 def _split(orientation: Qt.Orientation, parts: Sequence[QWidget], sizes: list[int]) -> QSplitter:

@@ -72,7 +72,9 @@ def occurrence_columns(dataset: Dataset, sequences: Sequences, chosen: np.ndarra
     return columns if len(places) == 2 else [*columns, ViewColumn("Place", sequences.position[chosen] + 1, tip=tip)]
 
 
-def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states: np.ndarray) -> list[ViewColumn]:
+def action_columns(
+    dataset: Dataset, sequences: Sequences, sequence: int, states: np.ndarray, cells: dict[str, list[str]]
+) -> list[ViewColumn]:
     actions, alphabet = dataset.actions, sequences.alphabet
     own, symbols = sequences.actions[sequence], sequences.patterns[sequences.pattern[sequence]]
     rows, locate = actions.row[own], dataset.check.locate if dataset.check else str
@@ -82,9 +84,10 @@ def action_columns(dataset: Dataset, sequences: Sequences, sequence: int, states
             symbols,
             text=lambda line: f"{alphabet.letters[symbols[line]]}  {alphabet.symbols[symbols[line]].name}",
             colour=lambda line: symbol_colours(alphabet)[symbols[line]],
-            stretch=True,
+            stretch=not cells,
             tip="The action's symbol, and what that stands for.",
         ),
+        *(ViewColumn(name, texts, tip="As your log has it.") for name, texts in cells.items()),
         ViewColumn("State", states + 1, tip="The state of the tactic's model that most likely produced this action."),
         ViewColumn(
             "Log row",

@@ -57,6 +57,9 @@ class StartPanel(Panel):
         purpose = "Find the tactics students use in a tutor's log, and how far to trust their link to learning."
         welcome = column(label("Welcome to TacticLens", "title"), label(purpose, "muted", wrap=True), spacing=2)
         tutorial = button("Take the ten-minute tutorial", partial(command, "tutorial"), "link")
+        self.course = button(
+            "Try the example of a course", partial(command, "course-example"), "link", "Twelve simulated weeks"
+        )
         hint = label("You can also drop files anywhere on this window. Your data never leave this computer.", "muted")
         page = holder(
             column(
@@ -64,7 +67,7 @@ class StartPanel(Panel):
                 row(logo(68), (welcome, 1), spacing=12),
                 self.offers,
                 row(*((way, 1) for way in self.ways_in.values()), spacing=12),
-                column(hint, row(tutorial, STRETCH), spacing=4),
+                column(hint, row(tutorial, self.course, STRETCH), spacing=4),
                 self.recent,
                 STRETCH,
                 STRETCH,

@@ -1,10 +1,10 @@
-"""Who uses which tactics, and when."""
+"""Who uses which tactics, and which kinds of student there are."""
 
-from PySide6.QtWidgets import QTabWidget
-
+from app.panels.answer_view import AnswerTabs
 from app.panels.panel import Panel
 from app.panels.students.each import EachStudentView, MixView
-from app.panels.students.together import OutcomeView, ShiftView
+from app.panels.students.strategies import StrategiesView, StrategyOutcomesView
+from app.panels.students.together import OutcomeView
 from app.panels.students.view import View
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactics
@@ -13,16 +13,19 @@ from core.tactics.tactics import Tactics
 class StudentsPanel(Panel):
     def build(self) -> None:
         self.mixes, self.each = MixView(self), EachStudentView(self)
-        self.shift, self.outcome = ShiftView(self), OutcomeView(self)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Views of the students")
-        for view, title in (
-            (self.mixes, "Mix of tactics"),
-            (self.each, "Each student"),
-            (self.shift, "Early to late"),
-            (self.outcome, "Against the outcome"),
-        ):
-            self.tabs.addTab(view, title)
+        self.outcome, self.strategies, self.compared = (
+            OutcomeView(self),
+            StrategiesView(self),
+            StrategyOutcomesView(self),
+        )
+        views = {
+            "Mix of tactics": self.mixes,
+            "Each student": self.each,
+            "Against the outcome": self.outcome,
+            "Strategies": self.strategies,
+            "Strategies compared": self.compared,
+        }
+        self.tabs = AnswerTabs("Views of the students", views)
         self._found: Tactics | None = None
         self._wanted: int | None = None  # a student to show as soon as there is something to show
         self.tabs.currentChanged.connect(self._present)
@@ -32,7 +35,8 @@ class StudentsPanel(Panel):
         analysis = self.session.analysis
         assert analysis.search
         self._found = None
-        self.tabs.setTabVisible(self.tabs.indexOf(self.outcome), analysis.search.dataset.outcome is not None)
+        for view in (self.outcome, self.compared):
+            self.tabs.setTabVisible(self.tabs.indexOf(view), analysis.search.dataset.outcome is not None)
         self.compute(analysis.tactics, self._arrived)
 
     def reveal(self, request: object) -> None:
@@ -43,6 +47,7 @@ class StudentsPanel(Panel):
 
     def _arrived(self, tactics: Tactics) -> None:
         self._found = tactics
+        self.tabs.refresh()
         self._present()
 
     def _present(self) -> None:

@@ -7,14 +7,17 @@ from PySide6.QtWidgets import QStackedWidget
 from app.panels.panel import Panel
 from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
+from app.panels.tactics.own import OwnMenu
 from app.panels.tactics.rename import RenameDialog
 from app.panels.tactics.tables import fit_height, summary_columns
 from app.state.edits import TacticPlace, write_note
 from app.support.later import later
+from app.widgets.answer_card import AnswerCard
 from app.widgets.layout import STRETCH, column, scrolling
 from app.widgets.table import TableView
 from core import apa
 from core.answers.links import LinkAnswer, links_of
+from core.answers.own import own_of
 from core.answers.ranking import collection_name
 from core.explore.selection import Selection
 
@@ -29,7 +32,10 @@ class TacticsPanel(Panel):
         self.summary.row_opened.connect(self.open_detail)
         self.cards: list[TacticCard] = []
         self._cards = column(spacing=12)
-        self.scroller = scrolling(column(self.summary, self._cards, STRETCH, spacing=12))
+        self.own_menu, self.own = OwnMenu(self), AnswerCard("Your own tactics")
+        self.own.followed.connect(self._follow)
+        self.tools.addWidget(self.own_menu)
+        self.scroller = scrolling(column(self.summary, self.own, self._cards, STRETCH, spacing=12))
         self.pages = QStackedWidget()
         self.pages.addWidget(self.scroller)
         self.body.addWidget(self.pages)
@@ -65,6 +71,8 @@ class TacticsPanel(Panel):
         self._analysis, self.links, tactics = analysis, links, links.tactics
         sequences = f"{apa.counted(len(tactics.sequences), 'sequence')} at {tactics.search.coding.level} level"
         self.subtitle.setText(f"{collection_name(tactics.search, tactics.candidate)}, in {sequences}")
+        self.own_menu.offer(tactics)
+        self.compute(partial(own_of, tactics), self.own.show_answer, "own")
         self.summary.set_columns(summary_columns(links))
         fit_height(self.summary)
         for index, card in enumerate(self.cards):

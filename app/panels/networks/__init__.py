@@ -1,0 +1,1 @@
+"""Transition networks of the observed actions."""

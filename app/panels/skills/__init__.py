@@ -1,0 +1,1 @@
+"""Which tactics go with learning a skill, and where students struggle."""
