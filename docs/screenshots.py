@@ -1,4 +1,4 @@
-"""Make the manual's pictures from the simulated example: python -m docs.screenshots
+"""Make the manual's pictures from the simulated examples: python -m docs.screenshots
 
 With no display, set QT_QPA_PLATFORM=offscreen.
 """
@@ -7,6 +7,7 @@ import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QImage
 
@@ -17,6 +18,7 @@ from app.support import warm_up
 from benchmarks.window import settle
 
 IMAGES = Path(__file__).parent / "images"
+OF_THE_COURSE = ("time", "networks")
 OTHER_TAU = 12.0  # of the second analysis, which is set beside the first
 
 
@@ -36,7 +38,7 @@ def main() -> None:
         session = window.session
         window.appearance.choose("light")
         first_commands = {"data": "example", "search": "search"}
-        for stage in STAGES:
+        for stage in (stage for stage in STAGES if stage not in OF_THE_COURSE):
             if stage in first_commands:
                 session.command(first_commands[stage])
                 settle(window)
@@ -48,6 +50,18 @@ def main() -> None:
         settle(window)
         session.command("compare")
         _save(window, "analyses")
+
+        session.open(None)
+        for command in ("course-example", "search"):
+            session.command(command)
+            settle(window)
+        for stage in OF_THE_COURSE:
+            session.go(stage)
+            _save(window, stage)
+        session.go("students")
+        students: Any = window.panel("students")
+        students.tabs.setCurrentWidget(students.strategies)
+        _save(window, "strategies")
         window.shut_down()
         warm_up.finish()
 
