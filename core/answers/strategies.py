@@ -88,6 +88,12 @@ class StrategyOutcomeAnswer(Answer):
 
     @property
     def summary(self) -> str:
+        kinds = self.tactics.kinds
+        caution = " You chose their number, and other students might not divide in this way."
+        return self._difference + caution * (kinds.count not in (1, kinds.recommended))
+
+    @property
+    def _difference(self) -> str:
         (effect,), means = self.compared.effects, self.compared.means[:, 0]
         if np.isnan(effect.p):
             return "These strategies can be described, but their differences cannot be tested."

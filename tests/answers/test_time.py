@@ -114,6 +114,12 @@ def test_those_who_never_acted_are_compared_as_a_kind_of_their_own(weekly_course
     assert f"lowest for “{NEVER_ACTED}”" in answer.summary
 
 
+def test_a_comparison_of_strategies_says_when_their_number_was_chosen(tactics):
+    found, chosen = (strategies_on(asking(tactics, strategies=k), "grade", tactics.outcome.values) for k in (None, 5))
+    assert "You chose their number" not in found.summary
+    assert "You chose their number" in chosen.summary
+
+
 def test_a_name_stays_with_the_strategies_it_was_given_to(tactics):
     named = (StrategyName("Diligent", 0, tuple(np.bincount(tactics.kinds.of_student).tolist())),)
     assert factor_of(asking(tactics, strategy_names=named), "Strategy").groups.names[0] == "A. Diligent"
