@@ -3,6 +3,15 @@
 import subprocess
 import sys
 
-for name, arguments in {"search": [], "cores": [], "reading": [], "commands": sys.argv[1:], "window": []}.items():
+PARTS = {
+    "search": [],
+    "cores": [],
+    "reading": [],
+    "questions": ["--only", "Timings"],
+    "commands": sys.argv[1:],
+    "window": [],
+}
+
+for name, arguments in PARTS.items():
     print(f"\n# {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)

@@ -29,7 +29,21 @@ SIMULATED = {
     "5,000,000 actions, 5,000 students": ("World(5000, 5_000_000)", ()),
     "5,000,000 actions, problem level": ("World(5000, 5_000_000)", ("--level", "problem")),
 }
-COLUMNS = "read", "search", "evidence", "whole", "peak MB", "published", "ask", "apply", "save", "reopen"
+COLUMNS = (
+    "read",
+    "search",
+    "evidence",
+    "whole",
+    "peak MB",
+    "published",
+    "ask",
+    "Word",
+    "PDF",
+    "log",
+    "apply",
+    "save",
+    "reopen",
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,9 @@ def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, 
     published = command(out, "analyze", *files, *options, "--method", "published", "--no-evidence", "--no-report")
     default, path = command(out, "analyze", *files, *options), out / "study.tacticlens"
     asked = command(out / "asked", "ask", str(path))
+    # Each is an `ask` that writes this in place of the web page.
+    word, pdf = (command(out / "asked", "ask", str(path), "--no-report", form) for form in ("--docx", "--pdf"))
+    log = command(out / "asked", "ask", str(path), "--no-report", "--export", "log.csv")
     applied = command(out / "applied", "apply", str(path), *files)
     began = time.perf_counter()
     study = open_study(path)
@@ -86,6 +103,9 @@ def measure(files: list[str], options: tuple[str, ...], out: Path) -> dict[str, 
         "peak MB": default.megabytes,
         "published": published.seconds["search"],
         "ask": asked.seconds["whole"],
+        "Word": word.seconds["whole"],
+        "PDF": pdf.seconds["whole"],
+        "log": log.seconds["whole"],
         "apply": applied.seconds["whole"],
         "reopen": opened - began,
         "save": time.perf_counter() - opened,

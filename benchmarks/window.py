@@ -14,6 +14,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -24,9 +25,19 @@ from app.shell.window import Window
 from app.state.stages import STAGES
 from app.support import warm_up
 from app.widgets.waiting import wait_for
-from core.jobs import Job
 
 STARTS = 5
+LONGEST_STALL = 100  # ms
+WRITTEN = (
+    "report.docx",
+    "report.pdf",
+    "report.html",
+    "log.csv",
+    "log.sav",
+    "log.xlsx",
+    "sequences.sav",
+    "answers.xlsx",
+)
 _PAINTED = """
 from PySide6.QtCore import QEvent, QObject, QTimer
 class Painted(QObject):
@@ -67,8 +78,15 @@ def start_ratio() -> float:
     return statistics.median(seconds(_OURS) / seconds(_BARE) for _ in range(STARTS))
 
 
-def longest_stall(window: Window, begin: Callable[[], object]) -> float:
-    """The most milliseconds for which the window handled no event, from `begin` until all is done."""
+class Timing(NamedTuple):
+    """In milliseconds."""
+
+    whole: float
+    stall: float  # the longest for which the window handled no event
+
+
+def timed(window: Window, begin: Callable[[], object]) -> Timing:
+    """From `begin` until all is done and drawn."""
     beats = [time.perf_counter()]
     heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
@@ -77,28 +95,36 @@ def longest_stall(window: Window, begin: Callable[[], object]) -> float:
     settle(window, warm_up.loading)
     heart.stop()
     beats.append(time.perf_counter())
-    return 1000 * max(after - before for before, after in pairwise(beats))
+    return Timing(1000 * (beats[-1] - beats[0]), 1000 * max(after - before for before, after in pairwise(beats)))
 
 
-def time_to_show(window: Window, begin: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    begin()
-    settle(window)
-    return 1000 * (time.perf_counter() - began)
-
-
-def view_times(window: Window) -> dict[str, float]:
-    """Milliseconds to open each stage and each of its tabs for the first time, until it is filled and drawn."""
+def view_times(window: Window) -> dict[str, Timing]:
+    """To open each stage and each of its tabs for the first time, until it is filled and drawn."""
+    from app.figures.print_dialog import PrintDialog
+    from app.panels.tactics.panel import TacticsPanel
     from core.explore.selection import Selection
 
     session, times = window.session, {}
     session.open(session.study)  # throws away the panels built so far
+    _run_for(1500)
     visits = [(stage.title, stage.key, None) for stage in STAGES.values()]
     for title, key, request in [*visits, ("One tactic", "tactics", Selection(tactic=0))]:
-        times[title] = time_to_show(window, partial(session.go, key, request))
+        times[title] = timed(window, partial(session.go, key, request))
         for tabs in window.panel(key).findChildren(QTabWidget):
             for index in range(1, tabs.count() if tabs.isVisible() else 0):
-                times[f"{title}: {tabs.tabText(index)}"] = time_to_show(window, partial(tabs.setCurrentIndex, index))
+                times[f"{title}: {tabs.tabText(index)}"] = timed(window, partial(tabs.setCurrentIndex, index))
+    panel = window.panel("tactics")
+    assert isinstance(panel, TacticsPanel)
+    times["Side by side"] = timed(window, panel.view.buttons[True].click)
+    for name in ("models", "sequences"):
+        times[f"Side by side: {name}"] = timed(window, panel.drawn_as.buttons[name].click)
+    figure = panel.side_by_side.picture.figure
+    assert figure
+    times["A figure for a paper"] = timed(window, lambda: PrintDialog(window, figure).show())
+    dialog = window.findChildren(PrintDialog)[-1]
+    times["A figure for a paper: greyscale"] = timed(window, dialog.greyscale.click)
+    dialog.reject()
+    dialog.deleteLater()
     return times
 
 
@@ -110,7 +136,7 @@ def drag_time(window: Window) -> float:
     session.go("setup")
     settle(window)
     [view] = [each for each in window.panel("setup").findChildren(HistogramView) if each.isVisible()]
-    sheet, times, taus = view.sheet.viewport(), [], set()
+    sheet, times, taus = view.sheet, [], set()
     QTest.mousePress(sheet, Qt.MouseButton.LeftButton, pos=QPoint(100, 60))
     for x in range(110, 510, 20):
         began = time.perf_counter()
@@ -125,8 +151,8 @@ def drag_time(window: Window) -> float:
     return max(times)
 
 
-def answer_time(window: Window) -> float:
-    """Milliseconds from picking another outcome under Findings until its verdict is drawn."""
+def answer_time(window: Window) -> Timing:
+    """From picking another outcome under Findings until its verdict is drawn."""
     from app.panels.findings.outcome import CAPTIONS
     from app.panels.findings.panel import FindingsPanel
     from core.answers.verdict import verdict_of
@@ -137,12 +163,12 @@ def answer_time(window: Window) -> float:
     panel = window.panel("findings")
     assert isinstance(panel, FindingsPanel)
     panel.outcome.setCurrentText(CAPTIONS["post"])
-    milliseconds = time_to_show(window, partial(panel.outcome.activated.emit, panel.outcome.currentIndex()))
+    timing = timed(window, partial(panel.outcome.activated.emit, panel.outcome.currentIndex()))
     verdict = verdict_of(session.search) if session.search else None
     assert verdict
     assert panel.verdict.text.text() == verdict.text
     assert "post-test" in panel.links.title.text(), "the verdict did not follow the outcome"
-    return milliseconds
+    return timing
 
 
 def stop_time(window: Window) -> float:
@@ -161,8 +187,9 @@ def stop_time(window: Window) -> float:
     return milliseconds
 
 
-def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[str, float]:
+def job_times(window: Window, files: tuple[Path, ...], folder: Path) -> dict[str, Timing]:
     from app.report.write import write_report
+    from core.report.export import export_table
     from core.search.model import SearchSettings
 
     session = window.session
@@ -174,8 +201,13 @@ def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[st
         session.path = folder / "study.tacticlens"
         session.command("save")
 
-    def report(job: Job) -> None:
-        write_report(session.study, folder / "report.html", folder / "report.pdf", job=job)
+    def write(name: str) -> None:
+        kind, path = name.partition(".")[0], folder / f"written-{name}"
+        if kind == "report":
+            wait_for(window, "Writing", "Not saved", lambda job: write_report(session.study, path, job=job))
+        else:
+            wait_for(window, "Writing", "Not saved", partial(export_table, session.study, cast(Any, kind), path))
+        assert path.stat().st_size
 
     session.open(None)
     session.go("start")
@@ -184,43 +216,40 @@ def job_stalls(window: Window, files: tuple[Path, ...], folder: Path) -> dict[st
         "read": partial(session.command, "open", files),
         "published search": partial(search, SearchSettings("published")),
         "recommended search": partial(search, SearchSettings()),
-        "report": partial(wait_for, window, "Making the report", "The report was not saved", report),
+        **{name: partial(write, name) for name in WRITTEN},
         "save": save,
         "reopen": partial(session.command, "open", [folder / "study.tacticlens"]),
     }
-    stalls = {name: longest_stall(window, begin) for name, begin in jobs.items()}
+    times = {name: timed(window, begin) for name, begin in jobs.items()}
     assert session.search
     assert session.search.finished
-    return stalls
+    return times
 
 
-def measure() -> dict[str, float]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        os.environ["TACTICLENS_HOME"] = name
-        figures = {"start, over a bare window's (at most 1.5)": start_ratio()}
-        window = Application().window
-        settle(window)
-        figures["stall in ms (100), first start"] = longest_stall(window, partial(_run_for, 100))
-
-        from core.simulate.students import World, simulate
-        from core.simulate.tutor import example
-
-        classes = {"example": example(), "million actions": simulate(World(students=400, actions=1_000_000), seed=7)}
-        for (size, simulated), most in zip(classes.items(), (200, 1000), strict=True):
-            stalls = job_stalls(window, simulated.write(folder / size), folder)
-            figures |= {f"stall in ms (100), {size}, {job}": ms for job, ms in stalls.items()}
-            figures |= {f"open in ms ({most}), {size}, {view}": ms for view, ms in view_times(window).items()}
-            figures[f"drag τ in ms (50), {size}"] = drag_time(window)
-            figures[f"another outcome in ms{' (2000)' * (size == 'example')}, {size}"] = answer_time(window)
-            figures[f"Stop in ms (500), {size}"] = stop_time(window)
-        window.shut_down()
-    return figures
+def show(name: str, timing: Timing) -> None:
+    print(f"{timing.whole:8.0f} {timing.stall:6.0f}{' !' if timing.stall > LONGEST_STALL else '  '} {name}", flush=True)
 
 
 def main() -> None:
-    for name, figure in measure().items():
-        print(f"{figure:8.2f}  {name}")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        os.environ["TACTICLENS_HOME"] = name
+        print(f"The start takes {start_ratio():.2f} times a bare window's (aim: 1.5).")
+        print(f"      ms  stall  (! marks one over {LONGEST_STALL} ms)")
+        window = Application().window
+        settle(window)
+        show("first start", timed(window, partial(_run_for, 100)))
+
+        from core.simulate.tutor import Tutor, example, simulate_tutor
+
+        for size, made in {"example": example(), "million actions": simulate_tutor(Tutor(400), seed=7)}.items():
+            files = made.write(folder / size)
+            for what, timing in (job_times(window, files, folder) | view_times(window)).items():
+                show(f"{size}, {what}", timing)
+            show(f"{size}, another outcome", answer_time(window))
+            print(f"{drag_time(window):8.0f} {'':8} {size}, dragging τ (aim: 50)")
+            print(f"{stop_time(window):8.0f} {'':8} {size}, Stop (aim: 500)")
+        window.shut_down()
 
 
 if __name__ == "__main__":

@@ -1,16 +1,20 @@
-"""The one way that numbers are written, in APA style, so that the window and the report agree."""
+"""The one way that numbers and names are written, in APA style, so that the window and the report agree."""
 
 import math
+from collections.abc import Iterable
 
 MISSING = "—"
 
 
-def number(value: float) -> str:
-    """Two decimals, or as many as show two digits of a small value, whatever the outcome's scale."""
-    if abs(value) < 1e-9:
-        return "0.00"
-    decimals = max(2, 1 - math.floor(math.log10(abs(value))))
-    return f"{value:,.{decimals}f}"
+def number(value: float, places: int | None = None) -> str:
+    """With these decimal `places`, or else with those that suit it alone."""
+    return f"{value:z,.{decimals([value]) if places is None else places}f}"
+
+
+def decimals(values: Iterable[float]) -> int:
+    """For numbers that stand together: two, or as many as show two digits of a middling one, whatever their scale."""
+    sizes = sorted(abs(value) for value in values if math.isfinite(value) and abs(value) >= 1e-9)
+    return max(2, 1 - math.floor(math.log10(sizes[len(sizes) // 2]))) if sizes else 2
 
 
 def fixed(value: float) -> str:
@@ -55,3 +59,8 @@ def counted(value: int, noun: str) -> str:
 def equation(symbol: str, text: str) -> str:
     """Such as "r = .45" and "p < .001"."""
     return f"{symbol} {text}" if text.startswith(("<", ">")) else f"{symbol} = {text}"
+
+
+def quoted(text: str) -> str:
+    """In quotation marks, without any that it has itself: a tactic may be called Mostly “Quiz”."""
+    return f"“{text.replace('“', '').replace('”', '')}”"

@@ -11,7 +11,7 @@ from core.data.dataset import Dataset
 from core.data.recipe import Recipe
 from core.data.students import Outcome, Students
 from core.reading.load import load
-from core.report.tables import sequence_table
+from core.report.sequences import sequence_table
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut

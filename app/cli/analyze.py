@@ -42,8 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
     with step(args.jobs) as job, ThreadPoolExecutor(1) as executor:
         searching = executor.submit(analyze, dataset, settings, job, [OutcomeTest(name) for name in args.also_tested])
-        if not args.no_report:
-            load_report_libraries()
+        load_report_libraries(args)
         search = searching.result()
     write_results(Study.of(search), folder, args, read_seconds, searched=True)
     print_where(folder)

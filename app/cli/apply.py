@@ -9,7 +9,7 @@ from app.cli.running import step
 from core.analysis.apply import apply
 from core.answers.applied import applied_notes, applied_numbers, applied_summary
 from core.reading.again import examine_like
-from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
+from core.report.export import CLASSIFIED_FILES, write_applied
 from core.study.file import open_study
 
 
@@ -28,10 +28,8 @@ def run(args: argparse.Namespace) -> None:
         assert reading.dataset
         folder = prepare_folder(args.out, [reading.dataset])
         applied = apply(tactics, reading.dataset)
-    with folder.writing(SEQUENCES_CSV, STUDENTS_CSV):
-        write_classified(
-            folder.path, applied.dataset, applied.sequences, applied.partition, tactics.names, applied.predicted
-        )
+    with folder.writing(*CLASSIFIED_FILES):
+        write_applied(folder.path, applied)
 
     print_check(applied.dataset)
     print_tactics(applied.partition, tactics.names)

@@ -13,8 +13,8 @@ from core.data.dataset import Dataset
 from core.errors import InputError
 from core.reading.codebook import codebook_table
 from core.reading.load import load
+from core.report.sequences import sequence_table
 from core.report.sheets import csv_text
-from core.report.tables import sequence_table
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
 from core.wording.data_check import check_lines

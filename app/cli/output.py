@@ -9,7 +9,7 @@ from app.arguments.numbers import whole_number
 from core import apa
 from core.data.dataset import Dataset
 from core.errors import InputError
-from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, refuse_to_replace_sources
+from core.report.export import CLASSIFIED_FILES, QUESTION_FILES, refuse_to_replace_sources
 from core.report.folder import ResultsFolder
 from core.search.model import Partition
 from core.wording.data_check import check_lines
@@ -22,7 +22,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def prepare_folder(folder: Path, datasets: Sequence[Dataset]) -> ResultsFolder:
     """Find out now, not after a long search, if the results cannot be written."""
-    refuse_to_replace_sources([folder / SEQUENCES_CSV, folder / STUDENTS_CSV], datasets)
+    refuse_to_replace_sources([folder / name for name in (*CLASSIFIED_FILES, *QUESTION_FILES)], datasets)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.NamedTemporaryFile(dir=folder).close()

@@ -14,34 +14,48 @@ from core.answers.verdict import standing
 from core.atomic import replacing
 from core.errors import InputError
 from core.report.export import (
-    SEQUENCES_CSV,
-    STRATEGIES_CSV,
-    STUDENTS_CSV,
-    TRANSITIONS_CSV,
+    CLASSIFIED_FILES,
+    QUESTION_FILES,
+    SUFFIXES,
+    export_table,
+    refuse_to_replace_sources,
     write_classified,
     write_questions,
 )
 from core.report.folder import ResultsFolder
+from core.report.parts import PARTS, ReportChoices
+from core.report.sequences import SortedLog
 from core.report.summary import summary_json
 from core.study.file import SUFFIX, save
 from core.study.masking import masked_analysis
 from core.study.model import Study
 from core.wording.methods import search_notes
 
-STUDY, SUMMARY, HTML, PDF = f"study{SUFFIX}", "summary.json", "report.html", "report.pdf"
+STUDY, SUMMARY, HTML, PDF, DOCX = f"study{SUFFIX}", "summary.json", "report.html", "report.pdf", "report.docx"
+TABLES = {kind + suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
+EXPORTED = "exported-"  # so that a table's name is not that of the user's own log
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("report")
-    either = group.add_mutually_exclusive_group()
-    either.add_argument("--no-report", action="store_true", help="write no report.html")
-    either.add_argument("--pdf", action="store_true", help="write report.pdf too")
+    group = parser.add_argument_group("report and tables")
+    group.add_argument("--no-report", action="store_true", help=f"write no {HTML}")
+    group.add_argument("--pdf", action="store_true", help=f"write {PDF} too")
+    group.add_argument("--docx", action="store_true", help=f"write {DOCX} too, for Word")
+    parts = f"put only this part in the report, with any others given: {', '.join(PARTS)}"
+    group.add_argument("--part", metavar="NAME", choices=PARTS, action="append", default=[], help=parts)
+    group.add_argument("--greyscale", action="store_true", help="draw the report's figures without colour")
     group.add_argument("--name-students", action="store_true", help="list students by their ids in the report")
+    tables = f"write this table too, as {EXPORTED}TABLE: {', '.join(TABLES)}"
+    group.add_argument("--export", metavar="TABLE", choices=TABLES, action="append", default=[], help=tables)
 
 
-def load_report_libraries() -> None:
+def reports_asked(args: argparse.Namespace) -> list[str]:
+    return [name for name, is_asked in ((HTML, not args.no_report), (PDF, args.pdf), (DOCX, args.docx)) if is_asked]
+
+
+def load_report_libraries(args: argparse.Namespace) -> None:
     """They take seconds, which a search in another thread can use. Qt must be loaded on the main one."""
-    for name in ("app.report.write", "networkx"):
+    for name in ["app.report.write", "networkx"] * bool(reports_asked(args)) + ["app.report.word"] * args.docx:
         with suppress(ImportError):  # writing the report will meet it again, and say what to do
             import_module(name)
 
@@ -51,19 +65,23 @@ def write_results(
 ) -> None:
     """The study comes first, so that no later failure loses the search."""
     _save(study, folder)
-    folder.remove_earlier(SEQUENCES_CSV, STUDENTS_CSV, TRANSITIONS_CSV, STRATEGIES_CSV, SUMMARY, HTML, PDF)
+    exported = (EXPORTED + name for name in TABLES)
+    folder.remove_earlier(*CLASSIFIED_FILES, *QUESTION_FILES, *exported, SUMMARY, HTML, PDF, DOCX)
     tactics = study.analysis.tactics()
-    with folder.writing(SEQUENCES_CSV, STUDENTS_CSV):
-        write_classified(
-            folder.path, tactics.dataset, tactics.sequences, tactics.partition, tactics.names, tactics.predicted
-        )
-    with folder.writing(TRANSITIONS_CSV, STRATEGIES_CSV):
+    with folder.writing(*CLASSIFIED_FILES):
+        write_classified(folder.path, SortedLog.of(tactics), tactics.predicted)
+    with folder.writing(*QUESTION_FILES):
         write_questions(folder.path, tactics)
     public = study.analysis if args.name_students else masked_analysis(study)
     with folder.writing(SUMMARY) as (path,), replacing(path) as draft:
         draft.write_text(summary_json(public.tactics(), read_seconds, searched), encoding="utf-8")
-    if not args.no_report:
-        _write_report(study, folder, args)
+    if reports := reports_asked(args):
+        _write_report(study, folder, reports, args)
+    for name in dict.fromkeys(args.export):
+        refuse_to_replace_sources([folder.path / (EXPORTED + name)], study.datasets)
+        with folder.writing(EXPORTED + name) as (path,), step(args.jobs) as job:
+            if lacking := export_table(study, TABLES[name], path, job):
+                print(f"{path.name}: {lacking}")
 
     verdict = standing(tactics.search)
     print_tactics(tactics.partition, tactics.names)
@@ -93,7 +111,7 @@ def _rescue(study: Study, place: Path) -> Path | None:
     return spare
 
 
-def _write_report(study: Study, folder: ResultsFolder, args: argparse.Namespace) -> None:
+def _write_report(study: Study, folder: ResultsFolder, names: list[str], args: argparse.Namespace) -> None:
     try:
         from app.report.write import write_report
     except ImportError as error:
@@ -101,5 +119,6 @@ def _write_report(study: Study, folder: ResultsFolder, args: argparse.Namespace)
             f"The results are in {folder.path}, but the report needs a system library that is missing ({error}). "
             "Install it, or use --no-report."
         ) from error
-    with folder.writing(*([HTML, PDF] if args.pdf else [HTML])) as paths, step(args.jobs) as job:
-        write_report(study, *paths, name_students=args.name_students, job=job)
+    choices = ReportChoices(frozenset(args.part or PARTS), args.name_students, args.greyscale)
+    with folder.writing(*names) as paths, step(args.jobs) as job:
+        write_report(study, *paths, choices=choices, job=job)

@@ -27,7 +27,7 @@ from core.reading.again import examine_like, recipe_like
 from core.reading.assign import Unassigned
 from core.reading.load import examine
 from core.reading.shelf import Shelf
-from core.report.export import SEQUENCES_CSV, STUDENTS_CSV, write_classified
+from core.report.export import CLASSIFIED_FILES, write_applied
 from core.study.model import Study
 from core.tables.source import SUFFIXES
 from core.wording.data_check import check_table
@@ -59,8 +59,7 @@ def _apply(study: Study, recipe: Recipe, settled: bool, job: Job) -> Applied | R
 
 
 def _write(applied: Applied, folder: Path, job: Job) -> Path:
-    names = applied.tactics.names
-    write_classified(folder, applied.dataset, applied.sequences, applied.partition, names, applied.predicted)
+    write_applied(folder, applied)
     return folder
 
 
@@ -82,7 +81,9 @@ class ApplyDialog(QDialog):
         self.answer.chosen.connect(self._read)
         self.nothing = EmptyState("Choose the other class’s log", ABOUT)
         self.results = self._results()
-        self.save = button("Save tables…", self._save, tip="Each student’s shares and prediction, and every sequence")
+        self.save = button(
+            "Save tables…", self._save, tip="Each student’s shares and prediction, every sequence and every action"
+        )
         self.saved = ElidedLabel(role="muted")
         closing = row(self.save, (self.saved, 1), button("Close", self.reject))
         messages = (ProgressStrip(self.worker), self.error, row((self.question, 1), self.answer))
@@ -189,12 +190,12 @@ class ApplyDialog(QDialog):
     def _save(self) -> None:
         result = self._result
         assert result is not None
-        chosen = QFileDialog.getExistingDirectory(self, "A folder for the two tables", str(self._logs[0].parent))
+        chosen = QFileDialog.getExistingDirectory(self, "A folder for the tables", str(self._logs[0].parent))
         if not chosen:
             return
-        there = " and ".join(name for name in (STUDENTS_CSV, SEQUENCES_CSV) if (Path(chosen) / name).exists())
+        there = " and ".join(name for name in CLASSIFIED_FILES if (Path(chosen) / name).exists())
         detail = "What is there now will be lost."
         if there and not ask(self, f"Replace {there} in this folder?", detail, {"Replace": ButtonRole.DestructiveRole}):
             return
         if wait_for(self, "Saving the tables", "The tables were not saved", partial(_write, result, Path(chosen))):
-            self.saved.setText(f"Saved {STUDENTS_CSV} and {SEQUENCES_CSV} in {chosen}")
+            self.saved.setText(f"Saved {', '.join(CLASSIFIED_FILES)} in {chosen}")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
-from app.widgets.controls import Options
+from app.widgets.controls import Options, allow
 from app.widgets.layout import column, holder
 from app.widgets.text import label
 from app.widgets.waiting import wait_for
@@ -42,10 +42,8 @@ class ShareDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Save a copy to share")
         self.kind = Options("Kind of copy", COPIES if has_results else COPIES[1:])
-        self.keep_notes, self.keep_places = (
-            QCheckBox("Keep my notes"),
-            QCheckBox("Keep the names of problems and steps"),
-        )
+        self.keep_notes = QCheckBox("Keep my notes")
+        self.keep_places = QCheckBox("Keep the names of problems and steps")
         caution = "Read these before you tick them. Only the names of the students in your files are hidden for you."
         parts = [_to_read(self.keep_notes, notes), _to_read(self.keep_places, places)]
         self.extras = holder(column(label(caution, "caption", wrap=True), *parts))
@@ -75,7 +73,7 @@ def _to_read(box: QCheckBox, texts: list[str]) -> QWidget:
     shown.setAccessibleName(box.text().removeprefix("Keep "))
     shown.setFixedHeight(96)
     if len(texts) > MOST_SHOWN:
-        box.setEnabled(False)
+        allow(box, "Nobody could read them all for students' names.")
         box.setText(f"{box.text()} (there are too many to read)")
     both = holder(column(box, shown, spacing=4))
     if not texts:

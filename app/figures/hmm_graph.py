@@ -1,16 +1,21 @@
 """A tactic's HMM as a graph: states as rings of their symbols, and arrows as wide as their probability."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.figures import paint
-from app.figures.base import LEGEND_ROW, Canvas, Figure
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
 from app.figures.hmm_layout import LABEL_SIZES, Arrow, Layout, faintest, lay_out
-from app.support.theme import Theme, ink, mix, symbol_colours
+from app.figures.key import ROW, KeyEntry
+from app.figures.parts import rest_colour, symbol_entries
+from app.figures.surface import Surface
+from app.support.theme import Theme, mix, symbol_colours
 from core import apa
 from core.explore.selection import Selection
 from core.hmm.model import HMM
@@ -20,6 +25,10 @@ from core.tactics.tactics import Tactic
 
 HOLE = 9
 LISTED = 3
+HOW_TO_READ_A_GRAPH = (
+    "Each ring is a state, a stage of the tactic, divided by the actions taken in it. Arrows are as wide as their "
+    "probability."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +46,21 @@ class HMMGraph(Figure):
 
     @property
     def title(self) -> str:
-        return f"Model of “{self.name}”"
+        return f"Model of {apa.quoted(self.name)}"
 
     @property
     def description(self) -> str:
-        return (
-            "Each ring is a state, a stage of the tactic, divided by the actions taken in it. Arrows are as wide as "
-            f"their probability. {self._left_out}"
-        )
+        return f"{HOW_TO_READ_A_GRAPH} {self.left_out}"
+
+    def height_at(self, width: int) -> int:
+        states = self._drawn.states
+        return 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
 
     @property
-    def size(self) -> tuple[int, int]:
-        states = self._drawn.states
-        height = 200 if states <= 2 else 270 if states == 3 else 330 if states <= 5 else 400
-        # An estimate of the key's rows from its letters: measuring text would need Qt running.
-        names = [self.alphabet.symbols[symbol].name for symbol in self._lettered]
-        return 620, height + LEGEND_ROW * (2 + int(sum(1 / max(80 // (len(name) + 6), 1) for name in names)))
+    def key_height(self) -> int:
+        """About what its key and footnote take of a card."""
+        names = [self.alphabet.symbols[symbol].name for symbol in self.lettered]
+        return ROW * (2 + int(sum(1 / max(80 // (len(name) + 6), 1) for name in names)))
 
     @cached_property
     def _states(self) -> np.ndarray:
@@ -64,47 +72,47 @@ class HMMGraph(Figure):
         return with_states(self.hmm, self._states)
 
     @property
-    def _left_out(self) -> str:
+    def left_out(self) -> str:
         faint = f"Arrows below {apa.bounded(faintest(self._drawn))}"
         if unreached := self.hmm.states - self._drawn.states:
             return f"{faint}, and {apa.counted(unreached, 'state')} that hardly any sequence reaches, are left out."
         return f"{faint} are left out, but for a state’s main way in and out."
 
     @property
-    def _thinnest(self) -> float:
+    def thinnest(self) -> float:
         """The smallest slice that holds a letter. Rarer symbols share a grey one."""
         return 0.05 if self._drawn.states <= 3 else 0.08
 
     @property
-    def _lettered(self) -> np.ndarray:
+    def lettered(self) -> np.ndarray:
         listed = [self._listed(state) for state in range(self._drawn.states)]
-        return np.unique(
-            np.concatenate([np.flatnonzero((self._drawn.emission >= self._thinnest).any(axis=0)), *listed])
-        )
+        return np.unique(np.concatenate([np.flatnonzero((self._drawn.emission >= self.thinnest).any(axis=0)), *listed]))
 
     def _listed(self, state: int) -> np.ndarray:
         """Where a ring is mostly grey, those of the state's commonest symbols that have no slice are listed on it."""
         shares = self._drawn.emission[state]
-        commonest = np.argsort(-shares, kind="stable")[: LISTED if shares[shares >= self._thinnest].sum() < 0.5 else 0]
-        return commonest[shares[commonest] < self._thinnest]
+        commonest = np.argsort(-shares, kind="stable")[: LISTED if shares[shares >= self.thinnest].sum() < 0.5 else 0]
+        return commonest[shares[commonest] < self.thinnest]
 
     def draw(self, canvas: Canvas) -> None:
-        theme, colours, symbols = canvas.theme, symbol_colours(self.alphabet), self.alphabet.symbols
-        canvas.footnote(self._left_out)
-        key = [(colours[symbol], symbols[symbol].letter, symbols[symbol].name) for symbol in self._lettered]
-        canvas.legend([*key, (theme.border, "", f"others, each under {self._thinnest:.0%}")])
-        layout = canvas.reuse(_laid_out, self.hmm, tuple(self._states.tolist()), canvas.width, canvas.height)
-        canvas.drawing(lambda painter: self._paint(painter, layout, theme))
+        canvas.footnote(self.left_out)
+        key_to_graphs(canvas, [self])
+        self.draw_graph(canvas)
+
+    def draw_graph(self, canvas: Canvas) -> None:
+        """Without its key."""
+        canvas.require(self.height_at(int(canvas.width)) * 0.8)
+        states = tuple(self._states.tolist())
+        layout = canvas.reuse(_laid_out, self.hmm, states, int(canvas.width), int(canvas.height))
+        canvas.drawing(lambda painter: self._paint(painter, layout, canvas.surface))
 
         target = None if self.tactic is None else lambda _: Selection(tactic=self.tactic)
         centres, across = layout.centres, 2 * layout.radius
-        canvas.marks(None, centres.real, centres.imag, width=across, height=across, tip=self._state_tip, target=target)
+        canvas.marks(centres.real, centres.imag, width=across, height=across, tip=self._state_tip, target=target)
         labels = np.array([arrow.label for arrow in layout.arrows], complex)
         sizes = np.array([LABEL_SIZES[arrow.kind] + 4 + 4j for arrow in layout.arrows], complex)
         tips = [_arrow_tip(arrow, self._states + 1) for arrow in layout.arrows]
-        canvas.marks(
-            None, labels.real, labels.imag, width=sizes.real, height=sizes.imag, tip=tips.__getitem__, target=target
-        )
+        canvas.marks(labels.real, labels.imag, width=sizes.real, height=sizes.imag, tip=tips.__getitem__, target=target)
 
     def _state_tip(self, state: int) -> str:
         shares, symbols = self._drawn.emission[state], self.alphabet.symbols
@@ -112,49 +120,62 @@ class HMMGraph(Figure):
         lines = (f"{apa.share(shares[symbol])} {symbols[symbol].letter} ({symbols[symbol].name})" for symbol in likely)
         return "\n".join([f"State {self._states[state] + 1}", *lines])
 
-    def _paint(self, painter: QPainter, layout: Layout, theme: Theme) -> None:
+    def _paint(self, painter: QPainter, layout: Layout, surface: Surface) -> None:
+        theme = surface.theme
         for arrow in sorted(layout.arrows, key=lambda arrow: arrow.probability):
             colour = mix(theme.faint, theme.muted, min(1.0, 1.5 * arrow.probability))
             paint.arrow(painter, arrow.points, 0.5 + 5 * arrow.probability, colour)
         for state, centre in enumerate(layout.centres):
-            self._paint_state(painter, state, centre, layout.radius, theme)
+            self._paint_state(painter, state, centre, layout.radius, surface)
         for arrow in layout.arrows:
             _paint_label(painter, arrow, theme)
 
-    def _paint_state(self, painter: QPainter, state: int, centre: complex, radius: float, theme: Theme) -> None:
-        shares, colours = self._drawn.emission[state], symbol_colours(self.alphabet)
+    def _paint_state(self, painter: QPainter, state: int, centre: complex, radius: float, surface: Surface) -> None:
+        shares, colours, theme = self._drawn.emission[state], symbol_colours(self.alphabet), surface.theme
         disc = QRectF(centre.real - radius, centre.imag - radius, 2 * radius, 2 * radius)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.border))
+        painter.setBrush(QColor(rest_colour(surface)))
         painter.drawEllipse(disc)
+        if surface.is_grey:
+            painter.strokePath(_wedge(disc, 0, 1), paint.pen(theme.faint, 0.8))
         done = 0.0
-        for symbol in np.flatnonzero(shares >= self._thinnest):
-            share, colour = shares[symbol], colours[symbol]
-            wedge = QPainterPath(disc.center())
-            wedge.arcTo(disc, 90 - 360 * done, -360 * share)
-            wedge.closeSubpath()
-            painter.setPen(QPen(QColor(theme.surface), 1, j=Qt.PenJoinStyle.RoundJoin))
-            painter.setBrush(QColor(colour))
-            painter.drawPath(wedge)
+        for symbol in np.flatnonzero(shares >= self.thinnest):
+            share, colour = shares[symbol], surface.fill(colours[symbol])
+            wedge = _wedge(disc, done, share)
+            paint.fill(painter, wedge, colour)
+            painter.strokePath(wedge, paint.pen(theme.surface, 1))
             reach = (radius + HOLE) / 2 if share >= 0.2 else radius - 9
             at = centre - 1j * reach * np.exp(2j * np.pi * (done + share / 2))
             letter = self.alphabet.letters[symbol]
             if radius >= 38 and share >= 0.2:
-                paint.symbol(painter, paint.point(at - 6j), letter, ink(colour), 13)
-                paint.text(painter, paint.point(at + 6j), f"{share:.0%}", ink(colour), size=10)
-            else:
-                paint.symbol(painter, paint.point(at), letter, ink(colour), 11 if share >= 0.12 else 9)
+                paint.symbol(painter, paint.point(at - 6j), letter, colour, 13)
+                paint.symbol(painter, paint.point(at + 6j), f"{share:.0%}", colour, 10, is_letter=False)
+            elif 2 * np.pi * reach * share >= 8:  # or it would touch its neighbour
+                paint.symbol(painter, paint.point(at), letter, colour, 11 if share >= 0.12 else 9)
             done += share
         listed = self._listed(state)
         for place, symbol in enumerate(listed):
             at = centre - (radius + HOLE) / 2 * np.exp(0.9j * ((len(listed) - 1) / 2 - place))
-            paint.chip(
-                painter, QRectF(at.real - 8, at.imag - 7, 16, 14), colours[symbol], self.alphabet.letters[symbol]
-            )
+            box = QRectF(at.real - 8, at.imag - 7, 16, 14)
+            paint.chip(painter, box, surface.fill(colours[symbol]), self.alphabet.letters[symbol])
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.surface))
         painter.drawEllipse(disc.center(), HOLE, HOLE)
         paint.text(painter, disc.center(), str(self._states[state] + 1), theme.text)
+
+
+def key_to_graphs(canvas: Canvas, graphs: Sequence[HMMGraph]) -> None:
+    lettered = np.unique(np.concatenate([graph.lettered for graph in graphs]))
+    rest = f"others, each under {max(graph.thinnest for graph in graphs):.0%}"
+    canvas.key([*symbol_entries(graphs[0].alphabet, lettered), KeyEntry(rest_colour(canvas.surface), "", rest)])
+
+
+def _wedge(disc: QRectF, start: float, share: float) -> QPainterPath:
+    """Both are parts of a turn, clockwise from the top."""
+    wedge = QPainterPath(disc.center())
+    wedge.arcTo(disc, 90 - 360 * start, -360 * share)
+    wedge.closeSubpath()
+    return wedge
 
 
 def _laid_out(hmm: HMM, states: tuple[int, ...], width: int, height: int) -> Layout:

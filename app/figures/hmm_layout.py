@@ -166,7 +166,7 @@ class _Page:
     def label(self, points: np.ndarray) -> complex:
         """Near the middle of its arrow: beside it or, where arrows cross and that would be unclear, on it."""
         at = np.array([15, 12, 18, 9, 21, 6, 24])
-        normal = -1j * (points[at + 1] - points[at - 1]) / np.abs(points[at + 1] - points[at - 1])
+        normal = -1j * np.exp(1j * np.angle(points[at + 1] - points[at - 1]))
         size = LABEL_SIZES["move"]
         offset = normal * (np.abs(normal.real) * size.real / 2 + np.abs(normal.imag) * size.imag / 2 + 4)
         labels = np.column_stack([points[at] + offset, points[at] - offset]).ravel()

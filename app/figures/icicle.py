@@ -7,8 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from app.figures import paint
-from app.figures.base import Canvas, Figure
-from app.support.theme import Theme, symbol_colours
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
+from app.figures.parts import symbol_entries
+from app.figures.surface import Surface
+from app.support.theme import symbol_colours
 from core import apa
 from core.explore.pattern_counts import PatternCounts
 from core.explore.tree import Branch, unfold
@@ -38,28 +41,31 @@ class Icicle(Figure):
             "is where sequences have no further action."
         )
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return 620, max(280, 18 * len(self.held.alphabet))
+    height = 240
 
     def draw(self, canvas: Canvas) -> None:
         if not self.held.total:
             canvas.message("No sequence passes these filters.")
             return
         used = np.flatnonzero(self.held.symbol_shares)
-        if len(used) <= canvas.height // 16:  # a longer key would crowd out the tree; the tooltips name every block
-            canvas.symbol_legend(self.held.alphabet, used)
-        branches = unfold(self.held, self.path, self.from_end, max(1, (canvas.height - 4) // LEVEL - 1))
+        # On a screen a longer key would crowd out the tree, and the tooltips name every block.
+        if canvas.surface.is_paper or len(used) <= canvas.height // 16:
+            canvas.key(symbol_entries(self.held.alphabet, used))
+        branches = unfold(self.held, self.path, self.from_end, max(1, int(canvas.height - 4) // LEVEL - 1))
         root = branches[0]
         scale = (canvas.width - MARGIN - 4) / max(root.count, 1)
         boxes = [
             QRectF(MARGIN + b.before * scale, 2 + (len(b.path) - len(root.path)) * LEVEL, b.count * scale, LEVEL)
             for b in branches
         ]
-        canvas.drawing(lambda painter: self._paint(painter, branches, boxes, canvas.theme))
+        summary = canvas.surface.lines(self._summary(root), boxes[0].width() - 8)
+        if len(summary) > 1:  # which only happens on paper
+            canvas.footnote(self._summary(root))
+            summary = []
+        canvas.drawing(lambda painter: self._paint(painter, branches, boxes, canvas.surface))
+        canvas.write(boxes[0].center(), summary, canvas.theme.text)
         x, y, width = np.array([(box.center().x(), box.center().y(), box.width()) for box in boxes]).T
         canvas.marks(
-            None,
             x,
             y,
             width=width,
@@ -82,17 +88,17 @@ class Icicle(Figure):
         share = apa.share(branch.count / self.held.total)
         return f"{'Ending' if self.from_end else 'Starting'} with {spelled}: {count} ({share})"
 
-    def _paint(self, painter: QPainter, branches: list[Branch], boxes: list[QRectF], theme: Theme) -> None:
+    def _paint(self, painter: QPainter, branches: list[Branch], boxes: list[QRectF], surface: Surface) -> None:
+        theme = surface.theme
         alphabet, root, top = self.held.alphabet, branches[0], boxes[0].adjusted(0, 0, -1, -1)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.subtle))
         painter.drawRoundedRect(top, 3, 3)
-        paint.text(painter, top.center(), paint.elide(self._summary(root), top.width() - 8), theme.text)
         colours = symbol_colours(alphabet)
         for branch, box in zip(branches[1:], boxes[1:], strict=True):
-            colour, letter = colours[branch.path[-1]], alphabet.letters[branch.path[-1]]
+            colour, letter = surface.fill(colours[branch.path[-1]]), alphabet.letters[branch.path[-1]]
             block = box.adjusted(0, 0, -min(1, box.width() / 3), -1)
-            painter.fillRect(block, QColor(colour))
+            paint.fill_box(painter, block, colour)
             if block.width() > 64:
                 letter += f"  {branch.count / root.count:.0%}"
             paint.letter_on(painter, block, colour, letter)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 
-from app.figures.base import Canvas, Figure
-from app.figures.parts import IN_FILE_ORDER, dots, guide, rows_plot
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
+from app.figures.parts import IN_FILE_ORDER
 from app.support.theme import tactic_colour
 from core import apa
 from core.answers.next_opportunity import NextAnswer
@@ -65,16 +65,16 @@ class Intervals(Figure):
         grey = f" Grey squares are {second[0]}." if second else ""
         return f"Circles are {first}, with their 95% intervals.{grey}"
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return 620, 80 + 36 * len(self.tactics.ways)
+    def height_at(self, width: int) -> int:
+        return 50 + 36 * len(self.tactics.ways)
 
     def draw(self, canvas: Canvas) -> None:
         ways = self.tactics.ways
         if self.tactics.dataset.in_file_order:
             canvas.footnote(IN_FILE_ORDER)
-        plot = rows_plot(canvas, self.axis, [way.label for way in ways])
-        guide(canvas, plot, [0, 0], [-0.5, len(ways) - 0.5])
+        plot = canvas.rows_plot(self.axis, [way.label for way in ways])
+        plot.guide([0, 0], [-0.5, len(ways) - 0.5])
+        grey = "#8a8a8a" if canvas.surface.is_grey else canvas.theme.muted
         tips, points, ends = [], [], [0.0]
         for is_second, (name, estimates) in enumerate(self.series.items()):
             for way, estimate in (
@@ -82,23 +82,13 @@ class Intervals(Figure):
             ):
                 x, (low, high) = 100 * estimate.value, 100 * np.array(estimate.interval)
                 y = way.index + (0.34 * is_second - 0.17) * (len(self.series) - 1)
-                colour = canvas.theme.muted if is_second else tactic_colour(way.colour)
-                plot.addItem(
-                    pg.PlotCurveItem([low, high], [y, y], pen=pg.mkPen(colour, width=1.2 if is_second else 2.5))
-                )
-                dots(
-                    canvas,
-                    plot,
-                    np.array([x]),
-                    np.array([y]),
-                    colour,
-                    "s" if is_second else "o",
-                    size=8 if is_second else 12,
-                )
+                colour = grey if is_second else tactic_colour(way.colour)
+                plot.line([low, high], [y, y], colour, 1.2 if is_second else 2.5)
+                plot.dots(x, y, colour, "s" if is_second else "o", size=8 if is_second else 12)
                 tips.append(f"{way.label}\n{name.capitalize()}: {apa.points(estimate.value)} points")
                 points.append((x, y, way.index))
                 ends += [low, high]
-        plot.setXRange(min(ends), max(*ends, min(ends) + 0.1), padding=0.05)
+        plot.x.span(min(ends), max(*ends, min(ends) + 0.1), padding=0.05)
         if points:
             xs, ys, indices = zip(*points, strict=True)
-            canvas.marks(plot, xs, ys, tip=tips.__getitem__, target=lambda i: self.behind(indices[i]))
+            plot.marks(xs, ys, tip=tips.__getitem__, target=lambda i: self.behind(indices[i]))

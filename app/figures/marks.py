@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 REACH = 7  # pixels from which a small mark can still be hit
@@ -12,18 +12,19 @@ REACH = 7  # pixels from which a small mark can still be hit
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    view_box: pg.ViewBox | None  # whose units the boxes are in; None for pixels
+    """Each has a plain-text `tip`. Clicking it, or Enter, hands its `target` to the panel."""
+
     boxes: np.ndarray  # (marks, 4): the centre's x and y, width and height
+    to_pixels: Callable[[np.ndarray], np.ndarray]  # from the units that the boxes are in
     tip: Callable[[int], str]
-    target: Callable[[int], object] | None
+    target: Callable[[int], object] | None  # None only where there are no data behind the figure
 
     def pixels(self) -> np.ndarray:
-        return self.boxes if self.view_box is None else to_pixels(self.view_box, self.boxes)
+        return self.to_pixels(self.boxes)
 
 
-def to_pixels(view_box: pg.ViewBox, boxes: np.ndarray) -> np.ndarray:
-    to = view_box.childTransform() * view_box.sceneTransform()
-    return boxes * [to.m11(), to.m22(), abs(to.m11()), abs(to.m22())] + [to.dx(), to.dy(), 0, 0]
+def boxes_of(x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike) -> np.ndarray:
+    return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, (x, y, width, height)))).astype(float)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from app.figures.flows import Flows
 from app.figures.groups import Boxes, GroupShares
 from app.figures.intervals import Intervals
 from app.figures.networks import NetworkDifference, Networks
+from app.figures.side_by_side import AllModels, AllPositions, AllSequences
 from app.figures.splits import Splits
 from app.figures.stacks import LearningCurve, Stacks, StrategyProfiles
 from app.figures.time import Activity, PeriodLines, Succession
+from core.answers.actions import ActionAnswer
 from core.answers.agreement import AgreementAnswer
 from core.answers.answer import Answer
 from core.answers.comparison import ComparisonAnswer
@@ -31,7 +33,17 @@ def _groups(answer: GroupAnswer, simulated: bool) -> Figure:
     return GroupShares(answer, simulated=simulated)
 
 
+def _side_by_side(answer: ActionAnswer, simulated: bool) -> Figure:
+    kinds: dict[str, Callable[..., Figure]] = {
+        "positions": AllPositions,
+        "sequences": AllSequences,
+        "models": AllModels,
+    }
+    return kinds[answer.view](answer.tactics, simulated=simulated)
+
+
 FIGURES: dict[type[Answer], Callable[..., Figure]] = {
+    ActionAnswer: _side_by_side,
     ActivityAnswer: Activity,
     AgreementAnswer: Stacks.of_labels,
     ComparisonAnswer: Flows,

@@ -1,8 +1,10 @@
-"""Text and chips for figures. Sizes are in pixels, so that they do not depend on a screen's or a file's resolution."""
+"""Text, chips, points and arrows for figures. Sizes are in pixels, whatever a screen's or a file's resolution."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -14,11 +16,18 @@ from PySide6.QtGui import (
     QPainterPath,
     QPen,
     QPolygonF,
+    QTextLayout,
+    QTextOption,
+    QTransform,
 )
 
+from app.figures.greys import FAINTEST_FILL, Hatched, stripes
 from app.support.theme import ink, letter_font
 
 SIZE = 11
+LINE = SIZE + 2  # from one line of text to the next
+SHAPES = ("o", "s", "t1", "d", "t", "+", "star", "x")  # pyqtgraph's names
+DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5), (2, 3))  # lengths of dashes and gaps, in widths of the line
 
 
 @cache
@@ -35,9 +44,29 @@ def width(words: str, size: int = SIZE, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(words)
 
 
-def elide(words: str, room: float, size: int = SIZE) -> str:
-    """On one line, and cut short if need be."""
-    return QFontMetricsF(font(size)).elidedText(" ".join(words.split()), Qt.TextElideMode.ElideRight, room)
+def height(lines: Sequence[str], size: int = SIZE) -> int:
+    return len(lines) * (size + 2)
+
+
+def elide(words: str, room: float, size: int = SIZE, bold: bool = False) -> str:
+    return QFontMetricsF(font(size, bold)).elidedText(words, Qt.TextElideMode.ElideRight, room)
+
+
+def wrap(words: str, room: float, size: int = SIZE, bold: bool = False) -> list[str]:
+    """Lines that are no wider than `room`. A word is broken only if it would not fit on a line of its own."""
+    words = " ".join(words.split())
+    if width(words, size, bold) <= room:
+        return [words] if words else []
+    layout, option = QTextLayout(words, font(size, bold)), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    units, wrapped = words.encode("utf-16-le", "replace"), []  # which is what Qt counts
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(room)
+        wrapped.append(units[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le").strip())
+    layout.endLayout()
+    return wrapped
 
 
 def text(
@@ -56,30 +85,81 @@ def text(
     painter.drawText(QPointF(at.x() - anchor * width(words, size, bold), at.y() + 0.35 * size), words)
 
 
+def lines(
+    painter: QPainter,
+    at: QPointF,
+    wrapped: Sequence[str],
+    colour: str,
+    *,
+    size: int = SIZE,
+    bold: bool = False,
+    anchor: float = 0.5,
+) -> None:
+    """Like `text`, for several lines."""
+    for place, line in enumerate(wrapped):
+        down = QPointF(0, (place - (len(wrapped) - 1) / 2) * (size + 2))
+        text(painter, at + down, line, colour, size=size, bold=bold, anchor=anchor)
+
+
+def pen(colour: str, thickness: float, dash: int = 0) -> QPen:
+    made = QPen(QColor(colour), thickness, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if pattern := DASHES[dash % len(DASHES)]:
+        made.setDashPattern(pattern)
+    return made
+
+
+def shape(place: int) -> str:
+    return SHAPES[place % len(SHAPES)]
+
+
+def dot(painter: QPainter, at: QPointF, name: str, size: int, colour: QColor, edge: str) -> None:
+    """`name` is one of SHAPES."""
+    painter.setPen(QPen(QColor(edge), 0.8))
+    painter.setBrush(colour)
+    painter.drawPath(QTransform(size, 0, 0, size, at.x(), at.y()).map(Symbols[name]))
+
+
+def fill(painter: QPainter, area: QPainterPath, colour: str) -> None:
+    painter.fillPath(area, QColor(colour))
+    for angle in colour.angles if isinstance(colour, Hatched) else ():
+        painter.fillPath(area.intersected(stripes(area.boundingRect(), angle)), QColor(ink(colour)))
+
+
+def fill_box(painter: QPainter, box: QRectF, colour: str) -> None:
+    area = QPainterPath()
+    area.addRect(box)
+    fill(painter, area, colour)
+
+
 def chip_width(letter: str) -> float:
     return max(16, width(letter, bold=True) + 6)
 
 
 def chip(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
     """A block of colour that carries its letter if there is room."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(box, 3, 3)
+    area, rounding = QPainterPath(), 0 if isinstance(colour, Hatched) else 3
+    area.addRoundedRect(box, rounding, rounding)
+    fill(painter, area, colour)
+    if colour == FAINTEST_FILL:
+        painter.strokePath(area, pen("#aaaaaa", 0.8))
     letter_on(painter, box, colour, letter)
 
 
 def letter_on(painter: QPainter, box: QRectF, colour: str, letter: str) -> None:
-    """Write on a block of `colour`, if there is room."""
-    size = int(min(SIZE, box.height()))
-    if size >= 8 and width(letter, size, True) <= box.width():
-        symbol(painter, box.center(), letter, ink(colour), size)
+    """Write on a block of `colour`, as large as there is room for, if that can still be read."""
+    sizes = range(int(min(SIZE, box.height())), 7, -1) if letter else ()
+    if size := next((size for size in sizes if width(letter, size, True) + 1 <= box.width()), None):
+        symbol(painter, box.center(), letter, colour, size)
 
 
-def symbol(painter: QPainter, at: QPointF, letter: str, colour: str, size: int) -> None:
-    """Centred on `at`."""
-    painter.setFont(letter_font(font(size), letter))
-    painter.setPen(QColor(colour))
-    painter.drawText(QPointF(at.x() - width(letter, size, not letter.islower()) / 2, at.y() + 0.35 * size), letter)
+def symbol(painter: QPainter, at: QPointF, letter: str, ground: str, size: int, is_letter: bool = True) -> None:
+    """Centred on `at`, in the ink that reads best on the colour `ground`."""
+    wide = width(letter, size, is_letter and not letter.islower())
+    if isinstance(ground, Hatched):  # clear the stripes away
+        painter.fillRect(QRectF(at.x() - wide / 2 - 0.5, at.y() - 0.42 * size, wide + 1, 0.84 * size), QColor(ground))
+    painter.setFont(letter_font(font(size), letter) if is_letter else font(size))
+    painter.setPen(QColor(ink(ground)))
+    painter.drawText(QPointF(at.x() - wide / 2, at.y() + 0.35 * size), letter)
 
 
 def ribbon(start: QPointF, end: QPointF, width: float) -> QPainterPath:
@@ -103,8 +183,7 @@ def arrow(painter: QPainter, points: np.ndarray, width: float, colour: str, dash
     neck = complex(np.interp(-head, -left, points))
     side = 1j * (tip - neck) / (abs(tip - neck) or 1) * (2.2 + 0.75 * width)
     shaft = [*points[left > head], neck, neck + (tip - neck) / 10]
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    painter.setPen(QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin))
+    painter.setPen(pen(colour, width, dashed))
     painter.drawPolyline(QPolygonF([point(each) for each in shaft]))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))

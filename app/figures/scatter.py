@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 
-from app.figures import paint
-from app.figures.base import Canvas, Figure
-from app.figures.parts import dots, guide
+from app.figures.base import Figure
+from app.figures.canvas import Canvas, columns_for
+from app.figures.plot import Plot
 from app.support.theme import tactic_colour
 from core.answers.students import outcome_statistic, trend
 from core.data.students import Outcome
@@ -18,6 +16,8 @@ from core.explore.selection import Selection
 from core.stats.predictor import roc_curve
 from core.tactics.tactics import Tactic
 from core.wording import glossary
+
+NARROWEST = 170  # pixels, of one of several plots
 
 
 def prediction_figure(
@@ -50,10 +50,11 @@ class PredictedActual(Figure):
         # One range for both axes, so that predictions that hardly vary look it.
         both = np.concatenate([self.predicted, actual])
         ends = np.nanmin(both), np.nanmax(both)
-        guide(canvas, plot, ends, ends)
-        plot.setRange(xRange=ends, yRange=ends, padding=0.06)
-        dots(canvas, plot, self.predicted, actual, canvas.theme.accent)
-        canvas.marks(plot, self.predicted, actual, tip=self._tip, target=lambda i: Selection(students=(i,)))
+        plot.guide(ends, ends)
+        for axis in (plot.x, plot.y):
+            axis.span(*ends, padding=0.06)
+        plot.dots(self.predicted, actual, canvas.theme.accent)
+        plot.marks(self.predicted, actual, tip=self._tip, target=lambda i: Selection(students=(i,)))
 
     def _tip(self, student: int) -> str:
         return (
@@ -82,14 +83,12 @@ class RocCurve(PredictedActual):
         known = np.flatnonzero(np.isfinite(self.predicted + self.outcome.values))
         false, true = roc_curve(self.outcome.values[known], self.predicted[known])
         plot = canvas.plot("Lower outcomes predicted to be higher", "Higher ones found", grid="xy")
-        for side in ("bottom", "left"):
-            canvas.percent(plot, side)
-        guide(canvas, plot, [0, 1], [0, 1])
-        plot.addItem(pg.PlotCurveItem(false, true, pen=pg.mkPen(canvas.theme.accent, width=2.5)))
-        plot.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        for axis in (plot.x, plot.y):
+            axis.span_shares(padding=0.04)
+        plot.guide([0, 1], [0, 1])
+        plot.line(false, true, canvas.theme.accent, 2.5)
         step = 1 + np.unique(-self.predicted[known], return_inverse=True)[1]
-        canvas.marks(
-            plot,
+        plot.marks(
             false[step],
             true[step],
             tip=lambda i: f"{self.students[known[i]]}\n{self._actual(known[i])}",
@@ -115,32 +114,26 @@ class SharesAgainstOutcome(Figure):
     def title(self) -> str:
         return f"Each tactic’s share against {self.outcome.name}"
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return 620, 30 + 190 * self.rows(620)
-
-    def rows(self, width: int) -> int:
-        return math.ceil(len(self.tactics) / max(1, width // 230))
+    def height_at(self, width: int) -> int:
+        return 180 * math.ceil(len(self.tactics) / columns_for(len(self.tactics), width, NARROWEST))
 
     def draw(self, canvas: Canvas) -> None:
-        columns = math.ceil(len(self.tactics) / self.rows(canvas.width))
-        label = outcome_statistic(self.outcome).label
-        for tactic in self.tactics:
-            row, column = divmod(tactic.index, columns)
-            name = paint.elide(tactic.label, canvas.width / columns - 64, 12)
-            self._draw_one(
-                canvas, canvas.plot(name, "" if column else label, row=row, column=column, grid="xy"), tactic
-            )
+        columns, label = columns_for(len(self.tactics), canvas.width, NARROWEST), outcome_statistic(self.outcome).label
+        for tactic, panel in zip(
+            self.tactics, canvas.panels([each.label for each in self.tactics], columns), strict=True
+        ):
+            panel.require(140)
+            self._draw_one(panel.plot("Share", "" if tactic.index % columns else label, grid="xy"), tactic)
 
-    def _draw_one(self, canvas: Canvas, plot: Any, tactic: Tactic) -> None:
+    def _draw_one(self, plot: Plot, tactic: Tactic) -> None:
         shares, values, outcome = self.mix[:, tactic.index], self.outcome.values, outcome_statistic(self.outcome)
-        canvas.percent(plot, "bottom")
-        dots(canvas, plot, shares, values, tactic_colour(tactic.colour))
+        plot.x.is_percent = True
+        plot.x.span(np.nanmin(shares), np.nanmax(shares), padding=0.06)
+        plot.dots(shares, values, tactic_colour(tactic.colour))
         if line := trend(shares, values):
-            guide(canvas, plot, *line)
-        plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.06)
-        canvas.marks(
-            plot,
+            plot.guide(*line)
+        plot.y.span(np.nanmin(values), np.nanmax(values), padding=0.06)
+        plot.marks(
             shares,
             values,
             tip=lambda i: (

@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from app.figures import paint
-from app.figures.base import Canvas, Figure
-from app.figures.parts import tactic_legend
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
+from app.figures.parts import tactic_key
 from app.support.theme import tactic_colour
 from core import apa
 from core.answers.splits import SplitAnswer
@@ -31,10 +32,11 @@ class Splits(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         answer, theme = self.answer, canvas.theme
-        tactic_legend(canvas, answer.tactics)
+        tactic_key(canvas, answer.tactics)
+        surface, margin = canvas.surface, min(MARGIN, canvas.width / 14)
         room = canvas.height - TOP - 6
         scale = max(1, room - GAP * (max(map(len, answer.sizes)) - 1)) / len(answer.tactics.sequences)
-        lefts = np.linspace(MARGIN, canvas.width - MARGIN - BAR, len(answer.steps))
+        lefts = np.linspace(margin, canvas.width - margin - BAR, len(answer.steps))
         heights = [scale * sizes for sizes in answer.sizes]
         tops = _tops(heights, answer.flows, room)
         colours = [[tactic_colour(answer.tactics[index].colour) for index in kin.tolist()] for kin in answer.kin]
@@ -44,30 +46,28 @@ class Splits(Figure):
                 leaves, arrives = tops[step].copy(), tops[step + 1].copy()
                 for source, target in product(np.argsort(tops[step]), np.argsort(tops[step + 1])):
                     if width := scale * flow[source, target]:
-                        faint = QColor(colours[step + 1][target])
-                        faint.setAlphaF(0.35)
-                        start, end = (
-                            QPointF(lefts[step] + BAR, leaves[source]),
-                            QPointF(lefts[step + 1], arrives[target]),
-                        )
+                        faint = QColor(surface.stroke(colours[step + 1][target]))
+                        faint.setAlphaF(0.15 if surface.is_grey else 0.35)
+                        start = QPointF(lefts[step] + BAR, leaves[source])
+                        end = QPointF(lefts[step + 1], arrives[target])
                         painter.fillPath(paint.ribbon(start, end, width), faint)
                         leaves[source] += width
                         arrives[target] += width
             for step, candidate in enumerate(answer.steps):
                 is_shown, count = candidate is answer.tactics.candidate, len(candidate.collection)
-                heading = apa.counted(count, "tactic") if is_shown else str(count)
+                has_room = canvas.width >= 46 * len(answer.steps)
+                heading = apa.counted(count, "tactic") if is_shown and has_room else str(count)
                 at = QPointF(lefts[step] + BAR / 2, 12)
                 paint.text(painter, at, heading, theme.text if is_shown else theme.muted, bold=is_shown)
-                for index, colour in enumerate(colours[step]):
+                for index, colour in enumerate(map(surface.fill, colours[step])):
                     box = QRectF(lefts[step], tops[step][index], BAR, max(1, heights[step][index]))
-                    painter.fillRect(box, QColor(colour))
+                    paint.fill_box(painter, box, colour)
                     paint.letter_on(painter, box, colour, str(index + 1) * is_shown)
 
         canvas.drawing(draw)
         bars = [(step, index) for step in answer.steps for index in range(len(step.collection))]
         tall = np.concatenate(heights)
         canvas.marks(
-            None,
             np.repeat(lefts, [len(each) for each in heights]) + BAR / 2,
             np.concatenate(tops) + tall / 2,
             width=BAR,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from app.figures.base import Figure
 from app.figures.of_answers import figure_of
-from app.figures.view import FigureView
+from app.figures.view import KEY_ROOM, FigureView
 from app.panels.panel import Panel
 from app.widgets.cards import Card, EmptyState
 from app.widgets.layout import STRETCH, Item, column, row, scrolling
@@ -65,6 +65,7 @@ class AnswerView(QWidget):
             return
         self.answer, summary, tables = found
         self.summary.setText(summary)
+        self.summary.setVisible(bool(summary))
         self.draw(figure_of(self.answer))
         while len(self.cards) < len(tables):
             self.cards.append(card := ResultCard("Table", most_rows=14))
@@ -81,7 +82,7 @@ class AnswerView(QWidget):
         self._plot.setVisible(figure is not None)
         if figure:
             self.picture.heading.setText(figure.title)
-            self.picture.sheet.setFixedHeight(figure.height_at(self._panel.width() - 90))
+            self.picture.sheet.setFixedHeight(figure.height_at(self._panel.width() - 90) + KEY_ROOM)
             self._caption.setText(figure.description)
         self.picture.show_figure(figure)
 

@@ -1,1 +1,1 @@
-"""The report: its figures, and its two forms."""
+"""The report: its figures, and its three forms."""

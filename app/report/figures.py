@@ -1,86 +1,66 @@
-"""The window's own figures, drawn into the places that the report keeps for them."""
+"""The window's own figures, drawn for the places that the report keeps for them."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
-
-from PySide6.QtCore import QCoreApplication, QThread, QTimer
 
 from app.figures.base import Figure
 from app.figures.evidence import Recurrence, check_figure
 from app.figures.hmm_graph import HMMGraph
 from app.figures.of_answers import figure_of
+from app.figures.page import PrintedFigure, PrintStyle
 from app.figures.scatter import SharesAgainstOutcome
-from app.figures.shape import SymbolsByPosition
 from app.figures.students import Mixes
 from core.answers.answer import Answer
 from core.answers.students import outcome_statistic
 from core.jobs import Job
-from core.report.blocks import Block, Picture, Report, Slot
-from core.report.content import PLOTS
+from core.report.blocks import FigureSlot, Report
 from core.wording import glossary
 from core.wording.table import ResultColumn
 
 
-class _LowPositions(SymbolsByPosition):
-    size = (620, 210)  # to share a page with its tactic's model
+@dataclass(frozen=True)
+class Picture:
+    number: int
+    title: str
+    note: str
+    printed: PrintedFigure
+
+    def size_within(self, width: float, height: float) -> tuple[float, float]:
+        """It is as wide as the text, unless it would then be too tall for a page."""
+        scale = min(width / self.printed.size.width(), height / self.printed.size.height())
+        return scale * self.printed.size.width(), scale * self.printed.size.height()
 
 
-def illustrated(report: Report, draw: Callable[[Figure], bytes], job: Job) -> Report:
-    blocks: list[Block] = []
-    numbers, explained = count(1), set()
-    for place, block in enumerate(report.blocks):
-        if not isinstance(block, Slot):
-            blocks.append(block)
-        elif figure := _figure(block):
-            job.report(place / len(report.blocks), "Drawing the figures")
-            drawing = _in_main_thread(partial(draw, figure), job)
+Pictures = Mapping[FigureSlot, Picture]  # a slot with nothing to show is left out
+
+
+def pictures_for(report: Report, style: PrintStyle, job: Job) -> Pictures:
+    pictures, numbers, explained = {}, count(1), set()
+    slots = [block for block in report.blocks if isinstance(block, FigureSlot)]
+    for place, slot in enumerate(slots):
+        job.report(place / len(slots), "Drawing the figures")
+        if figure := _figure(slot):
             note = "" if figure.description in explained else figure.description
             explained.add(figure.description)
-            blocks.append(Picture(next(numbers), figure.title, note, drawing, figure.size))
-    return replace(report, blocks=tuple(blocks))
+            pictures[slot] = Picture(next(numbers), figure.title, note, PrintedFigure(figure, style))
+    return pictures
 
 
-def _figure(slot: Slot) -> Figure | None:
+def _figure(slot: FigureSlot) -> Figure | None:
     tactics = slot.subject
     if isinstance(tactics, Answer):
         return figure_of(tactics)
     sequences, outcome, simulated = tactics.sequences, tactics.outcome, tactics.simulated
     match slot.figure:
         case "model":
-            tactic = tactics[slot.tactic]
-            return HMMGraph.of(tactic, simulated)
-        case "positions":
-            return _LowPositions(tactics[slot.tactic], simulated=simulated)
+            return HMMGraph.of(tactics[slot.tactic], simulated)
         case "mixes":
             work = ResultColumn(glossary.SEQUENCES, sequences.per_student)
             by = ResultColumn(outcome_statistic(outcome), outcome.values) if outcome else work
             return Mixes(sequences.students, tactics, tactics.mix, by, simulated=simulated)
         case "shares" if outcome:
-            some = tactics[slot.tactic : slot.tactic + PLOTS]
-            return SharesAgainstOutcome(sequences.students, outcome, some, tactics.mix, simulated=simulated)
+            return SharesAgainstOutcome(sequences.students, outcome, tactics, tactics.mix, simulated=simulated)
         case "recurrence":
             return Recurrence(tactics.search.evidence.sweep, tactics, simulated=simulated)
     return check_figure(slot.figure, tactics)
-
-
-def _in_main_thread(draw: Callable[[], bytes], job: Job) -> bytes:
-    """Only that thread may make widgets. Handing it one figure at a time keeps the window alive in between."""
-    application = QCoreApplication.instance()
-    if application is None or QThread.isMainThread():
-        return draw()
-    drawn: Future[bytes] = Future()
-
-    def run() -> None:
-        try:
-            drawn.set_result(draw())
-        except Exception as error:
-            drawn.set_exception(error)
-
-    QTimer.singleShot(0, application, run)
-    # A window that is closing stops the job and waits for it, and will never draw.
-    while wait([drawn], timeout=0.05).not_done:
-        job.check()
-    return drawn.result()

@@ -1,4 +1,4 @@
-"""What the HTML and the PDF have in common."""
+"""What the report's forms have in common."""
 
 from app.support.theme import PAPER
 from core.report.blocks import ReportTone

@@ -33,7 +33,7 @@ class AnalysisCommands:
         from app.widgets.list_dialogs import ask_text
 
         session, title = self._session, self._session.analysis.title
-        name = " ".join(ask_text(self._window, "Rename the analysis", "A short name, such as “τ 10 s”.", title).split())
+        name = ask_text(self._window, "Rename the analysis", "A short name, such as “τ 10 s”.", title)
         if name.casefold() in (other.title.casefold() for other in session.analyses if other is not session.analysis):
             tell(self._window, "The analysis was not renamed", f"Another analysis is already called “{name}”.")
         elif name and name != title:

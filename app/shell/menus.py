@@ -19,7 +19,7 @@ from app.state.stages import STAGES
 from app.support import preferences
 from app.support.diagnostics import diagnostics
 from app.support.paths import data_folder
-from app.widgets.controls import finish_typing
+from app.widgets.controls import allow, finish_typing
 from app.widgets.text import literal
 
 
@@ -31,18 +31,20 @@ class Command:
     keys: str = ""
     needs: Literal["nothing", "data", "study", "results", "tactics", "running", "several", "two results"] = "nothing"
 
-    def possible(self, session: Session) -> bool:
-        there = {
-            "nothing": True,
-            "data": session.dataset,
-            "study": session.holds_data,
-            "results": session.candidate,
-            "tactics": session.candidate or session.shared_tactics,
-            "running": session.analyst.busy,
-            "several": len(session.analyses) > 1,
-            "two results": session.search and sum(bool(analysis.search) for analysis in session.analyses) > 1,
-        }
-        return bool(there[self.needs])
+    def why_not(self, session: Session) -> str:
+        """Blank if it can be used now."""
+        searched = sum(bool(analysis.search) for analysis in session.analyses)
+        is_there, reason = {
+            "nothing": (True, ""),
+            "data": (session.dataset, "Open a log first."),
+            "study": (session.holds_data, "Open a log or a study first."),
+            "results": (session.candidate, "Start the search first."),
+            "tactics": (session.candidate or session.shared_tactics, "Start the search first."),
+            "running": (session.analyst.busy, "No search is running."),
+            "several": (len(session.analyses) > 1, "This is the study’s only analysis."),
+            "two results": (session.search and searched > 1, "Search in two analyses first. Duplicate this one."),
+        }[self.needs]
+        return "" if is_there else reason
 
 
 class Menus(QObject):
@@ -170,6 +172,7 @@ class Menus(QObject):
         self.actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
 
     def _add(self, menu: QMenu, *commands: Command) -> None:
+        menu.setToolTipsVisible(True)  # which say why an entry is disabled
         if not menu.isEmpty():
             menu.addSeparator()
         for command in commands:
@@ -184,21 +187,21 @@ class Menus(QObject):
         command = self._commands[name]
         if name != "copy":
             finish_typing(self._window)
-        if command.possible(self._session):
+        if not command.why_not(self._session):
             command.do(*(() if subject is None else (subject,)))
 
     @Slot()
     def _enable(self) -> None:
         for name, command in self._commands.items():
             if name in self.actions:
-                self.actions[name].setEnabled(command.possible(self._session))
+                allow(self.actions[name], command.why_not(self._session))
 
     @Slot()
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in preferences.recent_studies():
             self._recent.addAction(literal(path.stem), partial(self._session.command, "open", [path]))
-        self._recent.setEnabled(not self._recent.isEmpty())
+        allow(self._recent.menuAction(), "No study has been saved or opened yet." if self._recent.isEmpty() else "")
 
     def _go(self, key: str) -> None:
         self._session.go(key)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,8 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.state.session import Session
 from app.widgets.file_dialogs import file_to_save
-from app.widgets.messages import ButtonRole, ask
-from app.widgets.pick import pick
+from app.widgets.messages import ButtonRole, ask, tell
 from app.widgets.waiting import wait_for
 from core.jobs import Job
 
@@ -24,7 +24,12 @@ if TYPE_CHECKING:
 _FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".sav": "SPSS"}
 _TABLES = (
     ("Students", "A row per student: their id, outcome, prediction and share of each tactic.", "students"),
-    ("Sequences", "A row per sequence: its student's id, problem, step, actions and tactic.", "sequences"),
+    ("My log with a tactic column", "Every row and column of your log, with each row's sequence and tactic.", "log"),
+    (
+        "Sequences",
+        "A row per sequence: its session, time, skill, correctness and each tactic's probability.",
+        "sequences",
+    ),
     ("Answers", "A workbook with every table of links, groups, skills, time and networks, unrounded.", "answers"),
     ("Model parameters", "Every probability of each tactic's HMM. It holds no student's data.", "parameters"),
 )
@@ -35,10 +40,13 @@ class Publishing:
         self._window, self._session = window, session
 
     def report(self, name_students: bool = False) -> None:
-        if not self._results_will_do():
+        from app.dialogs.report import FORMS, choose_report
+
+        if not self._results_will_do() or not (chosen := choose_report(self._window, name_students)):
             return
-        kinds = {".html": "Web page", ".pdf": "PDF"}
-        path = file_to_save(self._window, "Save the report as a web page or PDF", f"{self._session.name} report", kinds)
+        suffix, choices = chosen
+        kinds = {suffix: FORMS[suffix]} | FORMS
+        path = file_to_save(self._window, "Save the report", f"{self._session.name} report", kinds)
         if path is None:
             return
         study = self._session.study
@@ -46,7 +54,7 @@ class Publishing:
         def write(job: Job) -> Path:
             from app.report.write import write_report
 
-            write_report(study, path, name_students=name_students, job=job)
+            write_report(study, path, choices=choices, job=job)
             return path
 
         if wait_for(self._window, "Making the report", "The report was not saved", write, stoppable=True):
@@ -56,6 +64,7 @@ class Publishing:
                 QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
     def export(self) -> None:
+        from app.widgets.list_dialogs import pick
         from core.report.export import SUFFIXES, export_table
 
         if not self._results_will_do():
@@ -66,15 +75,17 @@ class Publishing:
         if kind is None:
             return
         formats = {suffix: _FORMATS[suffix] for suffix in SUFFIXES[kind]}
-        path = file_to_save(self._window, "Export a table", f"{self._session.name} {kind}", formats)
+        path = file_to_save(
+            self._window, "Export a table", f"{self._session.name} {'with tactics' if kind == 'log' else kind}", formats
+        )
         if path is None:
             return
 
-        def write(job: Job) -> Path:
-            export_table(study, kind, path, job)
-            return path
-
-        if wait_for(self._window, "Exporting the table", "The table was not saved", write, stoppable=True):
+        write = partial(export_table, study, kind, path)
+        lacking = wait_for(self._window, "Exporting the table", "The table was not saved", write, stoppable=True)
+        if lacking:
+            tell(self._window, f"Saved {path.name}", lacking)
+        elif lacking is not None:
             self._session.say(f"Saved {path.name}")
 
     def copy_methods(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Slot
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSignalBlocker, QSize, Qt, Slot
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -16,10 +16,8 @@ from app.widgets.text import ElidedLabel, badge, label, logo, tooltip
 
 StageState = Literal["waiting", "open", "running", "done", "stale"]
 _WORDS = {"waiting": "Nothing here yet", "open": "Ready", "running": "Running", "done": "Done", "stale": "Out of date"}
-_STATE, _GROUP = (
-    Qt.ItemDataRole.UserRole,
-    Qt.ItemDataRole.UserRole + 1,
-)  # the first stage of a group carries its heading
+_STATE = Qt.ItemDataRole.UserRole
+_GROUP = Qt.ItemDataRole.UserRole + 1  # the first stage of a group carries its heading
 _ROW, _HEADING = 28, 22
 
 
@@ -126,9 +124,8 @@ class Rail(QFrame):
         self._refresh()
 
     def show_stage(self, key: str) -> None:
-        self.steps.blockSignals(True)
-        self.steps.setCurrentRow(list(STAGES).index(key))
-        self.steps.blockSignals(False)
+        with QSignalBlocker(self.steps):
+            self.steps.setCurrentRow(list(STAGES).index(key))
 
     @Slot(int)
     def _chosen(self, index: int) -> None:

@@ -6,14 +6,20 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+import docx
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QGuiApplication, QIcon
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtGui import QGuiApplication, QIcon, QImage
+from PySide6.QtWidgets import QMessageBox, QTabWidget
 
 from app.dialogs.manual import pages
+from app.figures.export import png_bytes
+from app.figures.page import PRINT_SIZES, PrintedFigure
+from app.figures.side_by_side import AllPositions
+from app.panels.answer_view import AnswerTabs, AnswerView
 from app.report.write import write_report
 from app.shell.launch import Application
 from app.shell.window import Window
@@ -27,7 +33,7 @@ from app.widgets.waiting import wait_for
 from core import __version__
 from core.answers.verdict import verdict_of
 from core.evidence.model import ALPHA
-from core.report.export import SUFFIXES, export_table
+from core.report.export import SUFFIXES, TableKind, export_table
 from core.simulate.tutor import example
 from core.stats.agreement import rand_index
 from core.study.model import Study
@@ -73,8 +79,10 @@ class SelfTest(logging.Handler):
             "Search": self._search,
             "Check the results": self._check_results,
             "Visit each panel": self._visit_panels,
+            "Check the further answers": self._check_answers,
             "Save and reopen the study": self._save_and_reopen,
             "Write the report": self._report,
+            "Set a figure for print": self._print_figure,
             "Export tables and read them back": self._export,
             "Find the manual, icon and licences": self._find_resources,
         }
@@ -123,6 +131,16 @@ class SelfTest(logging.Handler):
             self._settle()
             panel = self._window.panel(key)
             _require(panel.isVisible() and panel.empty() is None, f"The {stage.title} panel has nothing to show.")
+            for tabs in panel.findChildren(QTabWidget):
+                for index in range(1, tabs.count()):
+                    tabs.setCurrentIndex(index)
+                    self._settle()
+
+    def _check_answers(self) -> None:
+        """The example has a condition, skills and dates, so each of these stages must have answered."""
+        for key in ("groups", "skills", "time", "networks"):
+            view = self._window.panel(key).findChildren(AnswerTabs)[0].widget(0)
+            _require(isinstance(view, AnswerView) and view.answer, f"The {STAGES[key].title} panel has no answer.")
 
     def _save_and_reopen(self) -> None:
         saved, path = self._session.study, self._folder / "Étude τ.tacticlens"
@@ -136,18 +154,29 @@ class SelfTest(logging.Handler):
         _require(reopened is not saved and _essence(reopened) == _essence(saved), "The reopened study differs.")
 
     def _report(self) -> None:
-        study, html, pdf = self._session.study, self._folder / "report.html", self._folder / "report.pdf"
-        wait_for(self._window, "Writing", "No report", lambda job: write_report(study, html, pdf, job=job))
+        study = self._session.study
+        (html, pdf, word) = (self._folder / f"report.{end}" for end in ("html", "pdf", "docx"))
+        wait_for(self._window, "Writing", "No report", lambda job: write_report(study, html, pdf, word, job=job))
         self._settle()
         page = html.read_text(encoding="utf-8")
         _require("Methods" in page and "simulated" in page.lower(), "The report is incomplete.")
         _require(b"/FontFile" in pdf.read_bytes(), "The PDF report has no text.")
+        figures = len(docx.Document(str(word)).inline_shapes)
+        _require(figures == page.count("<img"), "The Word report lacks figures that the web page has.")
+
+    def _print_figure(self) -> None:
+        figure = AllPositions(self._session.analysis.tactics(), simulated=True)
+        printed = PrintedFigure(figure, replace(PRINT_SIZES["One column"], greyscale=True))
+        picture = QImage.fromData(png_bytes(printed))
+        _require(picture.width() == 992 and picture.allGray(), "The figure is not 8.4 cm of greys at 300 dpi.")
 
     def _export(self) -> None:
         study = self._session.study
-        for suffix in SUFFIXES["students"]:
-            path = self._folder / f"students{suffix}"
-            export_table(study, "students", path)
+        tables: list[tuple[TableKind, str]] = [("students", suffix) for suffix in SUFFIXES["students"]]
+        tables.append(("log", ".csv"))
+        for kind, suffix in tables:
+            path = self._folder / f"{kind}{suffix}"
+            _require(not export_table(study, kind, path), f"{path.name} is incomplete.")
             table = open_table(Source((str(path),)), known=lambda name: name == "student")
             _require(table.sample("student")[0] == example().dataset.actions.students[0], f"{path.name} is wrong.")
 

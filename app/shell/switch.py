@@ -22,7 +22,7 @@ class AnalysisSwitch(QWidget):
         self.choice = Choice("Analysis on show")
         self.choice.setMinimumContentsLength(4)
         self.choice.chosen.connect(self._switch)
-        self.menu = QMenu(self)
+        self.menu = QMenu(self, toolTipsVisible=True)
         self.more = QPushButton("Manage")
         self.more.setProperty("role", "link")
         self.more.setAccessibleName("Duplicate, rename, compare or delete analyses")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QUndoCommand
 
 from app.state.session import Session
+from core import apa
 
 if TYPE_CHECKING:
     from core.study.model import Analysis
@@ -81,7 +82,7 @@ def define_tactic(session: Session, tactic: OwnTactic) -> None:
     """Raises InputError if there are too many."""
     questions = session.analysis.questions.with_own(tactic)
     change_questions(session, "definition of a tactic", own=questions.own, own_tried=questions.own_tried)
-    session.say(f"Saved “{tactic.name}”. It is under Tactics, and in every question.")
+    session.say(f"Saved {apa.quoted(tactic.name)}. It is under Tactics, and in every question.")
 
 
 def rename_analysis(session: Session, name: str) -> None:

@@ -12,7 +12,8 @@ _WITHOUT_CLIPBOARD = ("offscreen", "minimal", "vnc", "linuxfb", "eglfs")
 def copy_formatted(text: str, html: str) -> None:
     content = QMimeData()
     content.setText(text)
-    content.setHtml(html)
+    if html:
+        content.setHtml(html)
     QGuiApplication.clipboard().setMimeData(content)
 
 

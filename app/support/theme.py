@@ -70,6 +70,16 @@ DARK = Theme(
     bad_soft="#422426",
 )
 PAPER = replace(LIGHT, window="#ffffff")
+GREYSCALE = replace(
+    PAPER,
+    subtle="#f0f0f0",
+    border="#dddddd",
+    grid="#e8e8e8",
+    text="#000000",
+    muted="#404040",
+    faint="#aaaaaa",
+    accent="#333333",
+)
 
 # Symbols and tactics keep their colours in every theme, so all are mid-toned enough for both backgrounds.
 TACTIC_COLOURS = ("#16aea3", "#7a4fc2", "#ff5f94", "#e0b52e", "#348829", "#8ecbf0", "#a3233f", "#747067")

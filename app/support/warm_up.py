@@ -9,10 +9,7 @@ from importlib import import_module
 from app.support.diagnostics import log_error
 from core.jobs import Job
 
-_PANELS = tuple(
-    f"app.panels.{stage}.panel"
-    for stage in ("data", "setup", "search", "findings", "tactics", "sequences", "collections", "students", "groups")
-)
+_STAGES = "data setup search findings tactics sequences collections students groups skills time networks"
 _MODULES = (
     "scipy.stats",
     "statsmodels.regression.linear_model",
@@ -21,6 +18,8 @@ _MODULES = (
     "statsmodels.stats.multitest",
     "statsmodels.stats.weightstats",
     "app.report.write",
+    "app.report.word",
+    "app.dialogs.report",
     "app.arguments.command",
     "core.report.export",
     "core.study.share",
@@ -34,7 +33,7 @@ _kernel_loaded = threading.Event()
 
 def _steps() -> Iterator[Callable[[], object]]:
     """In the order in which the user comes to need them."""
-    yield from (partial(import_module, name) for name in _PANELS)
+    yield from (partial(import_module, f"app.panels.{stage}.panel") for stage in _STAGES.split())
     yield lambda: import_module("core.hmm.cluster").warm_up()
     yield partial(import_module, "core.analysis.run")
     yield _kernel_loaded.set

@@ -6,7 +6,7 @@ import csv
 import html
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -84,15 +84,9 @@ class ViewColumn:
 
 def clipboard_text(columns: Sequence[ViewColumn], rows: Sequence[int], job: Job) -> tuple[str, str]:
     """Rows as tab-separated text and as an HTML table. In both, a spreadsheet will not take text for a formula."""
-    if len(rows) * len(columns) > MOST_COPIED:
-        raise InputError(
-            f"At most {MOST_COPIED:,} cells can be copied. Select fewer rows, or choose File > Export a table."
-        )
     numeric = [column.numeric for column in columns]
     lines = [[(column.title, False) for column in columns]]
-    for row in rows:
-        job.check()
-        lines.append([(column.cell(row), number) for column, number in zip(columns, numeric, strict=True)])
+    lines += [list(zip(cells, numeric, strict=True)) for cells in _cells(columns, rows, job)]
 
     def plain(text: str, number: bool) -> str:
         if number:
@@ -111,6 +105,24 @@ def clipboard_text(columns: Sequence[ViewColumn], rows: Sequence[int], job: Job)
         for index, line in enumerate(lines)
     )
     return tabbed.getvalue(), f'<html><head><meta charset="utf-8"></head><body><table>{body}</table></body></html>'
+
+
+def latex_text(title: str, note: str, columns: Sequence[ViewColumn], rows: Sequence[int], job: Job) -> tuple[str, str]:
+    """Like `clipboard_text`, with no HTML."""
+    from core.report.latex import latex_table
+
+    header, numeric = [column.title for column in columns], [column.numeric for column in columns]
+    return latex_table(title, header, _cells(columns, rows, job), numeric, note), ""
+
+
+def _cells(columns: Sequence[ViewColumn], rows: Sequence[int], job: Job) -> Iterator[list[str]]:
+    if len(rows) * len(columns) > MOST_COPIED:
+        raise InputError(
+            f"At most {MOST_COPIED:,} cells can be copied. Select fewer rows, or choose File > Export a table."
+        )
+    for row in rows:
+        job.check()
+        yield [column.cell(row) for column in columns]
 
 
 def _bare_number(text: str) -> str:

@@ -1,14 +1,15 @@
 """Buttons and choices."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QIcon, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QButtonGroup,
     QComboBox,
+    QDoubleSpinBox,
     QFrame,
     QLayout,
     QLineEdit,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QRadioButton,
     QSizePolicy,
+    QSpinBox,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -49,6 +51,22 @@ def steady(field: Field) -> Field:
     field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     field.installEventFilter(_NoWheel(field))
     return field
+
+
+def show_number(field: QSpinBox | QDoubleSpinBox, value: Any) -> None:
+    """Without reporting it, as the user's own typing would."""
+    with QSignalBlocker(field):
+        field.setValue(value)
+
+
+def allow(control: QWidget | QAction, why_not: str) -> None:
+    """Enable a control or, given a reason, disable it and give that reason as its tooltip."""
+    if control.toolTip() != control.property("reason"):
+        # An action with no tooltip gives its text for one.
+        control.setProperty("usual tip", "" if isinstance(control, QAction) else control.toolTip())
+    control.setProperty("reason", tooltip(why_not) or None)
+    control.setEnabled(not why_not)
+    control.setToolTip(tooltip(why_not) or control.property("usual tip"))
 
 
 class _NoWheel(QObject):
@@ -96,12 +114,13 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, WIDEST_LIST))
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 36, WIDEST_LIST))
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # the style would show none
         super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt would cut a long text off in the middle of a letter."""
-        if self.currentIndex() < 0:
+        if self.currentIndex() < 0 or self.isEditable():
             super().paintEvent(event)
             return
         option = QStyleOptionComboBox()

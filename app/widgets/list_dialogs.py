@@ -1,13 +1,11 @@
 """Tick some of a list, name something, and look at rows."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QLineEdit,
     QListWidget,
@@ -16,11 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets.columns import ViewColumn
-from app.widgets.layout import Item, column
+from app.widgets.controls import Choice, Options
+from app.widgets.form_dialog import FormDialog
+from app.widgets.layout import Item
 from app.widgets.table import TableView
-from app.widgets.text import label
-
-BoxRole = QDialogButtonBox.ButtonRole
 
 
 class _TickList(QListWidget):
@@ -32,26 +29,6 @@ class _TickList(QListWidget):
         super().mouseReleaseEvent(event)
         if item and item.checkState() == before:
             item.setCheckState(Qt.CheckState.Unchecked if before == Qt.CheckState.Checked else Qt.CheckState.Checked)
-
-
-def accepted(parent: QWidget, title: str, note: str, items: Sequence[Item], verb: str, size: tuple[int, int]) -> bool:
-    """Show the items over a button that says `verb`, or only Close if it is blank."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("TacticLens")
-    buttons = QDialogButtonBox()
-    buttons.addButton("Cancel" if verb == "Use" else "Close", BoxRole.RejectRole)
-    if verb:
-        buttons.addButton(verb, BoxRole.AcceptRole).setProperty("role", "primary")
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    headings = label(title, "heading", wrap=True), label(note, "muted", wrap=True)
-    dialog.setLayout(column(*headings, *items, buttons, spacing=10))
-    dialog.setContentsMargins(18, 16, 18, 14)
-    width, height = size
-    dialog.resize(width, max(height, dialog.heightForWidth(width)))
-    is_accepted = bool(dialog.exec())
-    dialog.deleteLater()
-    return is_accepted
 
 
 def tick(
@@ -71,19 +48,23 @@ def tick(
     search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
     search.setAccessibleName("Find")
     search.textChanged.connect(narrow)
-    if not accepted(parent, title, note, (*more, search, (listing, 1)), "Use", (440, 500)):
+    if not FormDialog(parent, title, note, (*more, search, (listing, 1)), "Use").ask(440, 500):
         return None
     return tuple(value for value, item in items.items() if item.checkState() == Qt.CheckState.Checked)
 
 
+def editable_choice(name: str, options: Iterable[str], text: str) -> QComboBox:
+    field = Choice(name, ((option, option) for option in options))
+    field.setEditable(True)
+    field.setCurrentText(text)
+    return field
+
+
 def ask_name(parent: QWidget, names: Sequence[str], current: str) -> str:
     """A name for an action type, or blank if the user cancelled."""
-    field = QComboBox(editable=True)
-    field.setAccessibleName("Action type")
-    field.addItems(list(names))
-    field.setCurrentText(current)
+    field = editable_choice("Action type", names, current)
     note = "Type a new name, or choose a type to merge with. Labels with the same name are one type."
-    return field.currentText().strip() if accepted(parent, "Merge or rename", note, [field], "Use", (400, 0)) else ""
+    return field.currentText().strip() if FormDialog(parent, "Merge or rename", note, [field], "Use").ask() else ""
 
 
 def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
@@ -91,7 +72,7 @@ def ask_text(parent: QWidget, title: str, note: str, current: str) -> str:
     field = QLineEdit(current, maxLength=60)
     field.setAccessibleName(title)
     field.selectAll()
-    return field.text() if accepted(parent, title, note, [field], "Use", (400, 0)) else ""
+    return " ".join(field.text().split()) if FormDialog(parent, title, note, [field], "Use").ask() else ""
 
 
 def ask_number(parent: QWidget, title: str, note: str, usual: float) -> float | None:
@@ -99,11 +80,17 @@ def ask_number(parent: QWidget, title: str, note: str, usual: float) -> float | 
     field = QDoubleSpinBox(minimum=0.01, maximum=1e6, value=usual)
     field.setAccessibleName(title)
     field.selectAll()
-    return field.value() if accepted(parent, title, note, [field], "Use", (400, 0)) else None
+    return field.value() if FormDialog(parent, title, note, [field], "Use").ask() else None
 
 
 def show_rows(parent: QWidget, title: str, note: str, columns: Sequence[ViewColumn], verb: str = "") -> bool:
     """Whether the user pressed the button that says `verb`."""
     table = TableView(title)
     table.set_columns(columns)
-    return accepted(parent, title, note, [(table, 1)], verb, (900 if len(columns) > 2 else 460, 520))
+    return FormDialog(parent, title, note, [(table, 1)], verb, "Close").ask(900 if len(columns) > 2 else 460, 520)
+
+
+def pick(parent: QWidget, title: str, options: Sequence[tuple[str, str, object]], verb: str) -> object:
+    """`options` are (name, explanation, value), the default first. Returns the value chosen, or None."""
+    choices = Options(title, options)
+    return choices.value() if FormDialog(parent, title, "", [choices], verb).ask(500) else None

@@ -9,7 +9,7 @@ from PySide6.QtCore import Slot
 
 from app.state.reader import Change
 from app.state.session import Session
-from app.widgets.controls import Choice
+from app.widgets.controls import Choice, allow
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
@@ -51,6 +51,6 @@ class QuestionPicker(Choice):
         if dataset and dataset is not self._dataset:
             self.set_options(self.offered(dataset))
         self._dataset = dataset
-        self.setEnabled(dataset is not None and self.count() > 0)
+        allow(self, "" if dataset and self.count() else "Your files have no column for this. Add one under Data.")
         # A choice that could not be read goes back.
         self.set_value(picked if self._session.reader.pending else dataset and self.in_use(dataset))

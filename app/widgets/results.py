@@ -11,6 +11,7 @@ from app.support.theme import tactic_colour
 from app.widgets.cards import Card, Tile
 from app.widgets.columns import ViewColumn
 from app.widgets.controls import button
+from app.widgets.layout import row
 from app.widgets.table import TableView
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable
@@ -62,14 +63,16 @@ class ResultCard(Card):
             self.body.addStretch()
         copy = button("Copy", lambda: self.table.copy(whole=True), "link", "Copy this table, for Word or Excel")
         copy.setAccessibleName(f"Copy the table: {name}")
-        self.tools.addWidget(copy)
+        latex = button("LaTeX", lambda: self.table.copy(whole=True, as_latex=True), "link", "Copy it as LaTeX")
+        latex.setAccessibleName(f"Copy as LaTeX: {name}")
+        self.tools.addLayout(row(copy, latex, spacing=0))
 
     def show_table(self, result: ResultTable, looks: Mapping[int, Mapping[str, Any]] | None = None) -> None:
         """`looks` holds, by a column's place, how else to draw it."""
         self.set_title(result.title)
         self.set_note(result.note)
-        self.result = result
-        looks = looks or _usual_looks(result)
+        self.result, self.table.title, self.table.note = result, result.title, result.note
+        looks = _usual_looks(result) if looks is None else looks
         columns = [ViewColumn.of(each, **looks.get(place, {})) for place, each in enumerate(result.columns)]
         # A long title is cut short, so its tooltip repeats it.
         self.table.set_columns([replace(each, tip=f"{each.title}\n{each.tip}") for each in columns])

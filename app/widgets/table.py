@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -19,7 +28,7 @@ from PySide6.QtWidgets import (
 from app.support import theme
 from app.support.clipboard import copy_formatted
 from app.widgets.chips import paint_chips, spell_out
-from app.widgets.columns import ViewColumn, clipboard_text
+from app.widgets.columns import ViewColumn, clipboard_text, latex_text
 from app.widgets.text import literal, tooltip
 from app.widgets.waiting import wait_for
 from core.jobs import Job
@@ -120,6 +129,7 @@ class TableView(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self._model = TableModel(self)
+        self.title, self.note = name, ""  # for a copy that has a caption
         self._quiet = False
         self.setModel(self._model)
         self.setItemDelegate(_Cells(self._model))
@@ -176,11 +186,19 @@ class TableView(QTableView):
             self.setCurrentIndex(self._model.index(int(line), 0))
             self._quiet = False
 
-    def copy(self, whole: bool = False) -> bool:
+    def select_rows(self, rows: Sequence[int]) -> None:
+        """Likewise, with the first as the current one."""
+        self.select_row(rows[0])
+        selection = QItemSelection()
+        for line in np.flatnonzero(np.isin(self.rows(), rows)).tolist():
+            selection.select(self._model.index(line, 0), self._model.index(line, len(self.columns) - 1))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def copy(self, whole: bool = False, as_latex: bool = False) -> bool:
         """Copy the selected rows if there are several, else the whole table, for pasting into Word or Excel."""
-        rows = self._selected()
+        rows = self.selected_rows()
         rows = self.rows().tolist() if whole or len(rows) < 2 else rows
-        write = partial(clipboard_text, self.columns, rows)
+        write = partial(partial(latex_text, self.title, self.note) if as_latex else clipboard_text, self.columns, rows)
         if len(rows) * len(self.columns) <= _COPIED_AT_ONCE:
             texts: tuple[str, str] | None = write(Job())
         else:
@@ -210,7 +228,8 @@ class TableView(QTableView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy table", lambda: self.copy(whole=True))
-        if len(self._selected()) > 1:
+        menu.addAction("Copy as LaTeX", lambda: self.copy(whole=True, as_latex=True))
+        if len(self.selected_rows()) > 1:
             menu.addAction("Copy selected rows", lambda: self.copy())
         sorting = menu.addMenu("Sort by")  # the header cannot be reached by keyboard
         header = self.horizontalHeader()
@@ -219,7 +238,7 @@ class TableView(QTableView):
             sorting.addAction(literal(column.title), partial(self.sort_by, index, reverse))
         menu.popup(event.globalPos())
 
-    def _selected(self) -> list[int]:
+    def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
         spans = sorted((span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count())))
         return [row for start, end in spans for row in self.rows()[start:end].tolist()]

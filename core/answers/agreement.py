@@ -13,7 +13,6 @@ from core.explore.selection import Selection
 from core.stats.agreement import rand_index
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import quoted
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -33,7 +32,7 @@ class AgreementAnswer(Answer):
         index = apa.bounded(rand_index(self.held[: len(self.tactics)]))
         return (
             f"On the {apa.counted(int(self.totals.sum()), 'sequence')} that have one, the tactics agree with "
-            f"{quoted([self.column])[0]} at an adjusted Rand index of {index}, where 0 is chance and 1 the same."
+            f"{apa.quoted(self.column)} at an adjusted Rand index of {index}, where 0 is chance and 1 the same."
         )
 
     @property

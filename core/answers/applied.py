@@ -33,9 +33,7 @@ def applied_notes(applied: Applied) -> list[str]:
     """Where this class differs from the study's."""
     tactics, outcome, unseen = applied.tactics, applied.dataset.outcome, applied.unseen
     notes = [f"The study never saw “{name}”, so that was left out: {apa.counted(n, 'action')}." for name, n in unseen]
-    if blank := applied.sequences.left_out - sum(n for _, n in unseen):
-        notes.append(f"Left out of the sequences for having no {tactics.coding.level}: {apa.counted(blank, 'action')}.")
-    notes += shaping_notes(replace(applied.sequences, left_out=0))
+    notes += shaping_notes(replace(applied.sequences, left_out=applied.sequences.left_out - sum(n for _, n in unseen)))
     if applied.lacking:
         notes.append(f"This class has no {', '.join(applied.lacking)}, so predictions use the study's average.")
     if tactics.predictor and outcome and outcome.name != tactics.outcome_name:

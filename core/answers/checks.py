@@ -196,7 +196,7 @@ def _pre_test(pre_test: PreTest, has_link: bool) -> CheckResult:
 
 
 def _replication(replication: Replication, leader: Tactics) -> CheckResult:
-    missed = [f"“{name}”" for name, found in zip(leader.names, replication.found_again, strict=True) if not found]
+    missed = [apa.quoted(name) for name, found in zip(leader.names, replication.found_again, strict=True) if not found]
     times = len(replication.agreement)
     text = (
         f"The students were split in half {times} times, and each half was searched by itself. "

@@ -65,7 +65,7 @@ class ComparisonAnswer(Answer):
         if self.unit == "action":
             members = self.tactics.sequences.actions
             held = np.logical_or.reduceat(held[members.values], members.offsets[:-1])
-        label = f"held by “{self.others[destination].name}” in {self.headings[1]}"
+        label = f"held by {apa.quoted(self.others[destination].name)} in {self.headings[1]}"
         return Selection(source, sequences=np.flatnonzero(held), label=label)
 
 

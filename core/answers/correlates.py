@@ -16,7 +16,7 @@ from core.stats.effects import effect_of, indicators
 from core.stats.predictor import correlation
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -40,7 +40,7 @@ class CorrelateAnswer(Answer):
         sure = [name for name, p in zip(self.names, self.p, strict=True) if (p <= ALPHA).any()]
         if not sure:
             return "No tactic surely goes with any of these variables."
-        return f"Some tactic goes with {listed(quoted(sure))}."
+        return f"Some tactic goes with {listed(each_quoted(sure))}."
 
     @property
     def table(self) -> ResultTable:
@@ -66,7 +66,7 @@ class CorrelateAnswer(Answer):
 def correlates_of(tactics: Tactics) -> CorrelateAnswer:
     """Raises InputError if nothing but the outcome is known of the students."""
     students, active = tactics.dataset.students, tactics.log.active
-    classes = students.classes.codes if students.classes else np.zeros(len(active), int)
+    classes = tactics.dataset.class_codes
     outcomes = {name for outcome in students.outcomes for name in (outcome.name, outcome.tests[1])}
     variables: dict[str, tuple[np.ndarray, np.ndarray]] = {}  # the students who have a value, and their terms
     for name, values in scores_of(tactics.dataset).items():

@@ -10,7 +10,6 @@ from core.errors import InputError
 from core.explore.selection import Selection
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import quoted
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -31,7 +30,7 @@ class CurveAnswer(Answer):
     @property
     def name(self) -> str:
         names = self.tactics.opportunities.skill.names
-        return "all skills" if self.skill is None else quoted([names[self.skill]])[0]
+        return "all skills" if self.skill is None else apa.quoted(names[self.skill])
 
     @property
     def summary(self) -> str:

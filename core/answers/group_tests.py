@@ -14,7 +14,7 @@ from core.stats.effects import Effect, effect_of, indicators, mean_is_zero
 from core.stats.two_groups import GroupDifference, GroupTest, fitting_test, group_difference
 from core.wording import glossary
 from core.wording.glossary import Statistic
-from core.wording.table import ResultTable, result_table
+from core.wording.table import ResultColumn, ResultTable, result_table
 
 MAX_GROUPS = 12
 TEST_NOTES: dict[GroupTest, str] = {
@@ -91,18 +91,17 @@ class Compared:
         ]
         spread = glossary.SD if mean.write is apa.number else replace(glossary.SD, write=mean.write)
         pairs = [f"{names[each.group]} − {names[each.other]}" for each in self.contrasts]
-        columns: list[tuple[Statistic, object]] = [
+        columns: list[tuple[Statistic, object] | ResultColumn] = [
             (about, [measures[each.measure] for each in self.contrasts]),
             (glossary.PAIR, pairs if several else None),
         ]
-        for side, heading in enumerate(
-            ("First", "Second") if several else (names[group] for group in self.present[1::-1])
-        ):
+        reference, other = (names[group] for group in self.present[:2])
+        for side, heading in enumerate(("First", "Second") if several else (other, reference)):
             columns += [(mean.called(heading), [pair[side].mean() for pair in sides])]
             columns += [(spread, [pair[side].std(ddof=1) for pair in sides])]
         columns += [
             (glossary.GROUP_T, [result.t for result in results]),
-            (glossary.DEGREES, [result.degrees for result in results]),
+            _degrees([result.degrees for result in results]),
             (glossary.HEDGES_G, [result.g for result in results]),
             (glossary.G_INTERVAL, [result.interval for result in results]),
             (glossary.CORRECTED_P, [result.p for result in results]),
@@ -184,6 +183,12 @@ def effects_table(
     return result_table(
         title, columns, note + " Class means are compared." * any(each.on_class_means for each in effects)
     )
+
+
+def _degrees(values: list[float]) -> ResultColumn:
+    """Welch's are not whole numbers."""
+    are_whole = not np.nansum(np.mod(values, 1))
+    return ResultColumn(glossary.DEGREES if are_whole else replace(glossary.DEGREES, write="{:.1f}".format), values)
 
 
 def _contrasts(cells: Cells, group: int, other: int) -> list[PairTest]:

@@ -19,7 +19,7 @@ from core.explore.selection import Selection
 from core.stats.effects import Effect, effect_of, indicators
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import effect_phrase, quoted
+from core.wording.evidence import effect_phrase
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -65,7 +65,7 @@ class GroupAnswer(Answer):
             terms = [(name, each) for name, each in list(self.whole.items())[1:] if not math.isnan(each.p)]
             return " ".join(f"The mix {_differs(each.p)} by {name} ({effect_phrase(each)})." for name, each in terms)
         clear = [
-            f"{quoted([ways[each.measure].name])[0]} is {'commoner' if each.result.difference > 0 else 'rarer'} "
+            f"{apa.quoted(ways[each.measure].name)} is {'commoner' if each.result.difference > 0 else 'rarer'} "
             f"for {names[each.group]} than for {names[each.other]}."
             for each in sorted(self.compared.contrasts, key=lambda each: np.nan_to_num(each.result.p, nan=1))
             if each.result.p <= ALPHA and (self.p <= ALPHA or ways[each.measure].own)
@@ -139,8 +139,8 @@ def crossed(factors: Sequence[Factor]) -> Factor:
     if len(factors) == 1:
         return factors[0]
     first, second = (each.groups for each in factors)
-    for factor in (each for each in factors if each.is_within):
-        raise InputError(f"“{factor.name}” changes as students work, so it can only be compared by itself.")
+    if changing := [each.name for each in factors if each.is_within]:
+        raise InputError(f"“{changing[0]}” changes as students work, so it can only be compared by itself.")
     codes = np.where(np.minimum(first.codes, second.codes) < 0, -1, first.codes * len(second.names) + second.codes)
     names = tuple(f"{one}, {other}" for one in first.names for other in second.names)
     return Factor(" × ".join(each.name for each in factors), Labels(codes, names))
@@ -148,12 +148,7 @@ def crossed(factors: Sequence[Factor]) -> Factor:
 
 def cells_of(tactics: Tactics, factor: Factor) -> Cells:
     """Each student's share of every way of working, under each group that they are in."""
-    students, groups, known = (
-        np.arange(len(tactics.sequences.students)),
-        factor.groups,
-        tactics.dataset.students.classes,
-    )
-    classes = known.codes if known else 0 * students
+    students, groups, classes = np.arange(len(tactics.sequences.students)), factor.groups, tactics.dataset.class_codes
     if not factor.is_within:
         return Cells(students, groups.codes, classes, tactics.rates, groups.names)
     count = len(groups.names)

@@ -14,7 +14,7 @@ from core.sequences.steps import steps_of
 from core.stats.shrinkage import shrunk_shares
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultColumn, ResultTable, result_table
 
@@ -37,7 +37,7 @@ class HotSpotAnswer(Answer):
 
     @property
     def summary(self) -> str:
-        names = quoted(self.places.names[place] for place in self.shown[:NAMED])
+        names = each_quoted(self.places.names[place] for place in self.shown[:NAMED])
         hardest = [f"{name} ({right:.0%})" for name, right in zip(names, self.right, strict=False)]
         return f"Students are least often right at once on {listed(hardest)}."
 

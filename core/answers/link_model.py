@@ -64,7 +64,7 @@ def link_fit(design: Design, x: np.ndarray) -> Regression:
 
 def are_kinds_of_student(tactics: Tactics) -> bool:
     """Whether each student has a single sequence, and so a single tactic."""
-    return bool(tactics.sequences.per_student.max() == 1)
+    return tactics.sequences.are_one_per_student
 
 
 def is_picked(tactics: Tactics) -> bool:

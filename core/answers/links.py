@@ -17,7 +17,7 @@ from core.stats.predictor import correlation
 from core.stats.regression import Estimate, Omnibus
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import higher_value, listed, quoted
+from core.wording.evidence import each_quoted, higher_value, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -55,7 +55,7 @@ class LinkAnswer(Answer):
         if not self.links:
             return ""
         if self.tactics.search.method.sees_outcome:
-            tested = f" The verdict tested others, found without the scores: {listed(quoted(self.tested))}."
+            tested = f" The verdict tested others, found without the scores: {listed(each_quoted(self.tested))}."
             text = "These tactics were found with the scores in view, so their links only describe this class."
             return text + tested * bool(self.tested)
         if "link" not in claims_of(self.tactics.search):
@@ -150,7 +150,7 @@ class LinkAnswer(Answer):
         return bool(self.tactics.outcome and self.tactics.outcome.two_values)
 
     def _going_with(self, sides: dict[int, list[int]], hedge: str) -> str:
-        names = {sign: quoted(self.tactics[i].name for i in side) for sign, side in sides.items() if side}
+        names = {sign: each_quoted(self.tactics[i].name for i in side) for sign, side in sides.items() if side}
         verbs = {sign: f"{hedge}go" if hedge or len(each) > 1 else "goes" for sign, each in names.items()}
         return " ".join(f"{listed(each)} {verbs[sign]} with {self.goes_with(sign)}." for sign, each in names.items())
 

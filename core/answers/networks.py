@@ -17,7 +17,7 @@ from core.explore.transitions import Transitions, transitions_of
 from core.stats.transitions import FEWEST_TESTED, PERMUTATIONS, bootstrap_intervals, difference_test, probabilities
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import quoted
+from core.wording.evidence import each_quoted
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -57,17 +57,15 @@ class NetworkAnswer(Answer):
         if not counts.any():
             return "No sequence goes from one kind of action to another."
         source, target = np.unravel_index(counts.argmax(), counts.shape)
-        names = quoted(self.transitions.names[node] for node in (source, target))
+        names = each_quoted(self.transitions.names[node] for node in (source, target))
         return f"The commonest change is from {names[0]} to {names[1]}: {apa.counted(int(counts.max()), 'time')}."
 
     @cached_property
     def table(self) -> ResultTable:
         """A row per edge. It takes a bootstrap, so work it out off the window's thread."""
-        tactics, names, rng = (
-            self.tactics,
-            self.transitions.names,
-            np.random.default_rng([self.tactics.search.settings.search.seed, 30]),
-        )
+        tactics = self.tactics
+        names = self.transitions.names
+        rng = np.random.default_rng([self.tactics.search.settings.search.seed, 30])
         counts = np.array([each.counts for each in self.networks])
         ends = np.full((len(counts), 2, *counts.shape[1:]), np.nan)
         for place, each in enumerate(self.networks):
@@ -132,11 +130,11 @@ class DifferenceAnswer(Answer):
         if not sure.any():
             return f"No transition surely differs between {first} and {second}."
         source, target = np.unravel_index(sure.argmax(), sure.shape)
-        names = quoted(self.transitions.names[node] for node in (source, target))
-        before, more = "itself" if source == target else names[0], first if self.gaps[source, target] > 0 else second
+        before = "itself" if source == target else apa.quoted(self.transitions.names[source])
+        after, more = apa.quoted(self.transitions.names[target]), first if self.gaps[source, target] > 0 else second
         return (
-            f"{first} and {second} differ in {apa.counted(int((sure > 0).sum()), 'transition')}. "
-            f"Most of all, {names[-1]} follows {before} more often for {more}."
+            f"The groups {first} and {second} differ in {apa.counted(int((sure > 0).sum()), 'transition')}. "
+            f"Most of all, {after} follows {before} more often for {more}."
         )
 
     @property
@@ -184,22 +182,18 @@ def difference_of(
         raise InputError(f"“{factor.name}” gives a single group of {FEWEST_SHOWN} students or more.")
     names = pair if pair and len(set(pair) & set(students)) == 2 else (list(students)[-1], next(iter(students)))
     first, second = _networks(tactics, transitions, {name: _groups(tactics, factor)[name] for name in names})
-    both, classes = np.concatenate([students[name] for name in names]), tactics.dataset.students.classes
+    both = np.concatenate([students[name] for name in names])
     counts = transitions.by_student(tactics.sequences, np.ones(len(tactics.sequences), bool))[both]
-    member, rng = (
-        np.arange(len(both)) < len(students[names[0]]),
-        np.random.default_rng([tactics.search.settings.search.seed, 31]),
-    )
-    gaps, p = difference_test(counts, member, classes.codes[both] if classes else 0 * both, rng)
+    member = np.arange(len(both)) < len(students[names[0]])
+    rng = np.random.default_rng([tactics.search.settings.search.seed, 31])
+    gaps, p = difference_test(counts, member, tactics.dataset.class_codes[both], rng)
     return DifferenceAnswer(tactics, transitions, factor.name, tuple(students), (first, second), gaps, p)
 
 
 def along(transitions: Transitions, among: Selection, source: int, target: int) -> Selection:
     """Those of the sequences that hold this transition."""
-    patterns, move = (
-        transitions.patterns_with(source, target),
-        f"{transitions.names[source]} → {transitions.names[target]}",
-    )
+    patterns = transitions.patterns_with(source, target)
+    move = f"{transitions.names[source]} → {transitions.names[target]}"
     patterns = patterns if among.patterns is None else np.intersect1d(patterns, among.patterns)
     return replace(among, patterns=patterns, label=f"{move}, {among.label}" if among.label else move)
 

@@ -15,7 +15,7 @@ from core.stats.fixed_effects import clustered_slope, without_effects
 from core.stats.regression import UNKNOWN, Estimate
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -60,9 +60,8 @@ class TurnEffect:
         sign = math.copysign(1, forward.value)
         if sign * backward.value > 0 and backward.p <= 2 * ALPHA:
             return "Shows what was known"
-        if not sign * (forward.value - backward.value) > self.gap * math.hypot(
-            forward.standard_error, backward.standard_error
-        ):
+        error = math.hypot(forward.standard_error, backward.standard_error)
+        if not sign * (forward.value - backward.value) > self.gap * error:  # also where the last turn is unknown
             return "Cannot tell"
         return "More success next time" if sign > 0 else "Less success next time"
 
@@ -87,7 +86,7 @@ class NextAnswer(Answer):
         sentences = [
             f"With {listed(names)}, {ending}."
             for reading, ending in endings.items()
-            if (names := quoted(way.name for way, effect in pairs if effect.reading == reading))
+            if (names := each_quoted(way.name for way, effect in pairs if effect.reading == reading))
         ]
         if all(effect.reading == "Too few steps" for effect in self.effects):
             return "Too few students meet a skill again after a step that went wrong to tell what goes with success."
@@ -124,7 +123,7 @@ class NextAnswer(Answer):
 def next_opportunity(tactics: Tactics) -> NextAnswer:
     """Raises InputError, saying what the log lacks."""
     turns = tactics.opportunities
-    if tactics.sequences.per_student.max() < 2:
+    if tactics.sequences.are_one_per_student:
         raise InputError("Each student has a single sequence, so there is no next time. Choose a finer level.")
     rows, steps, forward = _effects(tactics, later=True)
     _, _, backward = _effects(tactics, later=False)

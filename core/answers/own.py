@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from core import apa
 from core.analysis.link_checks import LinkChecks
 from core.answers.answer import Answer
 from core.answers.link_model import STEP, link_design, link_fit
@@ -20,7 +21,7 @@ from core.stats.predictor import correlation
 from core.tactics.tactics import Tactics
 from core.tactics.ways import Way
 from core.wording import glossary
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -49,7 +50,7 @@ class OwnAnswer(Answer):
         if outcome is None:
             return ""
         sure = [
-            f"{quoted([way.name])[0]} goes with {'higher' if link.is_higher else 'lower'} {outcome.name}"
+            f"{apa.quoted(way.name)} goes with {'higher' if link.is_higher else 'lower'} {outcome.name}"
             f"{', which may only reflect what students already knew' * (link.beyond_pre_test is False)}."
             for way, link in zip(self.ways, self.links, strict=True)
             if link.p <= ALPHA
@@ -75,7 +76,7 @@ class OwnAnswer(Answer):
         if links:
             note += f" Intervals and p-values allow for all {_tried(tactics)} that you have defined, removed ones too."
         if unused := [each.name for each in tactics.questions.own if each not in {way.own for way in self.ways}]:
-            note += f" Not shown, for needing other symbols or another collection: {listed(quoted(unused))}."
+            note += f" Not shown, for needing other symbols or another collection: {listed(each_quoted(unused))}."
         colours = [way.colour for way in self.ways]
         return result_table("Your own tactics", columns, note, colours, lambda row: self.ways[row].among(Selection()))
 

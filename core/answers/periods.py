@@ -123,7 +123,7 @@ def period_counts(tactics: Tactics) -> tuple[np.ndarray, np.ndarray]:
 
 
 def require_several(tactics: Tactics) -> None:
-    if tactics.sequences.per_student.max() < 2:
+    if tactics.sequences.are_one_per_student:
         raise InputError(
             "Each student has a single sequence, so there is no early and late work. If the log has problems, steps or "
             "sessions, choose a finer level."
@@ -151,6 +151,5 @@ def _means(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     known = np.isfinite(values).sum(axis=0)
     known = np.where(known >= FEWEST_SHOWN, known, np.nan)
     means = np.nansum(values, axis=0) / known
-    return means, stdtrit(known - 1, 0.975) * np.sqrt(
-        np.nansum(np.square(values - means), axis=0) / (known - 1) / known
-    )
+    variances = np.nansum(np.square(values - means), axis=0) / (known - 1)
+    return means, stdtrit(known - 1, 0.975) * np.sqrt(variances / known)

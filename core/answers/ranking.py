@@ -20,7 +20,7 @@ RANKED_BY = {
 }
 
 
-def listed(search: Search) -> tuple[Candidate, ...]:
+def listed_candidates(search: Search) -> tuple[Candidate, ...]:
     """The rows of `ranking_table`."""
     return search.ladder or search.candidates
 
@@ -34,7 +34,7 @@ def ranking_table(search: Search, top: int | None = None) -> ResultTable:
     note = f"{apa.counted(len(search.candidates), 'collection')}, ranked by {RANKED_BY[ranking]}."
     if tests := [fit.test_r for fit in search.findings.fits if fit.test_r is not None]:
         note += f" The best test r, {apa.bounded(max(tests))}, is only an upper bound: it was picked after the test."
-    elif fits and search.sequences.per_student.max() == 1:
+    elif fits and search.sequences.are_one_per_student:
         note += " There is no test r: with one sequence per student, no later work can be set aside."
     columns = [
         (glossary.RANK, range(1, len(shown) + 1)),

@@ -18,7 +18,7 @@ def results_paragraph(links: LinkAnswer) -> str:
 
 def _tactics(links: LinkAnswer) -> Iterator[str]:
     tactics, replication = links.tactics, links.tactics.replication
-    each = [f"“{tactic.name}” ({apa.share(tactic.share)})" for tactic in tactics]
+    each = [f"{apa.quoted(tactic.name)} ({apa.share(tactic.share)})" for tactic in tactics]
     sequences = apa.counted(len(tactics.sequences), "sequence")
     yield f"The {sequences} fell into {apa.counted(len(tactics), 'tactic')}: {listed(each)}."
     if replication and len(tactics) > 1:
@@ -46,7 +46,7 @@ def _outcome(links: LinkAnswer) -> Iterator[str]:
         yield f"The test that the kinds of student differ gave {omnibus_phrase(links.omnibus)}."
     for tactic, link in zip(tactics, links.links, strict=True):
         if link.is_claimed:
-            yield f"“{tactic.name}” went with {links.goes_with(link.effect)} ({links.figures(tactic.index)})."
+            yield f"{apa.quoted(tactic.name)} went with {links.goes_with(link.effect)} ({links.figures(tactic.index)})."
     yield explained(evidence.new_students)
     if not evidence.has_link and evidence.chance.detectable_r2:
         yield f"Power was 80% for tactics that explain {percent(evidence.chance.detectable_r2)} of the variance."

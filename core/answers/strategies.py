@@ -16,7 +16,7 @@ from core.explore.selection import Selection
 from core.search.strategies import FEWEST_STUDENTS
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import effect_phrase, quoted
+from core.wording.evidence import each_quoted, effect_phrase
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -76,7 +76,7 @@ class StrategyAnswer(Answer):
 
     def selection(self, strategy: int) -> Selection:
         if strategy >= len(self.strategies.names):
-            return Selection(students=(-1, -1), label="those who never acted")
+            return Selection(sequences=np.empty(0, int), label="those who never acted")
         students = np.flatnonzero(self.strategies.codes == strategy)
         return Selection(students=tuple(students.tolist()), label=self.strategies.names[strategy])
 
@@ -100,7 +100,7 @@ class StrategyOutcomeAnswer(Answer):
         figures = f"{effect_phrase(effect)}, {glossary.ETA_SQUARED.phrase(effect.explained)}"
         if effect.p > ALPHA:
             return f"The strategies do not surely differ in {self.outcome_name} ({figures})."
-        high, low = quoted(
+        high, low = each_quoted(
             self.compared.cells.names[self.compared.present[at]] for at in (means.argmax(), means.argmin())
         )
         return (
@@ -122,25 +122,21 @@ def strategies_of(tactics: Tactics) -> StrategyAnswer:
     for members in (np.flatnonzero(strategies.codes == index) for index in range(len(strategies.names))):
         roots = np.sqrt(counts[members])
         nearest = members[np.argsort(np.square(roots - roots.mean(axis=0)).sum(axis=(1, 2)), kind="stable")]
-        profiles.append(counts[members].mean(axis=0) + (0 if len(members) >= FEWEST_SHOWN else np.nan))
+        profiles.append(np.where(len(members) >= FEWEST_SHOWN, counts[members].mean(axis=0), np.nan))
         typical.append(tuple(nearest[:TYPICAL].tolist()))
     return StrategyAnswer(tactics, strategies, np.array(profiles), tuple(typical))
 
 
 def strategies_on(tactics: Tactics, name: str, values: np.ndarray) -> StrategyOutcomeAnswer:
     """Compared on any number per student. Those who never acted join in where it is an outcome. Raises InputError."""
-    students, strategies = tactics.dataset.students, strategy_labels(tactics)
+    strategies = strategy_labels(tactics)
     student, group = np.arange(len(values)), strategies.codes
-    classes = students.classes.codes if students.classes else 0 * student
-    if (
-        students.absent
-        and (theirs := {each.name: each.values for each in students.absent.outcomes}.get(name)) is not None
-    ):
-        student, group = (
-            np.append(student, np.full(len(theirs), -1)),
-            np.append(group, np.full(len(theirs), len(strategies.names))),
-        )
-        classes, values = np.append(classes, students.absent.classes), np.append(values, theirs)
+    classes = tactics.dataset.class_codes
+    absent = tactics.dataset.students.absent
+    if absent and (theirs := next((each for each in absent.outcomes if each.name == name), None)):
+        student = np.append(student, np.full(absent.count, -1))
+        group = np.append(group, np.full(absent.count, len(strategies.names)))
+        classes, values = np.append(classes, absent.classes), np.append(values, theirs.values)
     cells = Cells(student, group, classes, values[:, None], (*strategies.names, NEVER_ACTED))
     if len(np.unique(group[group >= 0])) < 2:
         raise InputError("There is a single kind of student, so there is nothing to compare.")

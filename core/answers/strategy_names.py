@@ -14,7 +14,7 @@ LEANING = 0.1  # of share
 
 def strategy_labels(tactics: Tactics) -> Labels:
     """Blank for a student with no sequence. Raises InputError."""
-    if tactics.sequences.per_student.max() < 2:
+    if tactics.sequences.are_one_per_student:
         raise InputError("Each student has a single sequence, so the tactics are already the kinds of student.")
     codes = np.full(len(tactics.log.active), -1, np.int32)
     codes[tactics.log.active] = tactics.kinds.of_student

@@ -13,7 +13,6 @@ from core.explore.selection import Selection
 from core.stats.corrections import holm_sidak
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import quoted
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -41,9 +40,9 @@ class SuccessionAnswer(Answer):
         if ratios.max() <= 1:
             return "No tactic surely follows another more often than the students’ own mixes would have it."
         first, then = np.unravel_index(ratios.argmax(), ratios.shape)
-        names = quoted(self.tactics[int(index)].name for index in (first, then))
-        before = "itself" if first == then else names[0]
-        return f"Most clearly, {names[-1]} follows {before} {ratios.max():.1f} times as often as by chance."
+        before = "itself" if first == then else apa.quoted(self.tactics.names[first])
+        after = apa.quoted(self.tactics.names[then])
+        return f"Most clearly, {after} follows {before} {ratios.max():.1f} times as often as by chance."
 
     @property
     def table(self) -> ResultTable:

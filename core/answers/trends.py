@@ -14,7 +14,7 @@ from core.stats.fixed_effects import clustered_slope, without_effects
 from core.stats.regression import UNKNOWN, Estimate
 from core.tactics.tactics import Tactics
 from core.wording import glossary
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 from core.wording.glossary import Statistic
 from core.wording.table import ResultTable, result_table
 
@@ -37,7 +37,7 @@ class TrendAnswer(Answer):
         sentences = [
             f"Over time, students use {listed(names)} {direction}."
             for sign, direction in ((1, "more"), (-1, "less"))
-            if (names := quoted(way.name for way, slope, p in rows if p <= ALPHA and slope.value * sign > 0))
+            if (names := each_quoted(way.name for way, slope, p in rows if p <= ALPHA and slope.value * sign > 0))
         ]
         return (
             " ".join(sentences)

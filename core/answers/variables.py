@@ -44,9 +44,9 @@ def factor_names(dataset: Dataset) -> list[str]:
 def factor_of(tactics: Tactics, name: str) -> Factor:
     """A score is cut as the tactics' questions say. Raises InputError."""
     dataset, students = tactics.dataset, tactics.dataset.students
-    for column in (each for each in dataset.actions.columns if each.name == name):
+    if column := next((each for each in dataset.actions.columns if each.name == name), None):
         return Factor(name, commonest_labels(tactics, column.labels), is_within=True)
-    for grouping in (each for each in (*students.every_grouping, *students.categories) if each.name == name):
+    if grouping := next((each for each in (*students.every_grouping, *students.categories) if each.name == name), None):
         return Factor(name, grouping.groups)
     if (values := scores_of(dataset).get(name)) is not None:
         return Factor(name, cut_score(np.where(tactics.log.active, values, np.nan), tactics.questions.thirds))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from core.data.actions import Actions
 from core.data.check import DataCheck
 from core.data.recipe import Recipe
@@ -25,6 +27,12 @@ class Dataset:
     def outcome(self) -> Outcome | None:
         """The one on show."""
         return self.students.outcomes[0] if self.students.outcomes else None
+
+    @property
+    def class_codes(self) -> np.ndarray:
+        """Each student's class, or -1 where it is unknown. With no column of classes, all are in one."""
+        classes = self.students.classes
+        return classes.codes if classes else np.zeros(len(self.actions.students), np.int32)
 
     @property
     def known_ids(self) -> set[str]:

@@ -33,10 +33,8 @@ def new_students(behaviour: Behaviour, design: Design, folds: Sequence[FoldModel
     def one_fold(fold: FoldModel) -> None:
         job.check()
         training, blocks, nothing = fold.training, behaviour.blocks(fold.mix), np.empty((students, 0))
-        unseen, ladder = (
-            design.among(~np.isin(design.rows, training.rows)),
-            PredictionLadder(training.for_prediction, blocks),
-        )
+        unseen = design.among(~np.isin(design.rows, training.rows))
+        ladder = PredictionLadder(training.for_prediction, blocks)
         columns = np.column_stack(list(blocks.values()))
         models = {step: (ladder.predictor(step), columns) for step in get_args(Step)}
         models["blind"] = predictor_of(training.for_prediction, nothing[training.rows], np.empty(0), ()), nothing

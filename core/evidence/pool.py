@@ -36,10 +36,8 @@ class Pool:
         """Each set says which of the log's patterns (rows) some tactics (columns) hold."""
         sequences, done = log.sequences, np.maximum(log.sequences.per_student, 1)[:, None]
         shares = np.column_stack([log.corpus.counts.T @ holds / done for holds in sets])
-        pool, problem = (
-            cls(shares, sets[0].shape[1], amounts_of_work(sequences, actions)),
-            problems_of(sequences, actions),
-        )
+        pool = cls(shares, sets[0].shape[1], amounts_of_work(sequences, actions))
+        problem = problems_of(sequences, actions)
         if problem is None:
             return pool
         each = np.ones(len(problem))

@@ -65,12 +65,13 @@ def durations_of(actions: Actions) -> Durations | None:
         return None
     known = np.isfinite(actions.duration)
     edges = _edges(actions.duration[known & (actions.duration > 0)])
-    types, drawn = [], 0 if actions.drawn is None else int(actions.drawn.sum())
+    types = []
     for index, kind in enumerate(actions.types):
         its = actions.type == index
         seconds = np.sort(actions.duration[its & known])
         counts = np.diff([0, *np.searchsorted(seconds, edges[1:-1]), len(seconds)])
         types.append(TypeDurations(kind, int(its.sum()), seconds, counts, suggest_tau(seconds)))
+    drawn = 0 if actions.drawn is None else int(actions.drawn.sum())
     return Durations(edges, tuple(types), suggest_tau(actions.duration), int((~known).sum()), drawn)
 
 

@@ -25,10 +25,8 @@ class Transitions:
 
     def by_student(self, sequences: Sequences, chosen: np.ndarray) -> np.ndarray:
         """(students, from, to), in the sequences marked True."""
-        cells, shape = (
-            (sequences.student[chosen], sequences.pattern[chosen]),
-            (len(sequences.students), len(sequences.patterns)),
-        )
+        cells = (sequences.student[chosen], sequences.pattern[chosen])
+        shape = (len(sequences.students), len(sequences.patterns))
         counts = csr_array((np.ones(len(cells[0])), cells), shape=shape) @ self.of_pattern
         return counts.toarray().reshape(-1, len(self.names), len(self.names))
 

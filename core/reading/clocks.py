@@ -124,10 +124,8 @@ class Clocks:
     def _unnamed_unit(self, column: str, steps: np.ndarray, rows: np.ndarray) -> str:
         """That in which the clock's `steps` are the durations beside it, or else seconds."""
         for other in self.recipe.role("duration"):
-            (values, written), own = (
-                self._spans(other),
-                self.recipe.duration_unit or named_unit(self.columns.table, other),
-            )
+            (values, written) = self._spans(other)
+            own = self.recipe.duration_unit or named_unit(self.columns.table, other)
             seconds = np.where(written, values, values * UNITS[own] if own else np.nan)
             if shown := unit_by_durations(steps, seconds[rows]):
                 if shown != "s":

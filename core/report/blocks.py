@@ -34,6 +34,8 @@ class Paragraph:
     text: str
     lead: str = ""  # in bold, before the text
     quiet: bool = False
+    is_reference: bool = False
+    introduces: bool = False  # what follows it, and so stays on its page
 
 
 @dataclass(frozen=True)
@@ -67,24 +69,15 @@ class Commonest:
 
 
 @dataclass(frozen=True)
-class Slot:
-    """Where a figure goes. Drawing takes Qt, so the application puts a Picture in its place."""
+class FigureSlot:
+    """Where a figure goes. Drawing takes Qt, so the application does it."""
 
     subject: Answer | Tactics  # an answer has one figure, and tactics several
     figure: str = ""
     tactic: int = 0
 
 
-@dataclass(frozen=True)
-class Picture:
-    number: int
-    title: str
-    note: str
-    drawing: bytes  # in whatever form the report's writer asked for
-    size: tuple[int, int]
-
-
-Block = Section | Heading | Paragraph | Callout | Tiles | Numbered | Key | Commonest | Slot | Picture
+Block = Section | Heading | Paragraph | Callout | Tiles | Numbered | Key | Commonest | FigureSlot
 
 
 @dataclass(frozen=True)

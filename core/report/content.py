@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import chain, count
 
 import numpy as np
 
 from core import apa
+from core.answers.actions import ActionAnswer, action_table
 from core.answers.checks import Status, checks, could_have_missed
 from core.answers.choice import about_the_choice
 from core.answers.links import LinkAnswer, links_of
@@ -22,6 +23,7 @@ from core.report.blocks import (
     Block,
     Callout,
     Commonest,
+    FigureSlot,
     Heading,
     Key,
     Numbered,
@@ -29,10 +31,10 @@ from core.report.blocks import (
     Report,
     ReportTone,
     Section,
-    Slot,
     Tiles,
 )
-from core.report.further import asked_sections, further_answers
+from core.report.further import SECTIONS, asked_sections, further_answers
+from core.report.parts import ReportChoices
 from core.study.model import Analysis
 from core.tactics.tactics import Tactics
 from core.wording import glossary
@@ -43,53 +45,58 @@ from core.wording.table import ResultTable, result_table
 
 LONGEST = 40  # rows of a table
 RANKED = 5  # collections listed
-PLOTS = 2  # tactics to a figure of small plots
-TYPICAL = 0.25  # commonest sequences that cover less of a tactic do not show what it holds
 VERDICT_TONES: dict[str, ReportTone] = {"finding": "good", "caution": "caution", "none": "plain"}
 CHECK_TONES: dict[Status, ReportTone] = {"passed": "good", "unclear": "caution", "failed": "bad"}
 
 Blocks = Iterator[Block | ResultTable]
 
 
-def compose(analysis: Analysis, name_students: bool = False) -> Report:
+def compose(analysis: Analysis, choices: ReportChoices) -> Report:
     """Of the collection on show. Unless students are to be named, pass an analysis whose text is masked."""
     tactics = analysis.tactics()
-    search, links = tactics.search, links_of(tactics)
-    parts = [
-        *_summary(links, analysis.stale),
-        *_evidence(analysis.tactics(search.leader)),
-        *_tactics(links),
-        *_students(links, name_students),
-        *_further(tactics),
-        *_collections(analysis),
-        *_data(tactics, name_students),
-        *_for_a_paper(links if tactics.rank == 1 else links_of(analysis.tactics(search.leader))),
-    ]
+    search, links, leader = tactics.search, links_of(tactics), analysis.tactics(tactics.search.leader)
+    # These are generators, so a part that is left out costs nothing.
+    parts = {
+        "summary": _summary(links),
+        "evidence": _evidence(leader),
+        "tactics": _tactics(links),
+        "students": _students(links, choices.name_students),
+        **{section.lower(): _further(tactics, section) for section in SECTIONS},
+        "collections": _collections(analysis),
+        "data": _data(tactics, choices.name_students),
+        "paper": _for_a_paper(links if tactics.rank == 1 else links_of(leader)),
+    }
+    chosen = chain(_cautions(analysis), *(part for name, part in parts.items() if name in choices.parts))
     numbers = count(1)
-    blocks = [Numbered(next(numbers), part) if isinstance(part, ResultTable) else part for part in parts]
+    blocks = [Numbered(next(numbers), each) if isinstance(each, ResultTable) else each for each in chosen]
     simulated = ["Simulated data"] if tactics.simulated else []
     settings = [f"Method: {search.method.caption}", f"{search.coding.level} level", f"τ = {search.coding.tau_text}"]
     return Report(
-        title=f"Tactics in “{tactics.dataset.name}”" + (f": {analysis.name}" if analysis.name else ""),
+        title=f"Tactics in {apa.quoted(tactics.dataset.name)}" + (f": {analysis.name}" if analysis.name else ""),
         subtitle=" · ".join([*simulated, *settings, f"seed {search.settings.search.seed}"]),
         footer=" · ".join([f"TacticLens {search.version}", *simulated, "These results are associations, not causes."]),
-        blocks=(*blocks, *_glossary(blocks)),
+        blocks=(*blocks, *(_glossary(blocks) if "glossary" in choices.parts else ())),
     )
 
 
-def _summary(links: LinkAnswer, stale: bool) -> Blocks:
-    tactics, verdict = links.tactics, standing(links.tactics.search)
-    yield Callout(verdict.headline, verdict.text, VERDICT_TONES[verdict.tone])
-    if links.links and len(tactics) > 1:
-        yield from (Paragraph(links.summary), links.table)
+def _cautions(analysis: Analysis) -> Blocks:
+    """What no part may be read without."""
+    tactics = analysis.tactics()
     if tactics.simulated:
         yield Paragraph("These students were made up by a program, and say nothing of real ones.", "Simulated data.")
-    if stale:
+    if analysis.stale:
         yield Paragraph("The study’s data or settings have changed since the analysis reported here.", "Out of date.")
     if tactics.rank > 1:
         shown, checked = (collection_name(tactics.search, each) for each in (tactics.candidate, tactics.search.leader))
         text = f"The tactics shown are “{shown}”. The verdict and the checks are about “{checked}”."
         yield Paragraph(text, "Another collection.")
+
+
+def _summary(links: LinkAnswer) -> Blocks:
+    tactics, verdict = links.tactics, standing(links.tactics.search)
+    yield Callout(verdict.headline, verdict.text, VERDICT_TONES[verdict.tone])
+    if links.links and len(tactics) > 1:
+        yield from (Paragraph(links.summary), links.table)
     sizes = {
         "Students": len(tactics.sequences.students),
         "Actions": len(tactics.dataset.actions),
@@ -115,19 +122,20 @@ def _evidence(leader: Tactics) -> Blocks:
     yield Section("Evidence")
     for check in checks(leader):
         yield Heading(check.question, check.answer, CHECK_TONES.get(check.status, "plain"))
-        yield Paragraph(check.text)
+        yield Paragraph(check.text, introduces=True)
         if check.key == "chance" and evidence.chance:
-            yield Paragraph(could_have_missed(evidence.chance))
+            yield Paragraph(could_have_missed(evidence.chance), introduces=True)
         if check.numbers:
-            yield Paragraph("; ".join(statistic.phrase(value) for statistic, value in check.numbers) + ".", "Result:")
-        yield Slot(leader, check.key)
+            numbers = "; ".join(statistic.phrase(value) for statistic, value in check.numbers)
+            yield Paragraph(f"{numbers}.", "Result:", introduces=True)
+        yield FigureSlot(leader, check.key)
     if len(search.findings.outcomes) > 1:
         yield Heading("Which outcomes were tested?")
         yield outcomes_table(search.findings.outcomes)
     if evidence.sweep:
         yield Heading("Do the tactics depend on τ and the level?")
         yield sweep_table(evidence.sweep, search.coding)
-        yield Slot(leader, "recurrence")
+        yield FigureSlot(leader, "recurrence")
 
 
 def _tactics(links: LinkAnswer) -> Blocks:
@@ -135,22 +143,23 @@ def _tactics(links: LinkAnswer) -> Blocks:
     yield Section("Tactics")
     yield Paragraph(
         "Each tactic holds a set of sequences, and has a hidden Markov model that describes them. A diagram alone can "
-        "mislead, since it also allows sequences that other tactics hold, so read it with the commonest sequences."
+        "mislead, since it also allows sequences that other tactics hold, so read it with the commonest sequences.",
+        introduces=True,
     )
+    yield from (FigureSlot(ActionAnswer(tactics, "positions")), FigureSlot(ActionAnswer(tactics, "sequences")))
+    yield _shortened(action_table(tactics))
     yield Key(tactics.sequences.alphabet)
     for tactic in tactics:
         yield Heading(tactic.name, f"{apa.share(tactic.share)} of sequences", tactic=tactic)
         size = f"It holds {apa.counted(tactic.count, 'sequence')} by {apa.counted(tactic.students, 'student')}."
         link = [links.sentence(tactic.index)] if links.links else []
-        yield Paragraph(" ".join([tactic.description, size, *link]))
+        yield Paragraph(" ".join([tactic.description, size, *link]), introduces=True)
         if tactic.notes:
             yield Paragraph(tactic.notes, "Notes.")
         if tactic.commonest:
             title = f"Commonest sequences ({apa.share(tactic.covered)} of those it holds)"
             yield Commonest(title, tactic, tactics.sequences.alphabet)
-            if tactic.covered < TYPICAL:
-                yield Slot(tactics, "positions", tactic.index)
-        yield Slot(tactics, "model", tactic.index)
+        yield FigureSlot(tactics, "model", tactic.index)
     if own := own_of(tactics):
         yield from (Heading("Your own tactics"), Paragraph(own.summary), own.table)
 
@@ -158,9 +167,9 @@ def _tactics(links: LinkAnswer) -> Blocks:
 def _students(links: LinkAnswer, name_students: bool) -> Blocks:
     tactics = links.tactics
     yield Section("Students")
-    yield Slot(tactics, "mixes")
+    yield FigureSlot(tactics, "mixes")
     if links.links:
-        yield from (Slot(tactics, "shares", first) for first in range(0, len(tactics), PLOTS))
+        yield FigureSlot(tactics, "shares")
     if name_students:
         yield Heading("Student by student")
         numbers = [str(tactic.index + 1) for tactic in tactics]
@@ -168,15 +177,19 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
         yield replace(students, note=f"The numbered columns are the tactics: {'; '.join(tactics.labels)}.")
 
 
-def _further(tactics: Tactics) -> Blocks:
-    for section, answers in groupby(further_answers(tactics), key=lambda pair: pair[0]):
+def _further(tactics: Tactics, section: str) -> Blocks:
+    answers, said = list(further_answers(tactics, section)), set()
+    if answers:
         yield Section(section)
-        for _, answer in answers:
-            if isinstance(answer, str):
-                yield Paragraph(answer)
-            else:
-                yield from (Paragraph(answer.summary), Slot(answer))
-                yield from map(_shortened, answer.reported)
+    for answer in answers:
+        if isinstance(answer, str):
+            yield Paragraph(answer)
+        else:
+            if answer.summary not in said:
+                yield Paragraph(answer.summary, introduces=True)
+            said.add(answer.summary)
+            yield FigureSlot(answer)
+            yield from map(_shortened, answer.reported)
 
 
 def _shortened(table: ResultTable) -> ResultTable:
@@ -194,7 +207,7 @@ def _collections(analysis: Analysis) -> Blocks:
     yield Section("Collections and regression" if has_terms else "Collections")
     yield ranking_table(tactics.search, RANKED)
     if splits := splits_of(tactics, analysis.tactics):
-        yield Slot(splits)
+        yield FigureSlot(splits)
     if regression and has_terms:
         yield regression.table
 
@@ -225,16 +238,17 @@ def _for_a_paper(links: LinkAnswer) -> Blocks:
     yield Section("Results")
     yield Paragraph(results_paragraph(links))
     yield Section("References")
-    yield from map(Paragraph, references_in(" ".join(text for _, text in parts)))
+    yield from (Paragraph(each, is_reference=True) for each in references_in(" ".join(text for _, text in parts)))
 
 
 def _glossary(blocks: Sequence[Block]) -> Iterator[Block]:
     """The meaning of each table's numbers, which the window gives on pointing and paper cannot."""
-    yield Section("What the numbers mean")
-    seen = set()
+    entries: dict[str, Paragraph] = {}
     for block in (block for block in blocks if isinstance(block, Numbered)):
-        for column in block.table.columns:
-            statistic = column.statistic
-            if statistic.numeric and statistic.meaning and statistic.meaning not in seen:
-                seen.add(statistic.meaning)
-                yield Paragraph(f"(Table {block.number}). {statistic.meaning}", statistic.label, quiet=True)
+        for statistic in (column.statistic for column in block.table.columns):
+            if statistic.numeric and statistic.meaning:
+                entry = Paragraph(f"(Table {block.number}). {statistic.meaning}", statistic.label, quiet=True)
+                entries.setdefault(statistic.meaning, entry)
+    if entries:
+        yield Section("What the numbers mean")
+        yield from entries.values()

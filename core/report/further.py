@@ -1,6 +1,7 @@
 """The further questions that a report and the exported workbook answer, as far as the data allow."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from core.answers.agreement import agreement_of
@@ -19,21 +20,20 @@ from core.answers.variables import asked_factors, asked_names, factor_of
 from core.errors import InputError
 from core.tactics.tactics import Tactics
 
+SECTIONS = ("Groups", "Skills", "Time", "Strategies", "Networks")
 Question = Callable[[], Answer]
 
 
-def further_answers(tactics: Tactics) -> Iterator[tuple[str, Answer | str]]:
-    """Each under its section. What does not apply is left out, but groups that cannot be compared say why."""
-    for question in _comparisons(tactics):
+def further_answers(tactics: Tactics, section: str) -> Iterator[Answer | str]:
+    """Those of one of SECTIONS. What does not apply is left out, but groups that cannot be compared say why."""
+    for question in _comparisons(tactics) if section == "Groups" else ():
         try:
-            yield "Groups", question()
+            yield question()
         except InputError as error:
-            yield "Groups", str(error)
-    for section, question in _questions(tactics):
-        try:
-            yield section, question()
-        except InputError:
-            continue
+            yield str(error)
+    for question in (question for under, question in _questions(tactics) if under == section):
+        with suppress(InputError):
+            yield question()
 
 
 def _comparisons(tactics: Tactics) -> Iterator[Question]:
@@ -71,7 +71,7 @@ def _questions(tactics: Tactics) -> Iterator[tuple[str, Question]]:
 
 def asked_sections(tactics: Tactics) -> list[str]:
     """Those that these data allow, which the Methods paragraph describes."""
-    has_several, dataset = tactics.sequences.per_student.max() > 1, tactics.dataset
+    has_several, dataset = not tactics.sequences.are_one_per_student, tactics.dataset
     allowed = {
         "Own tactics": tactics.questions.own and tactics.outcome,
         "Groups": asked_names(dataset, tactics.questions),

@@ -1,7 +1,11 @@
 """Write a table as CSV, Excel or SPSS, atomically, with users' text as text."""
 
 import io
-from collections.abc import Iterator, Mapping
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +18,9 @@ from core.jobs import Job
 
 EXCEL_ROWS = 1_048_575  # below the header
 EXCEL_CELL = 32_767
-SPSS_LABEL_BYTES = 255
+SPSS_LABEL_BYTES, SPSS_CELL_BYTES = 255, 32_767
+SPSS_KEYWORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
+TIME = "%Y-%m-%d %H:%M:%S%.f"
 # Apostrophes already there get one more, so that taking one off always gives the text back.
 FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 NUMBER = r"^[+-][0-9]+(\.[0-9]+)?$"
@@ -30,7 +36,7 @@ def csv_text(frame: pl.DataFrame) -> Iterator[str]:
     """In pieces, since a table of millions of rows is large as text."""
     header = pl.DataFrame({"name": frame.columns}).transpose()
     for piece in (header, *frame.iter_slices(100_000)):
-        yield piece.with_columns(_defused(pl.col(pl.String))).write_csv(include_header=False)
+        yield piece.with_columns(_defused(pl.col(pl.String))).write_csv(include_header=False, datetime_format=TIME)
 
 
 def write_excel(frames: Mapping[str, pl.DataFrame], path: Path, job: Job) -> None:
@@ -43,7 +49,9 @@ def write_excel(frames: Mapping[str, pl.DataFrame], path: Path, job: Job) -> Non
     packed = io.BytesIO()
     with replacing(path) as draft:
         try:
-            with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+            with xlsxwriter.Workbook(
+                packed, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+            ) as book:
                 for name, frame in frames.items():
                     _fill(book.add_worksheet(name), frame, book.add_format({"bold": True}), job)
         except FileCreateError as error:
@@ -56,31 +64,47 @@ def _fill(sheet: Any, frame: pl.DataFrame, bold: object, job: Job) -> None:
     for column, name in enumerate(frame.columns):
         sheet.set_column(column, column, min(40, max(14, len(name) + 2)))
         sheet.write_string(0, column, name, bold)
-    writers = [sheet.write_string if kind == pl.String else sheet.write_number for kind in frame.dtypes]
+    by_kind = {pl.String: sheet.write_string, pl.Datetime: sheet.write_datetime}
+    writers = [by_kind.get(kind.base_type(), sheet.write_number) for kind in frame.dtypes]
     for row, values in enumerate(frame.iter_rows(), 1):
         if row % 1000 == 0:
             job.report(row / len(frame), "Writing the table")
         for column, value in enumerate(values):
-            if value is not None:
+            if value is not None and value != "":
                 writers[column](row, column, value)
 
 
-def write_spss(frame: pl.DataFrame, path: Path, labels: Mapping[str, str]) -> None:
-    """The frame's names must be valid in SPSS; free text goes in `labels`."""
+def write_spss(frame: pl.DataFrame, path: Path, names: Sequence[str] | None = None) -> None:
+    """The frame's headings become the labels. The variables get these `names`, or the nearest that SPSS allows."""
     import pyreadstat
 
+    if any((texts.str.len_bytes() > SPSS_CELL_BYTES).any() for texts in frame.select(pl.col(pl.String))):
+        raise InputError("A cell of this table is longer than SPSS can hold. Export it as CSV.")
+    labels = dict(zip(names or _spss_names(frame.columns), frame.columns, strict=True))
+    frame = pl.DataFrame({name: frame[label] for name, label in labels.items()})
     short = {name: label.encode()[:SPSS_LABEL_BYTES].decode(errors="ignore") for name, label in labels.items()}
     measures = {name: "nominal" if kind == pl.String else "scale" for name, kind in frame.schema.items()}
     frame = frame.with_columns(pl.col(pl.String).fill_null(""))
     with replacing(path) as draft:
         draft.write_bytes(b"")  # pyreadstat would not say why a file cannot be written
         try:
-            pyreadstat.write_sav(frame, draft, column_labels=short, variable_measure=measures)
+            pyreadstat.write_sav(frame, draft, column_labels=short, variable_measure=measures, row_compress=True)
             # Nor does it notice when its last bytes do not reach the disk.
             with draft.open("rb") as file:
-                pyreadstat.read_sav(file, output_format="polars")
+                pyreadstat.read_sav(file, output_format="polars", usecols=frame.columns[-1:])
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
             raise OSError("it could not be written whole. The disk may be full") from error
+
+
+def _spss_names(headings: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for heading in headings:
+        name = "_".join(re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", heading).casefold()))[:56].rstrip("_")
+        name = name if name[:1].isalpha() and name not in SPSS_KEYWORDS else f"v_{name}".rstrip("_")
+        names.append(
+            next(each for each in chain([name], (f"{name}_{n}" for n in itertools.count(2))) if each not in names)
+        )
+    return names
 
 
 def _defused(text: pl.Expr) -> pl.Expr:

@@ -8,36 +8,14 @@ import polars as pl
 from core.analysis.model import TacticSet
 from core.answers.link_model import are_kinds_of_student
 from core.answers.strategy_names import ALL_STUDENTS, strategy_labels
-from core.data.actions import Actions, Labels
+from core.data.actions import Labels
 from core.data.dataset import Dataset
 from core.explore.selection import Selection
 from core.explore.transitions import transitions_of
 from core.search.model import Partition
-from core.sequences.cut import Sequences
 from core.stats.transitions import probabilities
 from core.tactics.tactics import Tactics
 from core.wording.table import ResultTable
-
-
-def sequence_table(actions: Actions, sequences: Sequences) -> pl.DataFrame:
-    """Each student's sequences in the order they began. What a sequence spans several of is blank."""
-    first = sequences.first_actions
-    level = sequences.coding.level
-    spelled = [sequences.spell(pattern) for pattern in range(len(sequences.patterns))]
-    return pl.DataFrame(
-        {
-            "student": pl.Series(sequences.students).gather(sequences.student),
-            "problem": _text(actions.problem if level in ("step", "problem") else None, first),
-            "step": _text(actions.step if level == "step" else None, first),
-            "actions": pl.Series(spelled).gather(sequences.pattern),
-        }
-    )
-
-
-def classified_sequences(
-    actions: Actions, sequences: Sequences, partition: Partition, names: Sequence[str]
-) -> pl.DataFrame:
-    return sequence_table(actions, sequences).with_columns(tactic=pl.Series(names).gather(partition.of_sequence))
 
 
 def student_shares(
@@ -62,8 +40,8 @@ def student_variables(tactics: Tactics) -> list[tuple[str, str, pl.Series]]:
     variables: list[tuple[str, str, object]] = [("student", "student", dataset.actions.students)]
     for number, grouping in enumerate(dataset.students.groupings, 1):
         name, label = ("group", "group") if number == 1 else (f"group{number}", f"group: {grouping.name}")
-        variables.append((name, label, _text(grouping.groups, everyone)))
-    variables.append(("class", "class", dataset.students.classes and _text(dataset.students.classes, everyone)))
+        variables.append((name, label, texts_at(grouping.groups, everyone)))
+    variables.append(("class", "class", dataset.students.classes and texts_at(dataset.students.classes, everyone)))
     if outcome:
         variables += [
             ("pre", "pre-test", outcome.pre),
@@ -82,7 +60,7 @@ def student_variables(tactics: Tactics) -> list[tuple[str, str, pl.Series]]:
         if way.own
     ]
     if not are_kinds_of_student(tactics) and tactics.kinds.count > 1:
-        variables.append(("strategy", "strategy", _text(strategy_labels(tactics), everyone)))
+        variables.append(("strategy", "strategy", texts_at(strategy_labels(tactics), everyone)))
     variables.append(("simulated", "simulated", ["yes"] * len(everyone) if dataset.simulated else None))
     return [(name, label, _series(values)) for name, label, values in variables if values is not None]
 
@@ -133,7 +111,7 @@ def strategy_table(tactics: Tactics) -> pl.DataFrame:
     """A row per student of the log. Where each has a single sequence, there are no strategies beyond the tactics."""
     students = tactics.sequences.students
     labels = Labels.of([ALL_STUDENTS] * len(students)) if are_kinds_of_student(tactics) else strategy_labels(tactics)
-    return pl.DataFrame({"student": students, "strategy": _text(labels, np.arange(len(students)))})
+    return pl.DataFrame({"student": students, "strategy": texts_at(labels, np.arange(len(students)))})
 
 
 def unrounded(table: ResultTable) -> pl.DataFrame:
@@ -172,7 +150,7 @@ def _series(values: object) -> pl.Series:
     return pl.Series("", values, nan_to_null=True)  # type: ignore[arg-type]
 
 
-def _text(labels: Labels | None, rows: np.ndarray) -> pl.Series:
+def texts_at(labels: Labels | None, rows: np.ndarray) -> pl.Series:
     if labels is None:
         return pl.repeat(None, len(rows), dtype=pl.String, eager=True)
     return pl.Series([*labels.names, None], dtype=pl.String).gather(labels.codes[rows])

@@ -65,7 +65,7 @@ class Published(Method):
         return training, training.sample(MOST_FITTED, task.rng(0))
 
     def account(self, sizes: str, log: CodedLog, candidates: Sequence[Candidate]) -> str:
-        split = ", on each student's first 80% of sequences" if log.sequences.per_student.max() > 1 else ""
+        split = "" if log.sequences.are_one_per_student else ", on each student's first 80% of sequences"
         return f"Tactics were found by Stepwise-HMM-Cluster (Shih et al., 2010), with {sizes}{split}."
 
     def features(self, counts: np.ndarray, log: CodedLog) -> np.ndarray:

@@ -71,6 +71,10 @@ class Sequences:
     def per_student(self) -> np.ndarray:
         return np.bincount(self.student, minlength=len(self.students))
 
+    @property
+    def are_one_per_student(self) -> bool:
+        return bool(self.per_student.max() == 1)
+
     @cached_property
     def position(self) -> np.ndarray:
         """Each sequence's place in its student's work, from 0."""

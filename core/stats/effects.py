@@ -27,7 +27,7 @@ def effect_of(terms: np.ndarray, measures: np.ndarray, classes: np.ndarray, held
     test assumes equal spreads, so its p is raised to that of a score test that does not.
     """
     held = np.empty((len(terms), 0)) if held is None else held
-    design, everyone = (_design(each, held) for each in (without_loners(classes + 1), 0 * classes))
+    design, everyone = (_design(each, held) for each in (without_loners(classes + 1), np.zeros_like(classes)))
     on_class_means = bool(np.square(design.residual(terms)).sum() < np.square(everyone.residual(terms)).sum() / 2)
     if on_class_means:
         by_class = _design(classes, held).class_basis.power(2)

@@ -2,12 +2,15 @@
 
 from dataclasses import MISSING, is_dataclass, replace
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from core.data.roles import ROLES
 from core.study.model import Analysis, Study
 from core.study.records import RECORDS, Sharing
 
 Value = TypeVar("Value")
+# So that the summary, the report and the exports of one study share their tactics and answers.
+_masked: WeakKeyDictionary[Study, Analysis] = WeakKeyDictionary()
 
 
 class Masking:
@@ -56,6 +59,12 @@ class Masking:
 
 def masked_analysis(study: Study) -> Analysis:
     """The analysis on show, with no student's name in any text but the list of ids itself."""
+    if study not in _masked:
+        _masked[study] = _mask_analysis(study)
+    return _masked[study]
+
+
+def _mask_analysis(study: Study) -> Analysis:
     search, masked = study.analysis.search, Masking(study).of(study.analysis)
     if search and masked.search and masked.search.dataset.actions.types == search.dataset.actions.types:
         # The symbols are the same, so the sequences need not be cut, nor sorted into tactics, again.

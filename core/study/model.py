@@ -114,10 +114,6 @@ class Study:
     def numbered(self, number: int | None) -> Analysis | None:
         return next((analysis for analysis in self.analyses if analysis.number == number), None)
 
-    def results(self) -> tuple[Analysis, Candidate]:
-        """The analysis and the collection on show. Raises InputError if there has been no search."""
-        return self.analysis, self.analysis.tactics().candidate
-
     def portable_tactics(self) -> TacticSet:
         """The collection on show under the user's names, or that of a copy which holds nothing else."""
         return self.tactics if self.tactics and not self.analysis.search else self.analysis.tactics().portable()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, cycle
 
 import numpy as np
 
+from core import apa
 from core.errors import InputError
 from core.explore.motifs import Motif, MotifIndex
 from core.explore.selection import Selection
@@ -40,7 +42,7 @@ class Way:
         """Its own sequences among those selected."""
         if self.own is None:
             return replace(selection, tactic=self.index)
-        label = f"“{self.name}”, {selection.label}" if selection.label else f"“{self.name}”"
+        label = apa.quoted(self.name) + (f", {selection.label}" if selection.label else "")
         return replace(selection, patterns=np.flatnonzero(self.holds), label=label)
 
 
@@ -49,20 +51,17 @@ def own_ways(
 ) -> Iterator[Way]:
     """Those that mean something here: a merger is of one collection, and a pattern needs its letters."""
     free = [colour for colour in reversed(range(MAX_HMMS)) if colour not in {way.colour for way in found}]
-    made = 0
-    for tactic in own:
+    colours, indices = cycle(free or [MAX_HMMS - 1]), count(len(found))
+    for tactic in (each for each in own if each.candidate in (None, candidate)):
         holds = np.zeros(len(found[0].holds), bool)
-        if tactic.candidate == candidate:
-            holds = np.any([holds, *(way.holds for way in found if way.index in tactic.merged)], axis=0)
-        elif tactic.candidate is None:
+        for way in (way for way in found if way.index in tactic.merged):
+            holds |= way.holds
+        if tactic.candidate is None:
             try:
                 holds[motifs.patterns_with(Motif.parse(tactic.pattern, tactic.where, alphabet))] = True
             except InputError:
                 continue
-        else:
-            continue
-        yield Way(len(found) + made, tactic.name, (free or [MAX_HMMS - 1])[made % max(1, len(free))], holds, tactic)
-        made += 1
+        yield Way(next(indices), tactic.name, next(colours), holds, tactic)
 
 
 def usual_tactics(alphabet: Alphabet) -> list[OwnTactic]:

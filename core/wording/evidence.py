@@ -31,7 +31,7 @@ def explained(new: NewStudents) -> str:
 def held_equal(evidence: Evidence, students: Students) -> str:
     """What the link was tested with, and whether students were taken to be independent."""
     groups = [name for rival in evidence.rivals for name in rival.names]
-    held = ["the amount of work", *quoted([*covariate_names(students.outcomes[0]), *groups])]
+    held = ["the amount of work", *each_quoted([*covariate_names(students.outcomes[0]), *groups])]
     held += ["the problems" for rival in evidence.rivals if rival.kind == "problems"]
     if evidence.chance and evidence.chance.within_classes:
         return f"Held equal: {listed([class_name(students), *held])}."
@@ -40,7 +40,9 @@ def held_equal(evidence: Evidence, students: Students) -> str:
 
 def rival_names(rivals: Iterable[Rival]) -> str:
     names = {"problems": "which problems students were given", "dropout": "who has no score"}
-    return " or ".join(names.get(rival.kind) or f"differences in {listed(quoted(rival.names))}" for rival in rivals)
+    return " or ".join(
+        names.get(rival.kind) or f"differences in {listed(each_quoted(rival.names))}" for rival in rivals
+    )
 
 
 def higher_value(dataset: Dataset) -> str:
@@ -61,9 +63,8 @@ def covariate_names(outcome: Outcome) -> list[str]:
     return list(dict.fromkeys(name.partition(": ")[0] for name in outcome.held_equal))
 
 
-def quoted(names: Iterable[str]) -> list[str]:
-    """Quotation marks within a name become single ones."""
-    return [f"“{name.replace('“', '‘').replace('”', '’')}”" for name in dict.fromkeys(names)]
+def each_quoted(names: Iterable[str]) -> list[str]:
+    return [apa.quoted(name) for name in dict.fromkeys(names)]
 
 
 def listed(items: Sequence[str]) -> str:

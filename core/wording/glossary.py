@@ -46,11 +46,6 @@ EXTENDED_BIC = Statistic(
     "How badly the tactics account for the outcome, with a penalty for the width of the search; lower is better.",
     apa.fixed,
 )
-R2 = Statistic(
-    "R²",
-    "The part of the differences in outcome that the regression accounts for among the students it was fitted to.",
-    apa.bounded,
-)
 ADJUSTED_R2 = Statistic(
     "Adjusted R²",
     "The part of the differences in outcome that the tactics account for among these same students, which flatters "
@@ -227,7 +222,7 @@ GROUP_P = Statistic("p", "How often chance alone would make the groups differ th
 PAIR = Statistic("Groups", "The two groups that are compared: the first less the second.")
 GROUP_T = Statistic("t", "The difference divided by its standard error; the further from 0, the clearer.", apa.fixed)
 F = Statistic("F", "How much more the groups differ than chance would make them; about 1 is no more.", apa.fixed)
-DEGREES = Statistic("df", "The degrees of freedom of the test.", lambda value: f"{value:.1f}".removesuffix(".0"))
+DEGREES = Statistic("df", "The degrees of freedom of the test.", apa.count)
 ETA_SQUARED = Statistic("η²", "The part of the differences between students that goes with the groups.", apa.bounded)
 STUDENTS = Statistic("Students", "How many students there are.", apa.count)
 

@@ -60,7 +60,7 @@ def _who_is_scored(search: Search) -> Iterator[str]:
             "Left out of the regression and the checks for lack of an outcome, a covariate or a sequence: "
             f"{apa.counted(without, 'student')}. Their sequences still shape the tactics."
         )
-    if outcome and sequences.per_student.max() == 1 and search.method.sees_outcome:
+    if outcome and sequences.are_one_per_student and search.method.sees_outcome:
         yield "Each student has a single sequence, so all were used for training and there is no test r."
 
 

@@ -10,7 +10,7 @@ from core.data.remarks import clauses, first_few
 from core.data.roles import ROLES, roles_in, usual_column
 from core.reading.presets import PRESETS
 from core.tables.table import find_column, plain
-from core.wording.evidence import listed, quoted
+from core.wording.evidence import each_quoted, listed
 
 MOST_LISTED = 12
 
@@ -20,7 +20,7 @@ def reading_sentences(dataset: Dataset) -> Iterator[str]:
     recipe, check = dataset.recipe_for_other_logs, dataset.check
     if recipe:
         roles = [
-            f"{role.caption.lower()} in {' + '.join(quoted(columns))}"
+            f"{role.caption.lower()} in {' + '.join(each_quoted(columns))}"
             for role in roles_in("log")
             if (columns := recipe.role(role.name))
         ]
@@ -41,7 +41,7 @@ def _recoding(recipe: Recipe) -> Iterator[str]:
     for label, meaning in recipe.meanings:
         labels.setdefault(meaning, []).append(label)
     recoded = [
-        f"{first_few(quoted(own), MOST_LISTED)} as {'no action' if meaning == IGNORE else f'“{meaning}”'}"
+        f"{first_few(each_quoted(own), MOST_LISTED)} as {'no action' if meaning == IGNORE else f'“{meaning}”'}"
         for meaning, own in labels.items()
         if own != [meaning]
     ]
@@ -52,7 +52,7 @@ def _recoding(recipe: Recipe) -> Iterator[str]:
 
 
 def _filter(rule: Filter, recipe: Recipe) -> str:
-    values = rule.wording if rule.is_range else first_few(quoted(rule.values), MOST_LISTED)
+    values = rule.wording if rule.is_range else first_few(each_quoted(rule.values), MOST_LISTED)
     named_like_ids = usual_column(ROLES["score-student"], [(rule.column, plain(rule.column))])
     if named_like_ids or find_column(recipe.role("student"), rule.column):
         values = "in a range of ids" if rule.is_range else f"among {apa.counted(len(rule.values), 'id')}"

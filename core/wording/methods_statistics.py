@@ -6,7 +6,7 @@ from core import apa
 from core.analysis.model import Search
 from core.evidence.model import Chance, Evidence, NewStudents
 from core.evidence.pre_test import LESS_RELIABLE
-from core.wording.evidence import INDEPENDENT, MEASURES, class_name, covariate_names, higher_value, listed, quoted
+from core.wording.evidence import INDEPENDENT, MEASURES, class_name, covariate_names, each_quoted, higher_value, listed
 
 MEANINGS = {"gain": " (post-test minus pre-test)", "normalized": " ((post − pre) / (maximum − pre))"}
 RIVAL_TESTS = {
@@ -17,16 +17,16 @@ RIVAL_TESTS = {
 
 
 def outcome_sentences(search: Search) -> Iterator[str]:
-    outcome, students, later = search.dataset.outcome, search.dataset.students, search.findings.version
+    outcome, students, version = search.dataset.outcome, search.dataset.students, search.findings.version
     if outcome is None:
         return
     coded = f", with {higher_value(search.dataset)} coded as 1" if outcome.two_values else ""
     yield f"The outcome was {outcome.name}{MEANINGS.get(outcome.kind, '')}{coded}."
     if covariates := covariate_names(outcome):
-        yield f"Every model controlled for {listed(quoted(covariates))}."
+        yield f"Every model controlled for {listed(each_quoted(covariates))}."
     yield f"Students were compared within {class_name(students)} (fixed effects)." if students.classes else INDEPENDENT
-    if later != search.version:
-        yield f"The regression and the checks were run with TacticLens {later}."
+    if version != search.version:
+        yield f"The regression and the checks were run with TacticLens {version}."
 
 
 def statistics_sentences(search: Search) -> Iterator[str]:
@@ -58,7 +58,7 @@ def _link(evidence: Evidence, chance: Chance) -> Iterator[str]:
         f"The link between the mix of tactics and the outcome was tested at α = .05 with {test}, against a pool of "
         f"tactics found without the outcome, holding {work} equal."
     )
-    if repeats := [RIVAL_TESTS[each.kind].format(names=listed(quoted(each.names))) for each in evidence.rivals]:
+    if repeats := [RIVAL_TESTS[each.kind].format(names=listed(each_quoted(each.names))) for each in evidence.rivals]:
         yield f"A link was claimed only if it also passed the same test {listed(repeats)}."
     if evidence.unscored:
         yield "Students with and without an outcome were compared in their mix of tactics by an F test."
@@ -79,7 +79,7 @@ def _each_tactic(search: Search) -> Iterator[str]:
     if outcome and outcome.two_values:
         classes = ", and with class means as terms (Mundlak, 1978)" if search.dataset.students.classes else ""
         model = f"logistic regression, shrunk slightly toward no effect (Clogg et al., 1991){classes}"
-    if search.sequences.per_student.max() == 1:
+    if search.sequences.are_one_per_student:
         what = "Each tactic’s students were compared with all others, and the tactics together by Wald’s test,"
     else:
         what = "Each tactic’s link, the effect of more of its share in place of the others’, was estimated"

@@ -1,11 +1,13 @@
 """A table of results, as both the window and the report show it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from core import apa
 from core.explore.selection import Selection
 from core.wording.glossary import Statistic
 
@@ -17,7 +19,16 @@ class ResultColumn:
     shade: int | None = None  # the place in the palette of the colour that its cells take, by their values from 0 to 1
 
     def text(self, row: int) -> str:
-        return self.statistic.text(self.values[row])
+        return self._alike.text(self.values[row])
+
+    @cached_property
+    def _alike(self) -> Statistic:
+        """Its statistic, written with the same decimals in every row."""
+        if self.statistic.write is not apa.number:
+            return self.statistic
+        each = (value if isinstance(value, tuple) else (value,) for value in self.values)
+        places = apa.decimals(end for ends in each for end in ends if end is not None)
+        return replace(self.statistic, write=partial(apa.number, places=places))
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from core.data.students import Outcome
 from core.evidence.model import ALPHA
 from core.jobs import Job
 from core.report.content import compose
+from core.report.parts import ReportChoices
 from core.simulate.students import World, simulate
 from core.study.model import Study
 from core.tactics.tactics import Tactics
@@ -79,7 +80,7 @@ def test_one_way_of_working_is_said_and_linked_to_nothing():
     assert (len(search.leader.collection), search.evidence.chance.p) == (1, 1)
     assert verdict_of(search).headline == "These students have one way of working."
     assert checks(leading(search)) == ()
-    assert compose(Study.of(search).analysis).blocks
+    assert compose(Study.of(search).analysis, ReportChoices()).blocks
     assert verdict_of(adopting(search, 3)).key != "one way"
 
 

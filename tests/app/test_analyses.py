@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from app.figures import export
+from app.figures.page import PrintedFigure, PrintStyle
 from app.support.theme import TACTIC_COLOURS
 from core.answers.verdict import verdict_of
 from core.tactics.tactics import TacticNote
@@ -118,7 +119,7 @@ def test_carried_colours_are_drawn_in_every_view_and_the_report(course, user, se
         check(stage, user.go(stage).grab().toImage())
     check("groups", user.go("groups").groups.page.widget().grab().toImage())
     check("findings", user.go("findings").page.widget().grab().toImage())
-    check("replication", export.image(user.panel.checks["replication"].picture.figure))
+    check("replication", export.image(PrintedFigure(user.panel.checks["replication"].picture.figure, PrintStyle())))
     user.click(user.go("tactics").cards[0].details)
     check("details", user.panel.grab().toImage())
     students = user.go("students")
@@ -127,7 +128,7 @@ def test_carried_colours_are_drawn_in_every_view_and_the_report(course, user, se
     check("chosen", user.go("collections").chosen.tactics.grab().toImage())
     check("side by side", user.tab(user.panel.comparison).grab().toImage())
 
-    answers += [tmp_path / "report", "Close"]
+    answers += ["Web page", "Save…", tmp_path / "report", "Close"]
     user.press("Ctrl+P")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     figures = "".join(b64decode(each).decode() for each in re.findall(r'base64,([^"]+)"', page))

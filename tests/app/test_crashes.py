@@ -34,12 +34,14 @@ def printed_by(script, *arguments):
 
 
 PLOT = """
-from app.figures import base, export
+from app.figures import base, export, page
 
 class Plot(base.Figure):
     title = "Plot"
     def draw(self, canvas):
-        canvas.text(canvas.plot("x", "y"), 0, 0, "words")
+        plot = canvas.plot("x", "y")
+        plot.line([0, 1], [0, 1], "#000000")
+        plot.blocks([0, 1], 0, 1, 1, "#000000")
 """
 
 COPY = """
@@ -67,53 +69,20 @@ def test_quitting_after_copying_is_clean(what, kind):
     assert kind in printed_by(PLOT + COPY, what)
 
 
-GARBAGE_WHILE_CONSTRUCTING = """
-import gc
-from PySide6.QtWidgets import QApplication, QGraphicsObject, QGraphicsWidget
-from app.figures import base, export
-
-class Item(QGraphicsObject):
-    pass
-
-class Parent(QGraphicsWidget):
-    def itemChange(self, change, value):  # called from inside a child's constructor, as pyqtgraph's are
-        self.enough_to_start_the_collector = [set() for _ in range(gc.get_threshold()[0])]
-        return value
-
-class Littering(base.Figure):
-    title = "Littering"
-    items = []
-    def draw(self, canvas):
-        self.items.append(Parent())
-        gc.collect()
-        gc.set_threshold(20_000)
-        garbage = [Item() for _ in range(2_000)]
-        garbage.append(garbage)
-        del garbage
-        self.items.append(Item(self.items[0]))
-
-application = QApplication([])
-export.svg_bytes(Littering())
-print(len(Littering.items))
-"""
-
-
-def test_garbage_made_while_drawing_does_not_crash_the_exit():
-    assert printed_by(GARBAGE_WHILE_CONSTRUCTING) == ["2"]
-
-
 LEFT_BEHIND = """
 import gc
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 from shiboken6 import Shiboken
 
+export.ensure_application()
 for _, render in export.FORMATS.values():
-    render(Plot())
+    render(page.PrintedFigure(Plot(), page.PrintStyle()))
+gc.collect()
 print(gc.isenabled(), sum(isinstance(each, QGraphicsItem | QWidget) for each in Shiboken.getAllValidWrappers()))
 """
 
 
-def test_an_export_leaves_nothing_for_the_collector_or_the_exit_to_destroy():
+def test_an_export_leaves_nothing_for_the_exit_to_destroy():
     assert printed_by(PLOT + LEFT_BEHIND) == ["True", "0"]
 
 

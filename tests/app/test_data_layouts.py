@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from app.figures.base import Canvas
+from app.figures.canvas import Canvas
 from app.figures.parts import IN_FILE_ORDER
 from app.support.theme import HUES
 from app.widgets.question import QuestionPicker

@@ -9,18 +9,19 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QTextDocumentFragment
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip
 
-from app.figures import export
+from app.figures import export, paint
 from app.figures.base import Figure
 from app.figures.hmm_graph import HMMGraph
 from app.figures.hmm_layout import faintest, lay_out
 from app.figures.icicle import Icicle
+from app.figures.key import KeyEntry
+from app.figures.page import PrintedFigure, PrintStyle
 from app.figures.shape import IndexPlot, Lengths, SymbolsByPosition
 from app.figures.view import FigureView
 from app.support import style, theme
@@ -37,14 +38,20 @@ RED = "#ff0000"
 @dataclass(frozen=True, eq=False)
 class Sample(Figure):
     title = MARKUP
-    size = (384, 192)
+    height = 150
 
     def draw(self, canvas):
-        canvas.legend([(canvas.theme.accent, "k", MARKUP)])
+        canvas.key([KeyEntry(canvas.theme.accent, "k", MARKUP)])
         plot = canvas.plot(MARKUP, grid="")
-        plot.setRange(xRange=(0, 10), yRange=(0, 1000), padding=0)
-        plot.addItem(pg.PlotCurveItem([0, 10], [500, 500], pen=pg.mkPen(RED, width=4)))
-        canvas.marks(plot, [2, np.nan, 8], 500, tip=lambda index: f"{MARKUP} {index}", target=lambda index: index)
+        plot.x.span(0, 10)
+        plot.y.span(0, 1000)
+        plot.line([0, 10], [500, 500], RED, 4)
+        plot.marks([2, np.nan, 8], 500, tip=lambda index: f"{MARKUP} {index}", target=lambda index: index)
+
+
+def printed(figure, **style):
+    """Four inches wide, with a pixel of the figure to each 96th of an inch."""
+    return PrintedFigure(figure, PrintStyle(**{"width": 10.16, "points": 8.25} | style))
 
 
 def pixels(image):
@@ -89,34 +96,34 @@ def dark(qapp):
 
 
 def test_png_is_300_dpi_and_white_in_the_dark_theme_with_lines_as_wide_as_on_screen(dark):
-    image = QImage.fromData(export.png_bytes(Sample()))
-    assert (image.width(), image.height(), round(image.dotsPerMeterX() * 0.0254)) == (1200, 600, 300)
+    image = QImage.fromData(export.png_bytes(printed(Sample())))
+    assert (image.width(), image.height(), round(image.dotsPerMeterX() * 0.0254)) == (1200, 550, 300)
     assert image.pixelColor(1, 1).name() == "#ffffff"
     red = (pixels(image)[:, 600] == (255, 0, 0)).all(axis=1)
     assert red.sum() == pytest.approx(4 * 300 / 96, abs=1.5)
 
 
 def test_svg_shows_what_png_does_and_keeps_markup_as_text(qapp):
-    figure = Sample(simulated=True)
+    figure = printed(Sample(simulated=True))
     svg, png = export.svg_bytes(figure), export.image(figure)
     assert np.abs(pixels(rendered(svg, png.size())).astype(int) - pixels(png)).mean() < 3
     assert [text.strip() for text in texts(svg)].count(MARKUP) == 2
     assert "Simulated data" in texts(svg)
-    assert "Simulated data" not in texts(export.svg_bytes(Sample()))
+    assert "Simulated data" not in texts(export.svg_bytes(printed(Sample())))
 
 
 def test_pdf_is_one_vector_page_of_the_figures_size(qapp):
-    pdf = export.pdf_bytes(Sample())
-    assert b"/MediaBox [0 0 288.000000 144.000000]" in pdf
+    pdf = export.pdf_bytes(printed(Sample()))
+    assert b"/MediaBox [0 0 288.000000 132.000000]" in pdf
     assert b"/FontFile" in pdf
     assert b"/Subtype /Image" not in pdf
 
 
 def test_export_needs_no_display():
     script = (
-        "from app.figures import base, export\n"
+        "from app.figures import base, export, page\nexport.ensure_application()\n"
         "class Empty(base.Figure):\n    title = 'x'\n    def draw(self, canvas): canvas.message('nothing')\n"
-        "assert b'nothing' in export.svg_bytes(Empty())"
+        "assert b'nothing' in export.svg_bytes(page.PrintedFigure(Empty(), page.PrintStyle()))"
     )
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"}
     assert subprocess.run([sys.executable, "-c", script], env=bare, cwd=Path(__file__).parents[2]).returncode == 0
@@ -132,10 +139,10 @@ def test_a_mark_is_where_it_is_drawn_and_answers_mouse_and_keyboard(view, qtbot)
     followed = []
     view.activated.connect(followed.append)
     picture = view.sheet.grab().toImage()
-    x, y = view.sheet.canvas.all_marks[0].pixels()[2, :2].round().astype(int).tolist()
+    x, y = view.sheet.surface.marks[0].pixels()[2, :2].round().astype(int).tolist()
     assert picture.pixelColor((QPoint(x, y).toPointF() * picture.devicePixelRatio()).toPoint()).name() == RED
-    qtbot.mouseClick(view.sheet.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(x, y + 40))
-    qtbot.mouseClick(view.sheet.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(x + 2, y))
+    qtbot.mouseClick(view.sheet, Qt.MouseButton.LeftButton, pos=QPoint(x, y + 40))
+    qtbot.mouseClick(view.sheet, Qt.MouseButton.LeftButton, pos=QPoint(x + 2, y))
     qtbot.keyClick(view.sheet, Qt.Key.Key_Right)
     assert QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText() == f"{MARKUP} 0"
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):  # past the missing one, and round
@@ -145,9 +152,9 @@ def test_a_mark_is_where_it_is_drawn_and_answers_mouse_and_keyboard(view, qtbot)
 
 
 def test_the_menu_copies_and_saves(view, tmp_path):
-    copy, _, *saves = view.menu.actions()
+    _, _, copy, *saves = view.menu.actions()
     copy.trigger()
-    assert QApplication.clipboard().image().width() == 1200
+    assert QApplication.clipboard().image().width() == round(16 / 2.54 * 300)
     QApplication.clipboard().clear()
 
     def answer():
@@ -166,7 +173,7 @@ def test_the_menu_copies_and_saves(view, tmp_path):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_graph_has_every_likely_arrow_and_nothing_off_the_page_or_under_a_state(states, seed):
     hmm = random_hmm(states, 4, seed)
-    width, height = 540, HMMGraph(hmm, Alphabet.of((ATTEMPT, HINT), Coding()), "").size[1] - 64
+    width, height = 540, HMMGraph(hmm, Alphabet.of((ATTEMPT, HINT), Coding()), "").height_at(540)
     layout = lay_out(hmm, width, height)
     moves = {(arrow.source, arrow.target): arrow.probability for arrow in layout.arrows if arrow.kind == "move"}
     assert set(moves) >= set(map(tuple, np.argwhere(hmm.transition >= faintest(hmm))))
@@ -192,10 +199,10 @@ def test_a_state_that_is_seldom_entered_or_left_is_no_island():
 
 def test_a_graph_writes_its_numbers_and_letters(qapp, small_class):
     alphabet = Alphabet.of((ActionType(MARKUP, "a"), ActionType("hint", "h")), Coding())
-    written = texts(export.svg_bytes(HMMGraph(small_class.tactics[3], alphabet, MARKUP)))
+    written = texts(export.svg_bytes(printed(HMMGraph(small_class.tactics[3], alphabet, MARKUP), width=16)))
     assert {"1.00", ".45", ".55", ".08", ".12", ".80", "H", "82%", "A", "88%", f"long {MARKUP}"} <= set(written)
     endless = replace(small_class.tactics[3], end=None)
-    assert "end" not in texts(export.svg_bytes(HMMGraph(endless, alphabet, "")))
+    assert "end" not in texts(export.svg_bytes(printed(HMMGraph(endless, alphabet, ""))))
 
 
 @pytest.mark.parametrize("kind", [SymbolsByPosition, Lengths, IndexPlot])
@@ -203,7 +210,7 @@ def test_each_mark_leads_to_as_many_sequences_as_it_shows(view, small_search, ki
     tactics = Tactics(small_search, small_search.leader)
     tactic, taken, sequences = tactics[1], tactics.partition, tactics.sequences
     view.show_figure(kind(tactic))
-    (marks,) = view.sheet.canvas.all_marks
+    (marks,) = view.sheet.surface.marks
     lengths = sequences.patterns.lengths[sequences.pattern]
     for index, (x, _, width, height) in enumerate(marks.boxes):
         picked = marks.target(index).pick(sequences, taken)
@@ -211,22 +218,27 @@ def test_each_mark_leads_to_as_many_sequences_as_it_shows(view, small_search, ki
             assert f"occurs {picked.sum():,} time" in marks.tip(index)
             assert lengths[picked].min() >= width
         else:
-            whole = (taken.of_sequence == 1) & (lengths >= (x if kind is SymbolsByPosition else 0))
+            whole = (taken.of_sequence == 1) & (lengths >= (x + 1 if kind is SymbolsByPosition else 0))
             assert picked.sum() / whole.sum() == pytest.approx(height)
 
 
-def test_a_huge_key_leaves_room_for_the_picture_and_says_what_it_left_out(qapp):
+def test_a_huge_key_is_whole_on_paper_and_on_screen_leaves_room_and_says_what_it_left_out(view, monkeypatch):
     class Crowded(Sample):
         def draw(self, canvas):
-            canvas.legend([(RED, "k", f"action {number}") for number in range(100)])
-            assert canvas.height > self.size[1] / 2
+            before = canvas.height
+            canvas.key([KeyEntry(RED, "k", f"action {number}") for number in range(100)])
+            assert canvas.height >= before / 2 - 6
 
-    written = texts(export.svg_bytes(Crowded()))
-    assert f"and {100 - written.count('k')} more" in written
+    assert texts(export.svg_bytes(printed(Crowded()))).count("k") == 100
+    written = []
+    monkeypatch.setattr(paint, "text", lambda painter, at, words, *_, **__: written.append(words))
+    view.show_figure(Crowded())
+    view.sheet.grab()
+    assert written[-1] == f"and {101 - len(written)} more"
 
 
 def test_figures_of_a_tactic_without_sequences_say_so(qapp, small_search):
     nothing = PatternCounts.of(small_search.sequences, 0 * small_search.sequences.counts)
     tactic = replace(Tactics(small_search, small_search.leader)[0], held=nothing)
     for figure in (IndexPlot(tactic), SymbolsByPosition(tactic), Lengths(tactic), Icicle(nothing, "")):
-        assert "no sequence" in " ".join(texts(export.svg_bytes(figure))).lower()
+        assert "no sequence" in " ".join(texts(export.svg_bytes(printed(figure)))).lower()

@@ -10,6 +10,7 @@ from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.report.content import compose
 from core.report.export import export_table
+from core.report.parts import ReportChoices
 from core.search.model import SearchSettings
 from core.simulate.tutor import Tutor, simulate_tutor
 from core.study.masking import masked_analysis
@@ -38,8 +39,8 @@ def tutored(tutor_files, read, visit):
 
 
 def click_mark(picture, group=0, index=0):
-    x, y, *_ = picture.sheet.canvas.all_marks[group].pixels()[index]
-    QTest.mouseClick(picture.sheet.viewport(), LEFT, pos=QPoint(round(x), round(y)))
+    x, y, *_ = picture.sheet.surface.marks[group].pixels()[index]
+    QTest.mouseClick(picture.sheet, LEFT, pos=QPoint(round(x), round(y)))
 
 
 def choose(user, button, text):
@@ -136,8 +137,7 @@ def test_every_view_draws_and_every_mark_and_row_leads_to_sequences(stage, which
     for view in map(panel.tabs.widget, range(panel.tabs.count())):
         user.tab(view).grab()
         if getattr(view, "answer", None):
-            canvas = view.picture.sheet.canvas if view.picture.figure else None
-            found = [marks.target(0) for marks in (canvas.all_marks if canvas else ())]
+            found = [marks.target(0) for marks in view.picture.sheet.surface.marks]
             found += [table.behind(0) for table in view.answer.tables if table.behind]
             assert all(selection.pick(search.sequences, partition).any() for selection in found)
     assert not panel.error.text()
@@ -165,4 +165,4 @@ def test_the_answers_are_in_the_report_and_the_exports_and_survive_a_copy(tutor_
         [each["effect"] for each in figures["skills"]["next_opportunity"]]
     )
     copy = reopened(with_coded_students(study), tmp_path)
-    assert "Skills" in [getattr(block, "title", "") for block in compose(masked_analysis(copy)).blocks]
+    assert "Skills" in [getattr(block, "title", "") for block in compose(masked_analysis(copy), ReportChoices()).blocks]

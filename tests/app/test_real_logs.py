@@ -97,7 +97,7 @@ def state_tips(qtbot, graph):
     view.resize(620, 400)
     view.show_figure(graph)
     view.grab()
-    states = view.sheet.canvas.all_marks[0]
+    states = view.sheet.surface.marks[0]
     return [states.tip(index).partition("\n")[0] for index in range(len(states.boxes))]
 
 
@@ -114,7 +114,7 @@ def test_with_forty_symbols_a_state_still_shows_its_commonest():
     emission = np.linspace(1, 1.5, 40)[None] / 50
     graph = HMMGraph(HMM(np.ones(1), np.ones((1, 1)), emission), alphabet, "Tactic")
     assert graph._listed(0).tolist() == [39, 38, 37]
-    assert graph._lettered.tolist() == [37, 38, 39]
+    assert graph.lettered.tolist() == [37, 38, 39]
 
 
 @pytest.mark.parametrize("before", range(14))

@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel, QTableView
 
-import app.report.write
-from app.report.typeset import Strip, paginate
+from app.figures.page import PrintedFigure
+from app.report.pdf import pdf_bytes
 from app.report.write import write_report
 from app.support.worker import Worker
 from core.analysis.run import analyze
@@ -21,12 +21,18 @@ from core.data.check import DataCheck, StudentList
 from core.data.remarks import Remark
 from core.data.students import Students
 from core.evidence.model import Evidence
+from core.jobs import Job
 from core.reading.presets import PLAIN
+from core.report.blocks import Numbered, Paragraph, Report
+from core.report.parts import ReportChoices
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study.model import Study
 from core.tactics.tactics import TacticNote
+from core.wording import glossary
+from core.wording.table import result_table
+from tests.pdf import pdf_text
 
 MARKUP = '</td>"><script>{{ 7*7 }}</script><u>&amp;'
 QUICK = SearchSettings(hmms=(2, 3), states=(2, 2))
@@ -36,7 +42,7 @@ class Page(HTMLParser):
     def __init__(self, study, folder, **options):
         super().__init__()
         self.text, self.tags, self.rows, self.addresses, self._cell = "", set(), [], [], False
-        write_report(study, folder / "report.html", **options)
+        write_report(study, folder / "report.html", choices=ReportChoices(**options))
         self.source = (folder / "report.html").read_text(encoding="utf-8")
         self.feed(self.source)
         pictures = (address.partition(",")[2] for address in self.addresses if address.startswith("data:"))
@@ -159,18 +165,44 @@ def test_every_kind_of_analysis_has_a_report(qapp, case, tmp_path):
     assert pages(tmp_path / "report.pdf") >= 3
 
 
-def test_a_worker_writes_the_pdf_while_the_window_draws_its_figures(qtbot, marked_up, tmp_path, monkeypatch):
-    threads, record = [], app.report.write.recording
+def test_a_worker_draws_every_figure_and_writes_a_pdf_of_vectors(qtbot, marked_up, tmp_path, monkeypatch):
+    threads, paint = [], PrintedFigure.paint
     monkeypatch.setattr(
-        app.report.write, "recording", lambda figure: threads.append(threading.current_thread()) or record(figure)
+        PrintedFigure, "paint", lambda *given: threads.append(threading.current_thread()) or paint(*given)
     )
     worker = Worker(owner := QObject())
     with qtbot.waitSignal(worker.busy_changed, check_params_cb=lambda busy: not busy, timeout=60_000):
         worker.start(lambda job: write_report(marked_up, tmp_path / "report.pdf", job=job), lambda _: None)
-    assert set(threads) == {threading.main_thread()}
+    assert len(threads) > 10
+    assert threading.main_thread() not in threads
     assert pages(tmp_path / "report.pdf") >= 6
     assert b"/Subtype /Image" not in (tmp_path / "report.pdf").read_bytes()
+    assert "<script>" in pdf_text((tmp_path / "report.pdf").read_bytes())
     owner.deleteLater()
+
+
+def test_a_table_longer_than_a_page_loses_no_row_of_the_pdf_and_repeats_its_header(qapp):
+    names = [f"row{number:03}x" for number in range(150)]
+    table = result_table("Long", [(glossary.Statistic("Headline", ""), names), (glossary.SHARE, [0.5] * 150)])
+    report = Report(
+        "Title",
+        "",
+        "Footer",
+        (
+            Paragraph("Before"),
+            Numbered(
+                1,
+                table,
+            ),
+            Paragraph("After"),
+        ),
+    )
+    pdf = pdf_bytes(report, {}, Job())
+    text = pdf_text(pdf)
+    assert [name for name in names if name not in text] == []
+    assert text.count("Footer") == len(re.findall(rb"/Type /Page\b", pdf)) >= 3
+    assert text.count("Headline") >= 3
+    assert text.index("row149x") < text.index("After")
 
 
 def test_a_window_that_closes_is_not_kept_waiting_for_a_figure(window, marked_up, tmp_path):
@@ -185,10 +217,3 @@ def test_a_window_that_closes_is_not_kept_waiting_for_a_figure(window, marked_up
     worker.cancel()
     worker.wait()
     assert not (tmp_path / "report.html").exists()
-
-
-def test_pages_hold_every_strip_keep_captions_and_repeat_headers():
-    header, caption = Strip(10, keep=True), Strip(10, keep=True)
-    rows = [Strip(20, header=header) for _ in range(7)]
-    text = Strip(70)
-    assert paginate([text, caption, header, *rows], 100) == [[text], [caption, header, *rows[:4]], [header, *rows[4:]]]

@@ -47,8 +47,8 @@ def open_tab(qtbot, settle):
 
 
 def click_mark(qtbot, picture, index, group=-1):
-    mark = Mark(picture.sheet.canvas.all_marks[group], index)
-    qtbot.mouseClick(picture.sheet.viewport(), LEFT, pos=mark.box.center().toPoint())
+    mark = Mark(picture.sheet.surface.marks[group], index)
+    qtbot.mouseClick(picture.sheet, LEFT, pos=mark.box.center().toPoint())
 
 
 def click_row(qtbot, table, line):
@@ -67,7 +67,7 @@ def grouped(search, groups):
 def test_findings_gives_the_verdict_and_each_check_with_its_picture(visit, small_search):
     panel = visit("findings", small_search)
     assert panel.verdict.headline.text() == verdict_of(small_search).headline
-    assert all(panel.checks[key].picture.sheet.canvas.all_marks for key in QUESTIONS)
+    assert all(panel.checks[key].picture.sheet.surface.marks for key in QUESTIONS)
     assert panel.checks["chance"].answer.text() == "✓ Unlikely"
     assert "24 students" in panel.missed_text.text()
     assert len(panel.links.table.rows()) == len(small_search.leader.collection)
@@ -184,7 +184,7 @@ def test_mixes_are_sorted_by_outcome_and_work_by_keyboard(qtbot, visit, requests
 def test_a_timelines_bars_hold_each_of_the_students_sequences_once(qtbot, visit, open_tab, small_search):
     view = open_tab(visit("students", small_search), "Each student")
     click_row(qtbot, view.students.table, 3)
-    (marks,) = view.picture.sheet.canvas.all_marks
+    (marks,) = view.picture.sheet.surface.marks
     held = sum(picked(small_search, marks.target(index)).astype(int) for index in range(len(marks.boxes)))
     assert np.array_equal(held, small_search.sequences.student == 3)
 
@@ -230,5 +230,5 @@ def test_pass_and_fail_get_odds_ratios_and_a_roc_curve(visit, small_search):
     panel = visit("findings", asked(small_search, with_outcomes(small_search.dataset, passed)))
     picture = panel.checks["new_students"].picture
     assert picture.figure.title.startswith("ROC curve")
-    assert picture.sheet.canvas.all_marks
+    assert picture.sheet.surface.marks
     assert "odds of “result” being 2" in panel.verdict.answer.text()

@@ -24,7 +24,7 @@ def setup(session, visit, small_class):
 
 
 def drag(qtbot, setup, row, seconds):
-    sheet = setup.timing.view.sheet.viewport()
+    sheet = setup.timing.view.sheet
     figure = setup.timing.view.figure
     y = int((row + 0.6) * sheet.height() / len(figure.durations.types))
     start, end = (QPoint(int(figure.x_of(each, sheet.width())), y) for each in seconds)

@@ -32,8 +32,8 @@ def click(qtbot, settle):
         if line is not None:
             widget, at = widget.viewport(), widget.visualRect(widget.model().index(line, 0)).center()
         elif mark is not None:
-            x, y = widget.sheet.canvas.all_marks[0].pixels()[mark, :2]
-            widget, at = widget.sheet.viewport(), QPoint(round(x), round(y))
+            x, y = widget.sheet.surface.marks[0].pixels()[mark, :2]
+            widget, at = widget.sheet, QPoint(round(x), round(y))
         else:
             at = widget.rect().center()
         qtbot.mouseClick(widget, LEFT, pos=at)

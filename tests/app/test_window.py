@@ -167,7 +167,7 @@ def test_about_shows_each_librarys_licence(window, qtbot):
 
 def test_the_menus_write_a_report_and_a_table(window, visit, small_search, answers, tmp_path):
     visit("search", small_search)
-    answers += [tmp_path / "report", "Close", "Export…", tmp_path / "students.csv"]
+    answers += ["Web page", "Save…", tmp_path / "report", "Close", "Export…", tmp_path / "students.csv"]
     window.menus.actions["report"].trigger()
     window.menus.actions["export"].trigger()
     student = small_search.dataset.actions.students[0]

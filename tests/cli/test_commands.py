@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import docx
 import numpy as np
 import polars as pl
 import pytest
@@ -19,6 +20,7 @@ from core.answers.verdict import verdict_of
 from core.data.recipe import Filter, Recipe
 from core.errors import InputError
 from core.reading.load import load
+from core.report.export import CLASSIFIED_FILES
 from core.report.folder import LEDGER
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
@@ -52,6 +54,7 @@ def test_analyze_writes_everything_with_no_display_on_any_locale(files, simulate
     run = program("analyze", *files, "--out", "a/学", *QUICK[:-1], "--pdf", PYTHONIOENCODING="ascii")
     out = tmp_path / "a" / "学"
     written = {"study.tacticlens", "report.html", "report.pdf", "sequences.csv", "students.csv", "summary.json"}
+    written.add("actions.csv")
     assert {path.name for path in out.iterdir()} == {*written, "transitions.csv", "strategies.csv", LEDGER}
     figures, search = summary(out), open_study(out / "study.tacticlens").analysis.search
     sizes = 16, len(simulated.log), len(simulated.truth)
@@ -118,8 +121,8 @@ def test_applying_a_study_to_its_own_log_gives_its_own_tables(files, simulated, 
     main(["analyze", *files, "--out", "first", "--label", "peek=hint", "--label", "go=attempt", "--tau", "4", *QUICK])
     save(share(open_study("first/study.tacticlens")), "shared.tacticlens")
     assert main(["apply", "shared.tacticlens", *files, "--out", "second"]) == 0
-    assert {path.name for path in (tmp_path / "second").iterdir()} == {"sequences.csv", "students.csv", LEDGER}
-    for name in ("sequences.csv", "students.csv"):
+    assert {path.name for path in (tmp_path / "second").iterdir()} == {*CLASSIFIED_FILES, LEDGER}
+    for name in ("sequences.csv", "students.csv", "actions.csv"):
         assert (tmp_path / "second" / name).read_bytes() == (tmp_path / "first" / name).read_bytes()
 
 
@@ -172,3 +175,18 @@ def test_anything_but_a_command_opens_the_window(monkeypatch, arguments):
     monkeypatch.setattr("app.shell.launch.launch", lambda file: opened.append(file) or 0)
     assert main(arguments) == 0
     assert opened == (arguments or [None])
+
+
+def test_word_parts_and_further_tables_can_be_asked_for(tmp_path):
+    log, scores = simulate(World(students=12, actions=1500)).write(tmp_path)
+    out = tmp_path / "out"
+    options = "--docx", "--no-report", "--part", "paper", "--export", "log.xlsx", "--export", "sequences.sav"
+    assert main(["analyze", str(log), "--scores", str(scores), "--out", str(out), *options]) == 0
+    headings = [each.text for each in docx.Document(out / "report.docx").paragraphs if each.style.name == "Heading 1"]
+    assert headings == ["Methods", "Results", "References"]
+    assert not (out / "report.html").exists()
+    actions = pl.read_csv(out / "actions.csv").sort("row")
+    exported = pl.read_excel(out / "exported-log.xlsx")
+    assert exported.select("student", "action", "tactic").equals(actions.select("student", "action", "tactic"))
+    assert main(["ask", str(out / "study.tacticlens"), "--out", str(out), "--no-report"]) == 0
+    assert [path.name for path in (*out.glob("exported-*"), *out.glob("report.*"))] == []

@@ -103,5 +103,5 @@ def test_apply_and_the_lines_of_python():
     run(*ANALYZE, "--no-evidence", "--no-report")
     run("apply", "results/study.tacticlens", "log.csv", "--scores", "scores.csv", "--out", "applied")
     assert Path("applied/students.csv").read_bytes() == Path("results/students.csv").read_bytes()
-    _, candidate = open_study("results/study.tacticlens").results()
+    candidate = open_study("results/study.tacticlens").analysis.candidate
     assert candidate.collection.hmms[0].emission.sum(axis=1) == pytest.approx([1, 1])

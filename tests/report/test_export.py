@@ -8,7 +8,8 @@ import pytest
 from core.data.recipe import Recipe
 from core.errors import InputError
 from core.report.export import export_table
-from core.report.tables import frame_of, sequence_table
+from core.report.sequences import sequence_table
+from core.report.tables import frame_of
 from core.sequences.alphabet import Coding
 from core.sequences.cut import cut
 from core.study.model import Analysis, Study
@@ -32,7 +33,7 @@ def test_sequences_are_those_of_the_log(study, small_class, tmp_path):
     symbol = pl.when(pl.col("duration") < 6).then(letter).otherwise(letter.str.to_uppercase())
     runs = small_class.log.group_by(run=pl.struct("student", "problem", "step").rle_id(), maintain_order=True)
     expected = runs.agg(pl.first("student", "problem", "step"), actions=symbol.str.join()).drop("run")
-    assert exported(study, "sequences", tmp_path).drop("tactic", "simulated").equals(expected)
+    assert exported(study, "sequences", tmp_path).select(expected.columns).equals(expected)
 
 
 @pytest.mark.parametrize(("level", "blank"), [("problem", ["step"]), ("student", ["problem", "step"])])
@@ -93,4 +94,4 @@ def test_an_export_never_replaces_a_file_that_was_read(study, tmp_path):
 
 def test_a_format_that_is_not_offered_is_refused(study, tmp_path):
     with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
-        export_table(study, "sequences", tmp_path / "table.sav")
+        export_table(study, "parameters", tmp_path / "table.sav")

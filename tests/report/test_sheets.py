@@ -54,12 +54,12 @@ def test_a_stopped_export_leaves_no_file(tmp_path):
 
 
 def test_spss_holds_ids_exactly_and_long_labels_in_part(tmp_path):
-    frame, path = FRAME.rename({"=name": "share1"}), tmp_path / "Zoë 学生.sav"
-    sheets.write_spss(frame, path, {"student": "student", "share1": "学" * 200})
+    frame, path = FRAME.rename({"=name": "学" * 200}), tmp_path / "Zoë 学生.sav"
+    sheets.write_spss(frame, path, ["student", "share1"])
     with path.open("rb") as file:
         read, meta = pyreadstat.read_sav(file, output_format="polars")
     assert read["student"].to_list() == IDS
-    assert read["share1"].fill_nan(None).to_list() == frame["share1"].to_list()
+    assert read["share1"].fill_nan(None).to_list() == FRAME["=name"].to_list()
     assert meta.column_names_to_labels["share1"] == "学" * 85
 
 
@@ -72,5 +72,5 @@ def test_an_spss_file_cut_short_by_a_full_disk_replaces_nothing(tmp_path, monkey
     monkeypatch.setattr(pyreadstat, "write_sav", write_in_part)
     (tmp_path / "t.sav").write_text("old")
     with pytest.raises(InputError, match="disk may be full"):
-        sheets.write_spss(FRAME.select("student"), tmp_path / "t.sav", {})
+        sheets.write_spss(FRAME.select("student"), tmp_path / "t.sav")
     assert (tmp_path / "t.sav").read_text() == "old"

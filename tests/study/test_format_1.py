@@ -18,6 +18,7 @@ from core.answers.verdict import standing
 from core.checksum import checksum
 from core.jobs import Job
 from core.report.content import compose
+from core.report.parts import ReportChoices
 from core.report.summary import summary_json
 from core.study import file
 from core.study.codec import parse
@@ -115,7 +116,7 @@ def test_names_notes_verdict_and_data_check_read_as_they_did(name):
     methods = methods_paragraph(search)
     assert shown["methods"].split(". Each action")[0] in methods
     assert ("Freedman" in methods, "sign flips" in methods) == ("Freedman" in shown["methods"], False)
-    assert compose(masked_analysis(open_study(sample(name)))).footer.startswith("TacticLens 1.0.0")
+    assert compose(masked_analysis(open_study(sample(name))), ReportChoices()).footer.startswith("TacticLens 1.0.0")
 
 
 def test_a_stale_study_keeps_both_of_its_states():

@@ -17,6 +17,7 @@ from core.data.recipe import Filter, Recipe
 from core.data.students import Grouping
 from core.reading.load import load
 from core.report.export import export_table
+from core.report.parts import ReportChoices
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
 from core.study.file import save
@@ -125,8 +126,10 @@ def saved_text(study, folder):
 
 def test_the_default_report_names_nobody(study, tmp_path):
     def texts(**choice):
-        write_report(study, tmp_path / "report.html", tmp_path / "report.pdf", **choice)
-        return html_text(tmp_path / "report.html"), pdf_text((tmp_path / "report.pdf").read_bytes())
+        page, pdf, word = (tmp_path / f"report.{ending}" for ending in ("html", "pdf", "docx"))
+        write_report(study, page, pdf, word, choices=ReportChoices(**choice))
+        parts = b"".join(part for name, part in members(word).items() if name.endswith(".xml"))
+        return html_text(page), pdf_text(pdf.read_bytes()), html.unescape(parts.decode())
 
     for text in texts(name_students=True):
         assert routes_in(text) >= {"the log's file name", "an action label", "a test unit", "a group", "a note"}
@@ -210,7 +213,9 @@ def test_a_copy_with_masked_labels_still_sorts_another_log_alike(study, share):
     for name in ("study", "shared"):
         run("apply", f"{name}.tacticlens", "next.csv", "--out", name)
     ours, theirs = (pl.read_csv(f"{name}/sequences.csv") for name in ("study", "shared"))
-    assert theirs.drop("tactic").equals(ours.drop("tactic"))
+    named = pl.selectors.matches("^tactic|^probability")  # the copy's names for the tactics are masked
+    assert theirs.drop(named).equals(ours.drop(named))
+    assert theirs.select(named).drop("tactic").rows() == ours.select(named).drop("tactic").rows()
     assert (theirs["tactic"] == "Careful").equals(ours["tactic"] == "Careful")
 
 

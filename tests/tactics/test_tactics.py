@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from core.evidence.chance import Pool
+from core.evidence.pool import Pool
 from core.tactics.tactics import TacticNote, Tactics
 from tests.support import leading
 

@@ -11,7 +11,7 @@ from app.figures.splits import Splits
 from app.figures.view import FigureView
 from app.panels.panel import Panel
 from app.widgets.cards import Card
-from app.widgets.controls import Segmented, button
+from app.widgets.controls import Segmented, allow, button
 from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.results import ResultCard, by_tactic
 from app.widgets.text import ElidedLabel, label
@@ -70,7 +70,7 @@ class ChosenView(QWidget):
             card.setVisible(search.dataset.outcome is not None)
         self.splits_card.setVisible(len(search.ladder) > 1)
         self.adopt.setVisible(candidate.rung is not None and candidate is not search.leader)
-        self.adopt.setEnabled(not self._panel.session.running)
+        allow(self.adopt, "Wait for the checks to finish." if self._panel.session.running else "")
         asked = candidate, analysis.notes, search.dataset, search.findings
         if asked != self._asked:
             self._asked = asked

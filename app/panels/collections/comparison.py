@@ -14,7 +14,7 @@ from app.widgets.layout import column, row, scrolling
 from app.widgets.results import ResultCard
 from app.widgets.text import label
 from core.answers.comparison import ComparisonAnswer, compare_tactics
-from core.answers.ranking import collection_name, listed, setting_name
+from core.answers.ranking import collection_name, listed_candidates, setting_name
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class ComparisonView(QWidget):
         analysis, search, first = study.analysis, study.analysis.search, study.analysis.candidate
         assert search
         assert first
-        names = {candidate.number: collection_name(search, candidate) for candidate in listed(search)}
+        names = {candidate.number: collection_name(search, candidate) for candidate in listed_candidates(search)}
         sides = {
             Side(other.number): f"{other.title}: {setting_name(other.search.coding)}"
             for other in study.analyses

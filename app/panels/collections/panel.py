@@ -9,7 +9,7 @@ from app.state.stages import SideBySideWith
 from app.widgets.layout import holder, row
 from app.widgets.results import ResultCard
 from core.analysis.model import Findings
-from core.answers.ranking import listed, ranking_table
+from core.answers.ranking import listed_candidates, ranking_table
 from core.search.model import Candidate
 
 
@@ -45,9 +45,9 @@ class CollectionsPanel(Panel):
         assert search
         assert candidate
         table, header = self.ranking.table, self.ranking.table.horizontalHeader()
-        if (listed(search), search.findings) != (self._listed, self._findings):
-            self._listed, self._findings = listed(search), search.findings
-            self.ranking.show_table(ranking_table(search))
+        if (listed_candidates(search), search.findings) != (self._listed, self._findings):
+            self._listed, self._findings = listed_candidates(search), search.findings
+            self.ranking.show_table(ranking_table(search), looks={})
             # As wide as its columns need, with room for a scroll bar.
             header.setStretchLastSection(False)
             self.ranking.setFixedWidth(max(300, header.length() + 46))

@@ -121,10 +121,8 @@ class CheckPage(Page):
             found = wait_for(self, "Fetching the rows", "The rows cannot be shown", partial(table.rows, numbers), True)
             if found is None:
                 return
-            numbers = [cells[0] for cells in found]
-            cells = [
-                ViewColumn(name, [cells[at].strip() for cells in found]) for at, name in enumerate(table.columns, 1)
-            ]
+            numbers = [line[0] for line in found]
+            cells = [ViewColumn(name, [line[at].strip() for line in found]) for at, name in enumerate(table.columns, 1)]
         places = ViewColumn("Row", numbers, text=lambda at: check.locate(numbers[at]))
         show_rows(self, f"Left out: {left.reason}", note, [places, *cells])
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QColorDialog, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
 
 from app.panels.data.page import captioned
 from app.support.theme import HUES
 from app.widgets.controls import Choice, Segmented
+from app.widgets.form_dialog import FormDialog
 from app.widgets.layout import STRETCH, row
-from app.widgets.list_dialogs import accepted
+from app.widgets.list_dialogs import editable_choice
 from app.widgets.text import label
 from core import apa
 from core.data.actions import ATTEMPT, HINT, ActionType
@@ -30,10 +31,8 @@ def _field(name: str, text: str, hint: str = "") -> QLineEdit:
 def ask_rule(parent: QWidget, labels: Sequence[str], types: Sequence[str], text: str) -> LabelRule | None:
     """None if the user cancelled, or left it blank."""
     match = Choice("A label that", [(caption, name) for name, caption in MATCHES.items()])
-    wanted, meaning = _field("Text", text), QComboBox(editable=True)
-    meaning.setAccessibleName("Means")
-    meaning.addItems(list(dict.fromkeys([ATTEMPT.name, HINT.name, IGNORE, *types])))
-    meaning.setCurrentText(text)
+    wanted = _field("Text", text)
+    meaning = editable_choice("Means", dict.fromkeys([ATTEMPT.name, HINT.name, IGNORE, *types]), text)
     found = label(role="muted", wrap=True)
 
     def rule() -> LabelRule:
@@ -50,7 +49,7 @@ def ask_rule(parent: QWidget, labels: Sequence[str], types: Sequence[str], text:
     show_found()
     note = "Type a new name, or choose a type. The rule also holds for the labels of another course."
     fields = row(captioned(match), (captioned(wanted), 1), (captioned(meaning), 1))
-    is_used = accepted(parent, "Add a rule", note, [fields, found, STRETCH], "Use", (620, 230))
+    is_used = FormDialog(parent, "Add a rule", note, [fields, found, STRETCH], "Use").ask(620, 230)
     return rule() if is_used and rule().text and rule().meaning else None
 
 
@@ -79,7 +78,7 @@ def ask_looks(parent: QWidget, kind: ActionType) -> ActionType | None:
     colour.chosen.connect(pick_another)
     note = "They stand for this type in every sequence and figure. A type that has this letter now gets another."
     fields = row(captioned(letter), captioned(colour))
-    if not accepted(parent, f"Letter and colour of “{kind.name}”", note, [fields], "Use", (400, 0)):
+    if not FormDialog(parent, f"Letter and colour of “{kind.name}”", note, [fields], "Use").ask():
         return None
     return ActionType(kind.name, str(letter.value()), str(colour.value()))
 
@@ -98,6 +97,6 @@ def ask_range(parent: QWidget, rule: Filter, cells: Sequence[str]) -> Filter | N
         f"Its first cell is {first_few(cells[:1])}."
     )
     fields = row(captioned(low), captioned(high))
-    if not accepted(parent, f"Filter by a range of “{rule.column}”", note, [keep, fields], "Use", (440, 0)):
+    if not FormDialog(parent, f"Filter by a range of “{rule.column}”", note, [keep, fields], "Use").ask(440):
         return None
     return Filter(rule.column, (), bool(keep.value()), low.text().strip(), high.text().strip())

@@ -8,12 +8,13 @@ from app.panels.data.marking import Marking
 from app.panels.data.page import DataState, Page
 from app.widgets.cards import Card
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import Choice, button
+from app.widgets.controls import Choice, allow, button
 from app.widgets.layout import clear, column
 from app.widgets.list_dialogs import tick
 from app.widgets.text import label
 from app.widgets.waiting import wait_for
 from core import apa
+from core.data.check import Unit
 from core.data.recipe import Filter, Recipe, UnitUse
 from core.data.remarks import first_few
 from core.reading.assign import locate
@@ -42,6 +43,7 @@ class FiltersPage(Page):
         filters.tools.addWidget(self.exclude)
 
         self.units = Marking("Units", {text: partial(self._use, use) for use, text in USES.items()})
+        self._listed: tuple[Unit, ...] = ()
         self.score = self.switch("score_tests")
         self.tests = Card("Tests inside the log", self.units.bar, (self.units, 1), self.score)
         self.setLayout(column(filters, (self.tests, 1), spacing=12))
@@ -49,14 +51,15 @@ class FiltersPage(Page):
 
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
-        reading, asked, editable = state.reading, state.asked, state.reading.log is not None
+        reading, asked, locked = state.reading, state.asked, self.why_locked
         names = dict.fromkeys(name for table in self._tables for name in table.columns)
         self.add.set_options([("Filter by a column…", None), *((name, name) for name in names)])
-        self.add.setEnabled(editable)
+        allow(self.add, locked)
         ranged = dict.fromkeys(name for table in self._tables for name in table.columns[:500] if can_range(table, name))
         self.add_range.set_options([("Filter by a range…", None), *((name, name) for name in ranged)])
-        self.add_range.setEnabled(editable and bool(ranged))
-        self.exclude.setEnabled(editable and (reading.actions is not None or bool(asked.excluded)))
+        allow(self.add_range, locked or ("" if ranged else "No column holds numbers or dates."))
+        has_students = reading.actions is not None or asked.excluded
+        allow(self.exclude, locked or ("" if has_students else "No student has been read yet."))
 
         clear(self.rules)
         for rule in asked.filters:
@@ -74,7 +77,10 @@ class FiltersPage(Page):
                 label("None. Use one to keep only a control group, say, or to leave out staff.", "muted")
             )
 
+        # Tests are listed first, but a unit that the user marks must stay under the pointer.
+        places = {unit.name: place for place, unit in enumerate(self._listed)}
         units = reading.check.units if reading.check else ()
+        self._listed = units = tuple(sorted(units, key=lambda unit: places.get(unit.name, len(places))))
         columns = [
             ViewColumn("Unit", [unit.name for unit in units], stretch=True),
             ViewColumn("Actions", [unit.rows for unit in units]),
@@ -82,8 +88,9 @@ class FiltersPage(Page):
                 "Read as", [USES[unit.use] + (", left out" * (unit.use != "keep")) for unit in units], stretch=True
             ),
         ]
-        self.units.show_rows(columns, editable)
-        self.score.setEnabled(editable and (asked.score_tests or "post" in {unit.use for unit in units}))
+        self.units.show_rows(columns, locked)
+        has_test = asked.score_tests or "post" in {unit.use for unit in units}
+        allow(self.score, locked or ("" if has_test else "Mark a unit as the post-test first."))
         self.tests.set_note(
             "Tests are left out of the sequences, since the answers to a test would “predict” its score."
             if units
@@ -143,6 +150,5 @@ class FiltersPage(Page):
             self.set_field("excluded", ticked)
 
     def _use(self, use: UnitUse, rows: list[int]) -> None:
-        assert self.state.reading.check is not None
-        uses = {self.state.reading.check.units[at].name: use for at in rows}
+        uses = {self._listed[at].name: use for at in rows}
         self.edit(lambda recipe: replace(recipe, units=tuple({**dict(recipe.units), **uses}.items())))

@@ -7,7 +7,7 @@ from app.panels.data.page import DataState, grid
 from app.panels.data.tables import TablePage
 from app.widgets.cards import EmptyState
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import Choice, Fold
+from app.widgets.controls import Choice, Fold, allow
 from app.widgets.layout import column, row
 from app.widgets.text import tooltip
 from core.data.recipe import Recipe
@@ -43,7 +43,7 @@ class LogPage(TablePage):
         super().show_state(state)
         self.lookups.show_state(state)
         self.format.set_value(state.reading.recipe.preset)
-        self.format.setEnabled(self.table is not None)
+        allow(self.format, self.why_locked)
         self.preview.setVisible(self.table is not None)
         self.nothing.setVisible(self.table is None)
         if state.asked.log.paths or state.reading.dataset:

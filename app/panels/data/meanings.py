@@ -10,7 +10,7 @@ from app.panels.data.marking import Marking
 from app.panels.data.page import DataState, Page
 from app.support.theme import symbol_colours
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import button
+from app.widgets.controls import allow, button
 from app.widgets.file_dialogs import file_to_save, files_to_open
 from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.list_dialogs import ask_name
@@ -84,10 +84,10 @@ class LabelsPage(Page):
 
     def show_state(self, state: DataState) -> None:
         super().show_state(state)
-        editable, rules = state.reading.log is not None, state.asked.label_rules
+        locked, rules = self.why_locked, state.asked.label_rules
         self._show_labels()
         for tool in self.tools:
-            tool.setEnabled(editable and bool(self._uses))
+            allow(tool, locked or ("" if self._uses else "Point out the action column under Log first."))
         clear(self.rules)
         for rule in rules:
             text = f"A label that {MATCHES[rule.match]} “{rule.text}” " + (
@@ -98,7 +98,7 @@ class LabelsPage(Page):
         self.rule_list.setVisible(bool(rules))
         self.rule_list.setFixedHeight(min(len(rules), 3) * (self.tools[-1].sizeHint().height() + 1))
         looked_up = [use.meaning for use in self._glossary_labels()]
-        self.glossary.setEnabled(editable and bool(looked_up))
+        allow(self.glossary, locked or ("" if looked_up else "No label of this log mentions a glossary."))
         self.glossary.setChecked(bool(looked_up) and HINT.name not in looked_up)
 
     def _show_labels(self) -> None:
@@ -115,7 +115,7 @@ class LabelsPage(Page):
                 colour=lambda at: colours.get(uses[at].meaning, "transparent"),
             ),
         ]
-        self.table.show_rows(columns, self.state.reading.log is not None)
+        self.table.show_rows(columns, self.why_locked)
 
     def _find(self, text: str) -> None:
         """What is found is selected, so that one click gives it all a meaning."""

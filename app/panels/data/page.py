@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from app.widgets.controls import Choice, button, steady
+from app.widgets.controls import Choice, allow, button, show_number, steady
 from app.widgets.layout import column, holder, row
 from app.widgets.text import ElidedLabel, label, tooltip
 from core.data.options import OPTIONS
@@ -17,6 +17,7 @@ from core.reading.pointing import Fate
 from core.reading.shelf import Shelf
 from core.sequences.alphabet import Coding
 
+NO_LOG = "Choose a log first."
 SEVERAL = "several"  # in a list of columns, the entry that asks for more than one
 
 
@@ -45,15 +46,20 @@ class Page(QWidget):
         self.state = state
         for name, switch in self._switches.items():
             switch.setChecked(getattr(state.asked, name))
-            switch.setEnabled(state.reading.log is not None)
+            allow(switch, self.why_locked)
         for name, choice in self._choices.items():
             choice.set_value(OPTIONS[name].word_in(state.reading.recipe))
-            choice.setEnabled(state.reading.log is not None)
+            allow(choice, self.why_locked)
         for name, number in self._numbers.items():
-            number.blockSignals(True)
-            number.setValue(getattr(state.reading.recipe, name) or 0)
-            number.blockSignals(False)
-            number.setEnabled(state.reading.log is not None)
+            show_number(number, getattr(state.reading.recipe, name) or 0)
+            allow(number, self.why_locked)
+
+    @property
+    def why_locked(self) -> str:
+        """Why nothing can be changed, if that is so."""
+        if self.state.reading.log is not None:
+            return ""
+        return "The log is not open. Wait for it, or choose it again." if self.state.asked.log.paths else NO_LOG
 
     def edit(self, change: Callable[[Recipe], Recipe]) -> None:
         self.edited.emit(lambda recipe, shelf: change(recipe))
@@ -89,7 +95,7 @@ class Page(QWidget):
     def rule_line(self, text: str, links: Mapping[str, Callable[[], object]]) -> QWidget:
         """A choice in words, and the links that change it, by their captions."""
         line = holder(row((ElidedLabel(text), 1), *(button(name, clicked, "link") for name, clicked in links.items())))
-        line.setEnabled(self.state.reading.log is not None)
+        allow(line, self.why_locked)
         return line
 
 

@@ -10,14 +10,14 @@ from app.panels.data.check import CheckPage
 from app.panels.data.filters import FiltersPage
 from app.panels.data.log import LogPage
 from app.panels.data.meanings import LabelsPage
-from app.panels.data.page import DataState
+from app.panels.data.page import NO_LOG, DataState
 from app.panels.data.scores import ScoresPage
 from app.panels.panel import Panel
 from app.state.reader import Change
 from app.state.stages import Files
 from app.support.errors import explain
 from app.widgets.cards import Banner, ProgressStrip
-from app.widgets.controls import button
+from app.widgets.controls import allow, button
 from app.widgets.layout import STRETCH, clear, holder, row
 from core.analysis.advice import usual_coding
 from core.data.dataset import Dataset
@@ -188,13 +188,20 @@ class DataPanel(Panel):
             failure = self.error.text()
             self._settle(self.state if self.session.dataset else self.log.state)
             self.show_error(failure)
-        self.next.setEnabled(self.session.dataset is not None and not busy)
+        self._allow_next()
+
+    def _allow_next(self) -> None:
+        if self.worker.busy:
+            allow(self.next, "The files are still being read.")
+        else:
+            problem = "See the message above: the files cannot be read yet." if self.state.reading.error else NO_LOG
+            allow(self.next, "" if self.session.dataset else problem)
 
     def _settle(self, state: DataState) -> None:
         self.state, self._changes = state, ()
         self._show(state)
         self.again.setVisible(bool(state.asked.paths or (state.shelf.real and state.shelf.real.paths)))
-        self.next.setEnabled(self.session.dataset is not None and not self.worker.busy)
+        self._allow_next()
 
     def _show(self, state: DataState) -> None:
         shown = state.reading

@@ -4,14 +4,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from app.figures.view import FigureView
 from app.panels.data.page import DataState, captioned, grid, show_captioned
 from app.panels.data.spread import OutcomeSpread
 from app.panels.data.tables import TablePage
-from app.widgets.controls import Choice, button
+from app.widgets.columns import ViewColumn
+from app.widgets.controls import Choice, allow, button
 from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, column, row
+from app.widgets.list_dialogs import show_rows
 from app.widgets.text import label
+from core import apa
 from core.data.recipe import Recipe
 from core.data.roles import roles_in
 from core.reading.outcomes import kind_of
@@ -38,6 +43,7 @@ class ScoresPage(TablePage):
         self.better = Choice("The better outcome")
         self.better.chosen.connect(self._prefer)
         self.spread = FigureView("The outcome", height=110)
+        self.spread.activated.connect(self._list_students)
         self.spread.setFixedWidth(230)
         self.spread.setMaximumHeight(260)
         self.hint = label(
@@ -85,14 +91,14 @@ class ScoresPage(TablePage):
         self.hint.setVisible(not recipe.scores)
         self.remove.setVisible(len(recipe.scores) == 1)
         self.preview.setVisible(bool(recipe.scores))
-        self.pickers["score-student"].setEnabled(self.table is not None)
+        allow(self.pickers["score-student"], "" if self.table else "Choose a file of scores first.")
         self.kind.set_value(kind_of(recipe))
         show_captioned(self.maximum, recipe.outcome == "normalized")
         for scale in self.scales:
             show_captioned(scale, bool(recipe.pre_maximum or recipe.post_maximum or "two-scales" in notes))
         pair = next((how.names[1:] for how in (check.outcome if check else ()) if how.kind == "two-values"), ())
         self.better.set_options((value, value) for value in reversed(pair))
-        self.better.setEnabled(state.reading.log is not None)
+        allow(self.better, self.why_locked)
         show_captioned(self.better, bool(pair))
         dataset = state.reading.dataset
         outcome = dataset and dataset.outcome
@@ -106,6 +112,15 @@ class ScoresPage(TablePage):
 
     def source_in(self, recipe: Recipe) -> Source:
         return recipe.scores[self.files.currentIndex()] if recipe.scores else Source()
+
+    def _list_students(self, students: np.ndarray) -> None:
+        dataset = self.state.reading.dataset
+        if dataset and (outcome := dataset.outcome):
+            columns = [
+                ViewColumn("Student", [dataset.actions.students[each] for each in students], stretch=True),
+                ViewColumn(outcome.name, outcome.values[students], ".6g"),
+            ]
+            show_rows(self, "The students in this bar", f"{apa.counted(len(students), 'student')}.", columns)
 
     def _add(self) -> None:
         if paths := files_to_open(self, "Add a file about the same students", "Tables", SUFFIXES, many=True):

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.figures.base import Canvas, Figure
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
 from core import apa
 from core.data.students import Outcome
 
@@ -13,6 +14,8 @@ MOST_BARS = 20
 
 @dataclass(frozen=True, eq=False)
 class OutcomeSpread(Figure):
+    """A mark's target is its students."""
+
     outcome: Outcome
 
     description = "How many of the log’s students have each value of the outcome."
@@ -26,21 +29,24 @@ class OutcomeSpread(Figure):
         counts, edges = np.histogram(known, _edges(known))
         middles, width = (edges[:-1] + edges[1:]) / 2, edges[1] - edges[0]
         plot = canvas.plot(self.outcome.name, "Students")
-        plot.setRange(xRange=(edges[0], edges[-1]), yRange=(0, 1.05 * counts.max()), padding=0)
-        plot.getAxis("left").setTicks(
-            [[(count, apa.count(count)) for count in sorted({0, counts.max() // 2, counts.max()})]]
-        )
-        plot.getAxis("bottom").setTicks([[(value, f"{value:.4g}") for value in np.unique([known.min(), known.max()])]])
-        canvas.blocks(plot, middles, counts / 2, 0.9 * width, counts, [canvas.theme.accent] * len(counts))
+        plot.x.span(edges[0], edges[-1])
+        plot.x.ticks = [(value, f"{value:.4g}") for value in np.unique([known.min(), known.max()])]
+        plot.y.span(0, 1.05 * counts.max())
+        plot.y.is_whole = True
+        plot.blocks(middles, counts / 2, 0.9 * width, counts, canvas.theme.accent)
+
+        def students(index: int) -> np.ndarray:
+            values = self.outcome.values
+            return np.flatnonzero((np.digitize(values, edges[1:-1]) == index) & ~np.isnan(values))
 
         def tip(index: int) -> str:
-            within = known[np.digitize(known, edges[1:-1]) == index]
+            within = self.outcome.values[students(index)]
             span = (
                 " to ".join(dict.fromkeys(f"{end:.4g}" for end in (within.min(), within.max()))) if len(within) else ""
             )
             return f"{span}\n{apa.counted(counts[index], 'student')}".strip()
 
-        canvas.marks(plot, middles, counts / 2, width=width, height=counts, tip=tip)
+        plot.marks(middles, counts / 2, width=width, height=counts, tip=tip, target=students)
 
 
 def _edges(values: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSpinBox
 
 from app.panels.data.page import SEVERAL, DataState, Page, captioned, show_captioned
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import Choice, button, steady
+from app.widgets.controls import Choice, allow, button, show_number, steady
 from app.widgets.file_dialogs import files_to_open
 from app.widgets.layout import STRETCH, holder, row
 from app.widgets.list_dialogs import tick
@@ -120,7 +120,7 @@ class TablePage(Page):
         picker.set_options((text, value) for value, text in options.items())
         picker.set_value(chosen)
         picker.setToolTip(tooltip("\n".join([role.meaning, *chosen])))
-        picker.setEnabled(bool(offered))
+        allow(picker, "" if offered else self.why_locked)
 
     def _show_layout(self, source: Source) -> None:
         """A file that could not be opened may need its layout changed, so that stays on offer."""
@@ -139,11 +139,10 @@ class TablePage(Page):
             show_captioned(choice, grid is None or bool(grid.layout.separator))
             choice.set_value(getattr(grid.layout if grid else source, name))
         show_captioned(self.header_row, grid is None or grid.header_row is None)
-        self.header_row.blockSignals(True)
-        self.header_row.setValue(
-            table.parts[0].header_row if table else 1 if source.header_row is None else source.header_row
+        show_number(
+            self.header_row,
+            table.parts[0].header_row if table else 1 if source.header_row is None else source.header_row,
         )
-        self.header_row.blockSignals(False)
         self.wide.set_value(bool(source.wide))
         choices = {**self.text_layout, "sheets": self.sheet, "wide": self.wide}
         self._layout = {name: choice.value() for name, choice in choices.items()}

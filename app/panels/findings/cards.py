@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 
 from app.figures.base import Figure
 from app.figures.evidence import Recurrence
-from app.figures.view import FigureView
+from app.figures.view import KEY_ROOM, FigureView
 from app.widgets.cards import Card
-from app.widgets.controls import button
+from app.widgets.controls import allow, button
 from app.widgets.layout import STRETCH, clear, row
 from app.widgets.results import ResultCard, tile
 from app.widgets.text import Tone, badge, label, set_tone
@@ -71,7 +71,7 @@ class CheckCard(Card):
         self.picture.setVisible(figure is not None)
         if figure and not _same(figure, self.picture.figure):
             self.picture.show_figure(figure)
-            self.picture.sheet.setMinimumHeight(min(figure.size[1] - 30, 230))
+            self.picture.sheet.setMinimumHeight(min(figure.height_at(self.width()), 230))
         if check == self._check:  # its tiles may have the keyboard's focus
             return
         self._check = check
@@ -110,14 +110,14 @@ class SweepCard(ResultCard):
         sweep = tactics.search.evidence.sweep
         figure = Recurrence(sweep, tactics, simulated=tactics.simulated)
         self.picture.show_figure(figure)
-        self.picture.sheet.setMinimumHeight(figure.size[1])
+        self.picture.sheet.setMinimumHeight(figure.height_at(self.width()) + KEY_ROOM)
         if sweep is not self._sweep:
             self._sweep, self._in_use = sweep, tactics.search.coding
             self.show_table(sweep_table(sweep, self._in_use), {1: {"stretch": True}})
-            self.adopt.setEnabled(False)
+            allow(self.adopt, "Select a row of the table first.")
 
     def _offer(self, chosen: int) -> None:
-        self.adopt.setEnabled(self._sweep[chosen].coding != self._in_use)
+        allow(self.adopt, "That setting is the one on show." if self._sweep[chosen].coding == self._in_use else "")
 
     def _adopt(self, chosen: int | None) -> None:
         if chosen is not None and self._sweep[chosen].coding != self._in_use:

@@ -11,7 +11,7 @@ from app.panels.findings.outcome import OutcomePicker
 from app.panels.panel import Panel
 from app.widgets.answer_card import AnswerCard
 from app.widgets.cards import Banner, Card
-from app.widgets.controls import button
+from app.widgets.controls import allow, button
 from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.results import ResultCard, by_tactic, lay_out_now
 from app.widgets.text import label, tooltip
@@ -145,7 +145,7 @@ class FindingsPanel(Panel):
         self.see_tactics.setVisible(not unchecked)
         self.add_scores.setVisible(search.dataset.outcome is None)
         for action in (self.report, self.apply):
-            action.setEnabled(not running)
+            allow(action, "Wait for the checks to finish." if running else "")
         notes = search_notes(search)
         if self.session.candidate is not search.leader:
             notes.append("This page is about the collection that was checked, not the one you chose under Collections.")

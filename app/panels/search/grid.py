@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.figures import paint
-from app.figures.base import Canvas, Figure
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
 from app.support.theme import Theme, ink, mix
 from core.search.model import Candidate, Ranking
 from core.wording import glossary
@@ -51,7 +52,6 @@ class SearchGrid(Figure):
         canvas.drawing(lambda painter: self._paint(painter, canvas.theme, cells, best))
         found = [(cells[key].center(), *best[key]) for key in cells if key in best]
         canvas.marks(
-            None,
             [centre.x() for centre, _, _ in found],
             [centre.y() for centre, _, _ in found],
             width=width - 4,

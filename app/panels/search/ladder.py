@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.figures.base import Canvas, Figure
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
 from app.support.theme import mix
 from core import apa
 from core.search.model import Candidate
@@ -28,22 +29,28 @@ class SearchLadder(Figure):
         gains = {k: max(0.0, rung.gain) for k, rung in rungs.items()}
         agreements = {k: rung.replication.rand_index for k, rung in rungs.items() if rung.replication and k > 1}
         chosen = next((k for k, rung in rungs.items() if rung.reason), None)
-        self._bars(canvas, 0, glossary.FIT_GAIN, gains, chosen, top=max([*gains.values(), 0.01]))
-        self._bars(canvas, 1, glossary.REPLICATION, agreements, chosen, top=1)
+        upper, lower = canvas.panels(["", ""], columns=1)
+        self._bars(upper, "", glossary.FIT_GAIN, gains, chosen, top=max([*gains.values(), 0.01]))
+        self._bars(lower, "Number of tactics", glossary.REPLICATION, agreements, chosen, top=1)
 
     def _bars(
-        self, canvas: Canvas, row: int, statistic: Statistic, values: dict[int, float], chosen: int | None, top: float
+        self,
+        canvas: Canvas,
+        across: str,
+        statistic: Statistic,
+        values: dict[int, float],
+        chosen: int | None,
+        top: float,
     ) -> None:
         theme, ks = canvas.theme, list(values)
-        plot = canvas.plot("Number of tactics" * row, statistic.label, row=row)
-        canvas.categories(plot, "bottom", [str(k) for k in self.numbers], 40)
-        plot.getAxis("left").setWidth(52)
-        plot.setRange(xRange=(-0.5, len(self.numbers) - 0.5), yRange=(0, 1.05 * top), padding=0)
+        plot = canvas.plot(across, statistic.label)
+        plot.indent, plot.x.ticks = 60, list(enumerate(map(str, self.numbers)))
+        plot.x.span(-0.5, len(self.numbers) - 0.5)
+        plot.y.span(0, 1.05 * top)
         x, tall = np.array(ks) - self.numbers[0], np.maximum(np.array([values[k] for k in ks]), 0)
         colours = [theme.accent if k == chosen else mix(theme.surface, theme.accent, 0.35) for k in ks]
-        canvas.blocks(plot, x, tall / 2, 0.7, tall, colours, [statistic.text(values[k]) for k in ks])
-        canvas.marks(
-            plot,
+        plot.letters(x, tall / 2, 0.7, tall, colours, [statistic.text(values[k]) for k in ks], on_every=True)
+        plot.marks(
             x,
             tall / 2,
             width=0.7,

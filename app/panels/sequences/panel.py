@@ -14,7 +14,7 @@ from app.panels.sequences import tables
 from app.panels.sequences.filters import Filters
 from app.state.edits import define_tactic
 from app.widgets.cards import Card
-from app.widgets.controls import Segmented, button
+from app.widgets.controls import Segmented, allow, button
 from app.widgets.list_dialogs import ask_text, tick
 from app.widgets.table import TableView
 from core import apa
@@ -103,7 +103,7 @@ class SequencesPanel(Panel):
         note = "It gets a rate per student, and goes through the same questions as a tactic that was found."
         try:
             motif = self.filters.motif(self._sequences.alphabet)
-            if name := " ".join(ask_text(self, "Name this tactic", note, "").split()):
+            if name := ask_text(self, "Name this tactic", note, ""):
                 define_tactic(self.session, OwnTactic(name, motif.spelled(self._sequences.alphabet), motif.where))
         except InputError as error:
             self.show_error(str(error))
@@ -142,7 +142,7 @@ class SequencesPanel(Panel):
         name = "all tactics" if self._tactic is None else tactics[self._tactic].name
         simulated, from_end = tactics.dataset.simulated, bool(self.direction.value())
         self.tree.show_figure(Icicle(listing.held, name, self._branch, from_end, simulated=simulated))
-        self.zoom_out.setEnabled(bool(self._branch))
+        allow(self.zoom_out, "" if self._branch else "Click a block of the tree to zoom in.")
         self.distinct.set_columns(tables.distinct_columns(listing, tactics))
         self._cards[self.distinct].set_title(apa.counted(len(listing.patterns), "distinct sequence"))
         if len(listing.patterns):

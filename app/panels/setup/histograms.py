@@ -8,9 +8,11 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from app.figures import paint
-from app.figures.base import Canvas, Figure
+from app.figures.base import Figure
+from app.figures.canvas import Canvas
+from app.figures.surface import Surface
 from app.figures.view import FigureView
-from app.support.theme import Theme, ink, symbol_colours
+from app.support.theme import Theme, ink, mix, symbol_colours
 from core.explore.preview import Durations, TypeDurations
 from core.sequences.alphabet import Alphabet, Coding
 
@@ -33,9 +35,8 @@ class Histograms(Figure):
     def description(self) -> str:
         return "Each action type's durations on a log scale. Actions to the left of τ are short; at τ or later, long."
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return 620, 20 + 130 * len(self.durations.types)
+    def height_at(self, width: int) -> int:
+        return 20 + 130 * len(self.durations.types)
 
     def x_of(self, seconds: float | np.ndarray, width: int) -> np.ndarray:
         return np.interp(np.log(seconds), np.log(self.durations.edges[[0, -1]]), [_SIDE, width - _SIDE])
@@ -46,10 +47,15 @@ class Histograms(Figure):
         return max(0.01, round(float(f"{seconds:.2g}"), 2))
 
     def draw(self, canvas: Canvas) -> None:
-        height = canvas.height / len(self.durations.types)
-        for index, durations in enumerate(self.durations.types):
-            area = QRectF(0, index * height, canvas.width, height)
-            canvas.drawing(partial(self._row, canvas.theme, area, durations, self.bands(durations, canvas.theme)))
+        types = self.durations.types
+        for durations, panel in zip(types, canvas.panels([""] * len(types), columns=1), strict=True):
+            key = sum(paint.width(f"{band} 100%") + 30 for _, _, band in self.bands(durations, canvas.theme))
+            name = canvas.surface.lines(durations.type.name, max(50, panel.width - key - 2 * _SIDE), 12, bold=True)
+            above = paint.height(name[1:], 12)
+            panel.require(ROW + above)
+            panel.write(QPointF(_SIDE, 10 + above / 2), name, canvas.theme.text, 12, bold=True, anchor=0)
+            area = QRectF(0, above, panel.width, panel.height - above)
+            panel.drawing(partial(self._row, canvas.surface, area, durations))
 
     def bands(self, durations: TypeDurations, theme: Theme) -> list[tuple[str, str, str]]:
         """The colour, letter and name of what lies between one type's lines."""
@@ -60,9 +66,12 @@ class Histograms(Figure):
     def handle_text(self, seconds: float) -> str:
         return f"τ = {seconds:g} s"
 
-    def _row(
-        self, theme: Theme, area: QRectF, durations: TypeDurations, bands: list[tuple[str, str, str]], painter: QPainter
-    ) -> None:
+    def _row(self, surface: Surface, area: QRectF, durations: TypeDurations, painter: QPainter) -> None:
+        theme = surface.theme
+        bands = self.bands(durations, theme)
+        if surface.is_grey:  # each row has its own key
+            greys = (mix(theme.faint, theme.accent, step) for step in np.linspace(0, 1, len(bands)))
+            bands = [(grey, letter, name) for grey, (_, letter, name) in zip(greys, bands, strict=True)]
         width, tau = int(area.width()), self.coding.tau_of(durations.type)
         plot = area.adjusted(_SIDE, _HEAD + _HANDLE, -_SIDE, -_FOOT)
         right, y = plot.right(), area.top() + 10
@@ -73,8 +82,6 @@ class Histograms(Figure):
             right -= paint.chip_width(letter) + 4
             paint.chip(painter, QRectF(right, y - 8, paint.chip_width(letter), 16), colour, letter)
             right -= 8
-        name = paint.elide(durations.type.name, 0.85 * (right - _SIDE), 12)
-        paint.text(painter, QPointF(_SIDE, y), name, theme.text, size=12, bold=True, anchor=0)
 
         edges, cuts = self.x_of(self.durations.edges, width), self.x_of(np.array(tau), width)
         density = durations.counts / np.diff(edges)
@@ -122,14 +129,14 @@ class HistogramView(FigureView):
     def __init__(self, heading: str = "Drag the line to move τ") -> None:
         super().__init__(heading, ROW)
         self._held: tuple[int, int] | None = None
-        self.sheet.viewport().installEventFilter(self)
-        self.sheet.viewport().setCursor(Qt.CursorShape.SplitHCursor)
+        self.sheet.installEventFilter(self)
+        self.sheet.setCursor(Qt.CursorShape.SplitHCursor)
         self.sheet.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has the fields above it
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent) or not isinstance(figure := self.figure, Histograms):
             return False
-        at, size = event.position(), self.sheet.viewport().size()
+        at, size = event.position(), self.sheet.size()
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             types = figure.durations.types
             row = min(int(at.y() / size.height() * len(types)), len(types) - 1)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from app.widgets.controls import Choice, button, steady
+from app.widgets.controls import Choice, allow, button, show_number, steady
 from app.widgets.layout import STRETCH, column, holder, row
 from app.widgets.text import label, tooltip
 from core import apa
@@ -96,12 +96,11 @@ class More(QWidget):
         for name, fields in self.spans.items():
             numbers += zip(fields, getattr(settings.search, name), strict=True)
         for field, number in numbers:
-            field.blockSignals(True)
-            field.setValue(number)
-            field.blockSignals(False)
+            show_number(field, number)
         self.evidence.setChecked(settings.evidence)
         self.sweep.setChecked(bool(settings.sweep))
-        self.sweep.setEnabled(settings.evidence and len(default_sweep(dataset.actions)) > 1)
+        alone = "" if len(default_sweep(dataset.actions)) > 1 else "This log allows only one level, and has no times."
+        allow(self.sweep, alone if settings.evidence else "This is one of the checks, which are switched off below.")
         self._swept.setVisible(bool(settings.sweep))
         self._taus.setVisible(dataset.actions.duration is not None)
         self.taus.setText(", ".join(f"{tau:g}" for tau in sorted({t for other in settings.sweep for t in other.tau})))

@@ -13,7 +13,7 @@ from app.panels.setup.shaping import Shaping
 from app.panels.setup.timing import TimingCard
 from app.widgets.cards import Banner, Card
 from app.widgets.columns import ViewColumn
-from app.widgets.controls import Fold, Options, Segmented, button
+from app.widgets.controls import Fold, Options, Segmented, allow, button
 from app.widgets.layout import STRETCH, clear, column, row, scrolling
 from app.widgets.table import TableView
 from app.widgets.text import label, tooltip
@@ -64,6 +64,8 @@ class SetupPanel(Panel):
 
         self.level = Segmented("Level", [(level.title(), level) for level in LEVELS])
         self.level.chosen.connect(self._set_level)
+        for level, meaning in LEVELS.items():
+            self.level.buttons[level].setToolTip(tooltip(f"One sequence is {meaning}."))
         self.level_note = label(role="caption", wrap=True)
         self.shaping = Shaping()
         self.shaping.edited.connect(self._set_coding)
@@ -108,13 +110,12 @@ class SetupPanel(Panel):
         self.shaping.show_coding(settings.coding)
         self._show_sessions(dataset, level or actions.levels[0])
         for each, option in self.level.buttons.items():
-            option.setEnabled(each in actions.levels)
-            meaning = f"One sequence is {LEVELS[str(each)]}."
-            option.setToolTip(tooltip(meaning if option.isEnabled() else f"This log has no {each} column."))
+            allow(option, "" if each in actions.levels else f"This log has no {each} column. Point one out under Data.")
         self.level.set_value(level or actions.levels[0])
         self.method.set_value(settings.search.method)
         for name, method in METHODS.items():
-            self.method.buttons[name].setEnabled(dataset.outcome is not None or not method.sees_outcome)
+            lacks_scores = method.sees_outcome and dataset.outcome is None
+            allow(self.method.buttons[name], "This method needs scores. Add them under Data." if lacks_scores else "")
         unscored = "There are no scores, so tactics are found and described, but not linked to learning."
         self.method_card.set_note("" if dataset.outcome else unscored)
         self.more.show_settings(settings, dataset)

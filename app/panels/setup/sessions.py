@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from app.panels.setup.histograms import Histograms, HistogramView
 from app.support.theme import Theme
 from app.widgets.cards import Card
-from app.widgets.controls import steady
+from app.widgets.controls import show_number, steady
 from app.widgets.layout import row
 from app.widgets.text import label
 from core.explore.preview import Durations, TypeDurations
@@ -48,7 +48,5 @@ class SessionsCard(Card):
 
     def _show(self, minutes: float) -> None:
         assert self._gaps
-        self.minutes.blockSignals(True)
-        self.minutes.setValue(minutes)
-        self.minutes.blockSignals(False)
+        show_number(self.minutes, minutes)
         self.view.show_figure(GapHistogram(self._gaps, Coding(tau=(60 * minutes,)), simulated=self._simulated))

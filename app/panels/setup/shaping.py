@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from app.widgets.controls import steady
+from app.widgets.controls import show_number, steady
 from app.widgets.layout import column, row
 from app.widgets.text import label, tooltip
 from core.sequences.alphabet import Coding
@@ -40,9 +40,7 @@ class Shaping(QWidget):
         self._coding = coding
         self.collapse.setChecked(coding.collapse)
         for field, value in ((self.shortest, coding.shortest), (self.longest, coding.longest or 0)):
-            field.blockSignals(True)
-            field.setValue(value)
-            field.blockSignals(False)
+            show_number(field, value)
 
     def _set_shortest(self, shortest: int) -> None:
         longest = self._coding.longest

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
 
 from app.panels.setup.histograms import ROW, Histograms, HistogramView
 from app.widgets.cards import Card, EmptyState
-from app.widgets.controls import Choice, Segmented, button, steady
+from app.widgets.controls import Choice, Segmented, button, show_number, steady
 from app.widgets.layout import STRETCH, column, holder, row, scrolling
 from app.widgets.text import label, tooltip
 from core import apa
@@ -114,9 +114,7 @@ class TimingCard(Card):
         for index, field in enumerate(self.fields):
             field.setVisible(index < len(tau))
             if index < len(tau) and field.value() != tau[index]:
-                field.blockSignals(True)
-                field.setValue(tau[index])
-                field.blockSignals(False)
+                show_number(field, tau[index])
         self.suggest.setVisible(bool(suggested and tau and suggested != tau[0]))
         self.suggest.setText(f"Suggested: {suggested or 0:g} s")
 

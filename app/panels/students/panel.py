@@ -13,11 +13,9 @@ from core.tactics.tactics import Tactics
 class StudentsPanel(Panel):
     def build(self) -> None:
         self.mixes, self.each = MixView(self), EachStudentView(self)
-        self.outcome, self.strategies, self.compared = (
-            OutcomeView(self),
-            StrategiesView(self),
-            StrategyOutcomesView(self),
-        )
+        self.outcome = OutcomeView(self)
+        self.strategies = StrategiesView(self)
+        self.compared = StrategyOutcomesView(self)
         views = {
             "Mix of tactics": self.mixes,
             "Each student": self.each,

@@ -74,9 +74,7 @@ class StrategiesView(AnswerView):
 
     def _rename(self, answer: StrategyAnswer, index: int) -> None:
         old, sizes = answer.strategies.names[index].partition(". ")[2], strategy_sizes(answer.tactics)
-        if name := " ".join(
-            ask_text(self, "Name this strategy", "It is used in every view, and the report.", old).split()
-        ):
+        if name := ask_text(self, "Name this strategy", "It is used in every view, and the report.", old):
             others = (
                 each
                 for each in self._session.analysis.questions.strategy_names

@@ -3,6 +3,7 @@
 from functools import partial
 
 from app.figures.scatter import SharesAgainstOutcome
+from app.figures.view import KEY_ROOM
 from app.panels.panel import Panel
 from app.panels.students.view import View
 from app.widgets.layout import column, scrolling
@@ -29,5 +30,5 @@ class OutcomeView(View):
         figure = SharesAgainstOutcome(students, outcome, tactics, tactics.mix, simulated=tactics.simulated)
         # Together, since the table's height would make the plots draw twice.
         self.links.show_table(links.table, by_tactic(tactics.colours))
-        self.picture.sheet.setMinimumHeight(210 * figure.rows(self.panel.width() - 90))
+        self.picture.sheet.setMinimumHeight(figure.height_at(self.panel.width() - 90) + KEY_ROOM)
         self.draw(figure)

@@ -63,7 +63,7 @@ class TacticCard(Card):
             control.setAccessibleName(f"{control.text()} {tactic.label}")
 
         graph = HMMGraph.of(tactic, tactics.simulated)
-        self.graph.sheet.setMinimumHeight(graph.size[1])
+        self.graph.sheet.setMinimumHeight(graph.height_at(self.width()) + graph.key_height)
         self.graph.show_figure(graph)
         self.commonest.set_columns(commonest_columns(tactic))
         fit_height(self.commonest)

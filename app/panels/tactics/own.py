@@ -8,6 +8,7 @@ from app.panels.panel import Panel
 from app.state.edits import change_questions, define_tactic
 from app.widgets.list_dialogs import tick
 from app.widgets.text import literal
+from core import apa
 from core.errors import InputError
 from core.tactics.questions import OwnTactic
 from core.tactics.tactics import Tactics
@@ -31,7 +32,7 @@ class OwnMenu(QPushButton):
             menu.addAction(f"Add “{usual.name}” ({usual.pattern})", partial(self._define, usual))
         menu.addSeparator()
         for tactic in own:
-            menu.addAction(literal(f"Remove “{tactic.name}”"), partial(self._remove, tactic.name))
+            menu.addAction(literal(f"Remove {apa.quoted(tactic.name)}"), partial(self._remove, tactic.name))
 
     def _define(self, tactic: OwnTactic) -> None:
         try:

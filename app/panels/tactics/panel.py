@@ -1,9 +1,12 @@
-"""The Tactics stage: a card for each tactic, and a page of detail behind each card."""
+"""The Tactics stage: a card for each tactic with a page of detail behind it, and all of them side by side."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
+from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget
 
+from app.panels.answer_view import AnswerView
 from app.panels.panel import Panel
 from app.panels.tactics.card import TacticCard
 from app.panels.tactics.detail import Detail
@@ -13,13 +16,19 @@ from app.panels.tactics.tables import fit_height, summary_columns
 from app.state.edits import TacticPlace, write_note
 from app.support.later import later
 from app.widgets.answer_card import AnswerCard
-from app.widgets.layout import STRETCH, column, scrolling
+from app.widgets.controls import Segmented
+from app.widgets.layout import STRETCH, column, row, scrolling
 from app.widgets.table import TableView
 from core import apa
+from core.answers.actions import ActionAnswer, ActionView
+from core.answers.answer import Answer
 from core.answers.links import LinkAnswer, links_of
 from core.answers.own import own_of
 from core.answers.ranking import collection_name
 from core.explore.selection import Selection
+from core.tactics.tactics import Tactics
+
+VIEWS = ("Actions by position", "positions"), ("All sequences", "sequences"), ("Models", "models")
 
 
 class TacticsPanel(Panel):
@@ -34,7 +43,9 @@ class TacticsPanel(Panel):
         self._cards = column(spacing=12)
         self.own_menu, self.own = OwnMenu(self), AnswerCard("Your own tactics")
         self.own.followed.connect(self._follow)
-        self.tools.addWidget(self.own_menu)
+        self.view = Segmented("Show the tactics", [("One by one", False), ("Side by side", True)])
+        self.view.chosen.connect(self._turn_page)
+        self.tools.addLayout(row(self.view, self.own_menu))
         self.scroller = scrolling(column(self.summary, self.own, self._cards, STRETCH, spacing=12))
         self.pages = QStackedWidget()
         self.pages.addWidget(self.scroller)
@@ -47,6 +58,14 @@ class TacticsPanel(Panel):
         detail.followed.connect(self._follow)
         self.pages.addWidget(detail)
         return detail
+
+    @cached_property
+    def side_by_side(self) -> AnswerView:
+        self.drawn_as = Segmented("Draw them as", VIEWS)
+        view = AnswerView(self, "No tactics", self._side_by_side, self.drawn_as)
+        self.drawn_as.chosen.connect(view.ask)
+        self.pages.addWidget(view)
+        return view
 
     def inputs(self) -> tuple[object, ...]:
         search = self.session.search
@@ -64,6 +83,7 @@ class TacticsPanel(Panel):
     def open_detail(self, index: int) -> None:
         assert self.links
         self.detail.show_tactics(self.links.tactics, index)
+        self.view.set_value(False)
         self.pages.setCurrentWidget(self.detail)
         self.detail.tabs.setFocus()
 
@@ -80,11 +100,21 @@ class TacticsPanel(Panel):
             if index < len(tactics):
                 card.show_tactic(links, index)
         self._add_cards()
-        if self.pages.currentWidget() is not self.scroller:
+        if self.view.value():
+            self.side_by_side.ask()
+        elif self.pages.currentWidget() is not self.scroller:
             self.detail.show_tactics(tactics, self.detail.tactic.index)
         if self._wanted is not None:
             self.open_detail(self._wanted)
             self._wanted = None
+
+    def _side_by_side(self) -> Callable[[Tactics], Answer]:
+        return partial(ActionAnswer, view=cast(ActionView, self.drawn_as.value()))
+
+    def _turn_page(self, is_side_by_side: bool) -> None:
+        self.pages.setCurrentWidget(self.side_by_side if is_side_by_side else self.scroller)
+        if is_side_by_side:
+            self.side_by_side.ask()
 
     def _add_cards(self) -> None:
         """A screenful at a time, so that the window never stalls."""

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 from app.widgets.cards import Banner
 from app.widgets.layout import column
 from app.widgets.text import label
+from core import apa
 from core.tactics.tactics import Tactic
 
 LONGEST_NAME = 120
@@ -41,7 +42,9 @@ class RenameDialog(QDialog):
     def accept(self) -> None:
         name = self.written()[0]
         if other := self._taken.get((name or self._tactic.automatic_name).casefold()):
-            self.problem.set_text(f"Tactic {other.index + 1} is already called “{other.name}”. Choose another name.")
+            self.problem.set_text(
+                f"Tactic {other.index + 1} is already called {apa.quoted(other.name)}. Choose another."
+            )
         elif len(name) > LONGEST_NAME:
             self.problem.set_text(f"A name can have at most {LONGEST_NAME} characters. Put the rest in the notes.")
         else:

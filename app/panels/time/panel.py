@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QDate
+from PySide6.QtCore import QDate, QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDateEdit
 
 from app.panels.answer_view import AnswerTabs, AnswerView
@@ -29,10 +29,8 @@ class TimePanel(Panel):
     def build(self) -> None:
         self.period, self.own_start = Choice("Periods"), QCheckBox("Each student’s own start")
         self.period.setMinimumContentsLength(14)
-        self.start, self._from = (
-            steady(QDateEdit()),
-            label("from", "muted"),
-        )
+        self.start = steady(QDateEdit())
+        self._from = label("from", "muted")
         self.start.setCalendarPopup(True)
         self.start.setDisplayFormat("d MMM yyyy")
         self.start.setAccessibleName("Start of the course")
@@ -78,9 +76,8 @@ class TimePanel(Panel):
         self.own_start.setChecked(self.session.analysis.questions.time.own_start)
         for widget in (self._from, self.start):
             widget.setVisible(calendar.start_date is not None)
-        self.start.blockSignals(True)
-        self.start.setDate(EPOCH.addDays(int((calendar.start or 0) // DAY)))
-        self.start.blockSignals(False)
+        with QSignalBlocker(self.start):
+            self.start.setDate(EPOCH.addDays(int((calendar.start or 0) // DAY)))
         if calendar.period == "part":  # where everyone has the same amount in each
             self.measure.set_value(True)
         self.tabs.refresh()
