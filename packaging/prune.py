@@ -23,6 +23,8 @@ _STANDARD_LIBRARY = (
 )
 _LIBRARIES = (
     *("bin", ".lock", "**/tests", "pyqtgraph/examples"),
+    # polars requires this runtime, which needs AVX2, but loads the compatible one in its place.
+    *("_polars_runtime_32", "polars_runtime_32-*"),
     # Other people's sample data.
     *("statsmodels/datasets/*/*.csv", "statsmodels/datasets/*/src", "sklearn/datasets/*/*.csv*"),
     "sklearn/datasets/images/*.jpg",
