@@ -1,12 +1,13 @@
 """Build the installers into dist/, and verify them.
 
-On Debian this makes all three. On a Mac it makes the Mac's, and a disk image too. On Windows it can only verify.
+On Debian this makes all four. On a Mac it makes that Mac's, and a disk image too. On Windows it can only verify.
 """
 
 import argparse
 import hashlib
 import importlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,15 +17,15 @@ from pathlib import Path
 
 import conda
 from common import DIST, PINS, PYTHON_SERIES, WORK, Failure, cached, check, emptied, run, say, write
-from targets import LINUX, MACOS, TARGETS, WINDOWS, Target
+from targets import LINUX, TARGETS, WINDOWS, Target
 
 from run import install_debian_packages, missing_qt_packages
 
-# The Debian packages that building and verifying each target need.
+# The Debian packages that building and verifying for each system need.
 SYSTEM_PACKAGES = {
-    WINDOWS: ("nsis", "wine", "wine64", "fonts-wine", "fonts-liberation", "xvfb", "xdotool"),
-    LINUX: ("binutils", "desktop-file-utils", "xvfb", "xauth"),
-    MACOS: ("zip", "unzip"),
+    "windows": ("nsis", "wine", "wine64", "fonts-wine", "fonts-liberation", "xvfb", "xdotool"),
+    "linux": ("binutils", "desktop-file-utils", "xvfb", "xauth"),
+    "macos": ("zip", "unzip"),
 }
 MEGABYTE = 10**6
 LARGEST_DOWNLOAD = 260
@@ -51,7 +52,8 @@ def main() -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    possible = {"linux": list(TARGETS), "darwin": [MACOS.name], "win32": [WINDOWS.name]}[sys.platform]
+    this_mac = [name for name, mac in TARGETS.items() if (mac.system, mac.processor) == ("macos", platform.machine())]
+    possible = {"linux": list(TARGETS), "darwin": this_mac, "win32": [WINDOWS.name]}[sys.platform]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", default=possible, help=f"any of {', '.join(possible)} (default: all)")
     parser.add_argument("--fast", action="store_true", help="compress lightly; not for release")
@@ -83,7 +85,7 @@ def install_system_packages(targets: list[Target]) -> None:
     if not shutil.which("dpkg-query"):
         raise Failure("On Linux the build needs Debian, or a system derived from it.")
     listing = run("dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n").splitlines()
-    wanted = {package for target in targets for package in SYSTEM_PACKAGES[target]}
+    wanted = {package for target in targets for package in SYSTEM_PACKAGES[target.system]}
     if WINDOWS in targets and os.environ.get("WINDOWS_CERTIFICATE"):
         wanted.add("osslsigncode")
     missing = [package for package in sorted(wanted) if f"installed {package}" not in listing]
@@ -97,13 +99,14 @@ def make(target: Target, options: argparse.Namespace) -> bool:
     try:
         if not options.verify_only:
             download.unlink(missing_ok=True)
-            builder = importlib.import_module(f"{target.name}.bundle")
-            builder.build(download, emptied(WORK / target.name), options.fast)
+            builder = importlib.import_module(f"{target.system}.bundle")
+            builder.build(target, download, emptied(WORK / target.name), options.fast)
         check(download.exists(), f"there is a {download.name}")
         size = download.stat().st_size / MEGABYTE
         limit = LARGEST_WINDOWS_RELEASE if target is WINDOWS and not options.fast else LARGEST_DOWNLOAD
         check(size <= limit, f"its {size:.0f} MB are within {limit} MB")
-        importlib.import_module(f"{target.name}.verify").verify(download, emptied(WORK / target.name / "verify"))
+        verifier = importlib.import_module(f"{target.system}.verify")
+        verifier.verify(target, download, emptied(WORK / target.name / "verify"))
     except (Failure, subprocess.TimeoutExpired) as failure:
         say(f"FAILED. {failure}")
         return False

@@ -34,7 +34,7 @@ class Failure(Exception):
 
 def say(message: str) -> None:
     minutes, seconds = divmod(round(time.monotonic() - _STARTED), 60)
-    print(f"{minutes:2}:{seconds:02}  {threading.current_thread().name:<8} {message}", flush=True)
+    print(f"{minutes:2}:{seconds:02}  {threading.current_thread().name:<11} {message}", flush=True)
 
 
 def check(holds: object, claim: str) -> None:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from common import CACHE, HERE, PYTHON_SERIES, remove, run
-from targets import MACOS, WINDOWS, Target
+from targets import WINDOWS, Target
 
 
 def compile_c(target: Target, output: Path, *arguments: str | Path) -> None:
@@ -24,8 +24,8 @@ def build_launcher(target: Target, runtime: Path, program: Path, *extra: str | P
         link = ["-municode", str(runtime / "libs" / f"python{PYTHON_SERIES.replace('.', '')}.lib")]
     else:
         headers, python = runtime / "include" / f"python{PYTHON_SERIES}", f"{home}/bin/python{PYTHON_SERIES}"
-        origin = "@executable_path" if target is MACOS else "$ORIGIN"
-        library = runtime / "lib" / f"libpython{PYTHON_SERIES}.{'dylib' if target is MACOS else 'so'}"
+        origin, suffix = ("@executable_path", "dylib") if target.system == "macos" else ("$ORIGIN", "so")
+        library = runtime / "lib" / f"libpython{PYTHON_SERIES}.{suffix}"
         link = [str(library), f"-Wl,-rpath,{origin}/{home}/lib"]
     paths = (f"-DHOME_FROM_PROGRAM={json.dumps(home)}", f"-DPYTHON_FROM_PROGRAM={json.dumps(python)}")
     compile_c(target, program, HERE / "launcher.c", "-Wall", "-Werror", f"-I{headers}", *paths, *link, *extra)

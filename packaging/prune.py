@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from common import PYTHON_SERIES, remove
-from targets import LINUX, MACOS, WINDOWS, Target
+from targets import WINDOWS, Target
 
 # All of these are under the LGPL. Qt is kept by this list alone, so none of its GPL-only libraries can slip in.
 QT_MODULES = ("Core", "Gui", "Widgets", "OpenGL", "OpenGLWidgets", "PrintSupport", "Svg", "SvgWidgets", "Test")
@@ -37,12 +37,12 @@ _UNIX = (
     "lib/python3.1",
 )
 _INTERPRETER = {
-    WINDOWS: (
+    "windows": (
         *("Library", "Scripts", "Tools", "etc", "pythonw.exe", "**/*.pdb", "vcamp140.dll", "vccorlib140.dll"),
         *("DLLs/_test*", "DLLs/_ctypes_test*", "DLLs/_tkinter*", "DLLs/xx*"),
     ),
-    MACOS: _UNIX,
-    LINUX: _UNIX,
+    "macos": _UNIX,
+    "linux": _UNIX,
 }
 
 
@@ -52,7 +52,7 @@ def prune(runtime: Path, target: Target) -> None:
         for library in list(runtime.glob("Library/bin/*.dll")):
             library.replace(runtime / library.name)
     remove(*(program for program in runtime.glob("bin/*") if program.name != f"python{PYTHON_SERIES}"))
-    _remove_matches(runtime, (*_INTERPRETER[target], "**/__pycache__"))
+    _remove_matches(runtime, (*_INTERPRETER[target.system], "**/__pycache__"))
     _remove_matches(runtime / target.standard_library, _STANDARD_LIBRARY)
     _remove_matches(runtime / target.site_packages, _LIBRARIES)
     for package in ("PySide6", "shiboken6"):

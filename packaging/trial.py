@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ WRITE_EXAMPLE = "import sys, pathlib, core.simulate.tutor as s; s.example().writ
 
 def self_test(run: Run, program: Path) -> None:
     output = run(program, "--self-test")
-    say(output.strip().replace("\n", "\n" + " " * 16))
+    say(output.strip().replace("\n", "\n" + " " * 19))
     check("Self-test passed" in output and "offscreen" not in output, "the self-test passes, in a real window")
 
 
@@ -31,7 +32,8 @@ def check_missed(
     verification: Callable[[], object], needed: Path, move: Callable[[Path, Path], object] = shutil.move
 ) -> None:
     """A verification that passes without a needed file would prove nothing."""
-    aside = WORK / needed.name  # Qt would still find a plugin that was only renamed
+    # Qt would still find a plugin that was only renamed. Each target is verified in a thread of its own.
+    aside = WORK / f"{threading.current_thread().name}-{needed.name}"
     move(needed, aside)
     try:
         check(fails(verification), f"verification fails without {needed.name}")

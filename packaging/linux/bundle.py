@@ -6,7 +6,7 @@ import icons
 from common import ROOT, SUMMARY, VERSION, run, say, size_in_kilobytes, write
 from launcher import build_launcher, remove_headers
 from stage import stage
-from targets import LINUX, OLDEST_GLIBC
+from targets import OLDEST_GLIBC, Target
 
 from run import QT_LIBRARIES
 
@@ -21,11 +21,11 @@ COPIES = {
 }
 
 
-def build(download: Path, work: Path, fast: bool) -> None:
+def build(target: Target, download: Path, work: Path, fast: bool) -> None:
     tree = work / "tree"
     runtime = tree / HOME
-    stage(LINUX, runtime)
-    build_launcher(LINUX, runtime, runtime / "bin" / "tacticlens")
+    stage(target, runtime)
+    build_launcher(target, runtime, runtime / "bin" / "tacticlens")
     remove_headers(runtime)
     run("strip", *runtime.glob("bin/python3*"), *runtime.glob("lib/libpython3*.so.*"))
     for place, source in COPIES.items():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import trial
 from common import Failure, check, check_none, fails, run
+from targets import Target
 
 from linux.bundle import HOME
 from run import as_root
@@ -15,7 +16,7 @@ RUNTIME = Path("/", HOME)
 PROGRAM = Path("/usr/bin/tacticlens")
 
 
-def verify(package: Path, work: Path) -> None:
+def verify(_target: Target, package: Path, work: Path) -> None:
     if not fails(lambda: run("dpkg-query", "--status", "tacticlens")):
         raise Failure("TacticLens is installed here, and verifying would remove it. First: dpkg --purge tacticlens")
     try:

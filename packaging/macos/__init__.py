@@ -1,1 +1,1 @@
-"""The Apple-silicon TacticLens.app."""
+"""TacticLens.app, for either kind of Mac."""

@@ -8,7 +8,7 @@ import icons
 from common import VERSION, run, say
 from launcher import build_launcher, remove_headers
 from stage import stage
-from targets import MACOS, OLDEST_MACOS
+from targets import OLDEST_MACOS, Target
 
 from macos import macho, signing
 
@@ -60,13 +60,13 @@ INFO = {
 }
 
 
-def build(download: Path, work: Path, fast: bool) -> None:
+def build(target: Target, download: Path, work: Path, fast: bool) -> None:
     app = work / "volume" / APP
-    stage(MACOS, app / RUNTIME)
+    stage(target, app / RUNTIME)
     for path in list(macho.binaries(app)):
-        macho.keep_arm64(path)
+        macho.keep_only(target.processor, path)
     # The padding leaves room for a signature's load command.
-    build_launcher(MACOS, app / RUNTIME, app / PROGRAM, "-Wl,-headerpad,0x1000")
+    build_launcher(target, app / RUNTIME, app / PROGRAM, "-Wl,-headerpad,0x1000")
     remove_headers(app / RUNTIME)
     icons.write_icns(app / "Contents/Resources/TacticLens.icns")
     (app / "Contents/Info.plist").write_bytes(plistlib.dumps(INFO))

@@ -9,9 +9,11 @@ from pathlib import Path
 from macholib import mach_o
 from macholib.MachO import MachO
 
-ARM64 = 0x0100000C
+PROCESSORS = {0x0100000C: "arm64", 0x01000007: "x86_64"}
 MAGIC = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # one architecture, or several
 LINKS = (mach_o.LC_LOAD_DYLIB, mach_o.LC_LOAD_WEAK_DYLIB, mach_o.LC_REEXPORT_DYLIB)
+# Where a binary says which macOS it needs. Those for 10.13 and before use the second.
+OLDEST_FIELD = {mach_o.LC_BUILD_VERSION: "minos", mach_o.LC_VERSION_MIN_MACOSX: "version"}
 HASHES = {1: hashlib.sha1, 2: hashlib.sha256}
 CODE_DIRECTORY = 0xFADE0C02
 
@@ -19,7 +21,7 @@ CODE_DIRECTORY = 0xFADE0C02
 @dataclass(frozen=True)
 class Binary:
     path: Path
-    is_arm64: bool
+    processors: tuple[str | None, ...]
     oldest_macos: tuple[int, int]
     libraries: tuple[str, ...]
     search_paths: tuple[str, ...]
@@ -34,11 +36,11 @@ def binaries(folder: Path) -> Iterator[Path]:
                     yield path
 
 
-def keep_arm64(path: Path) -> None:
-    """Drop the Intel half of a universal binary. Each half has its own signature."""
+def keep_only(processor: str, path: Path) -> None:
+    """Drop the other half of a universal binary. Each half has its own signature."""
     universal = MachO(str(path), allow_unknown_load_commands=True)
     for half in universal.headers:
-        if universal.fat and half.header.cputype == ARM64:
+        if universal.fat and PROCESSORS.get(half.header.cputype) == processor:
             path.write_bytes(path.read_bytes()[half.offset : half.offset + half.size])
 
 
@@ -49,10 +51,10 @@ def read(path: Path) -> Binary:
     def texts(*kinds: int) -> tuple[str, ...]:
         return tuple(rest.split(b"\0")[0].decode() for kind, _, rest in commands if kind in kinds)
 
-    oldest = max(fields.minos for kind, fields, _ in commands if kind == mach_o.LC_BUILD_VERSION)
+    oldest = max(getattr(fields, OLDEST_FIELD[kind]) for kind, fields, _ in commands if kind in OLDEST_FIELD)
     return Binary(
         path,
-        is_arm64=[half.header.cputype for half in headers] == [ARM64],
+        processors=tuple(PROCESSORS.get(half.header.cputype) for half in headers),
         oldest_macos=(oldest >> 16, oldest >> 8 & 0xFF),
         libraries=texts(*LINKS),
         search_paths=texts(mach_o.LC_RPATH),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import trial
 from common import check, check_none, fails, run
+from targets import Target
 
 from macos import macho
 from macos.bundle import APP, PROGRAM, RUNTIME
@@ -19,14 +20,15 @@ INFO = "Contents/Info.plist"
 TICKET = "Contents/CodeResources"
 
 
-def verify(download: Path, work: Path) -> None:
+def verify(target: Target, download: Path, work: Path) -> None:
     run("unzip", "-q", download, "-d", work)
     app = work / APP
     binaries = [macho.read(path) for path in macho.binaries(app)]
     declared = plistlib.loads((app / INFO).read_bytes())["LSMinimumSystemVersion"]
     needed = "{}.{}".format(*max(binary.oldest_macos for binary in binaries))
 
-    check_none((b.path.name for b in binaries if not b.is_arm64), f"all {len(binaries)} binaries are arm64")
+    foreign = (binary.path.name for binary in binaries if binary.processors != (target.processor,))
+    check_none(foreign, f"all {len(binaries)} binaries are {target.processor}")
     check(needed == declared, f"it declares macOS {declared}, and its binaries need {needed}")
     check_none(_unresolved(app, binaries), "every linked library resolves")
     check_none((b.path.name for b in binaries if not macho.signature_holds(b)), "every binary's signature holds")

@@ -9,14 +9,14 @@ import icons
 from common import PYTHON_SERIES, VERSION, remove, run, say, size_in_kilobytes, write
 from launcher import build_launcher, remove_headers
 from stage import stage
-from targets import WINDOWS
+from targets import WINDOWS, Target
 
 HERE = Path(__file__).parent
 
 
-def build(download: Path, work: Path, fast: bool) -> None:
+def build(target: Target, download: Path, work: Path, fast: bool) -> None:
     runtime = work / "runtime"
-    stage(WINDOWS, runtime)
+    stage(target, runtime)
     remove(runtime / "LICENSE_PYTHON.txt")  # It is among the notices that About shows.
     icons.write_ico(work / "icon.ico")
     icons.write_sidebar(work / "sidebar.bmp")

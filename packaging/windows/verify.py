@@ -7,6 +7,7 @@ from pathlib import Path
 
 import trial
 from common import VERSION, WORK, Failure, check, check_none, environment, fails, run, say, write
+from targets import Target
 
 from windows.libraries import opens_no_console, unresolved
 from windows.machine import Machine, windows
@@ -18,7 +19,7 @@ SHORTCUT = "Microsoft/Windows/Start Menu/Programs/TacticLens.lnk"
 SCREENSHOT = WORK / "windows-screenshot.png"
 
 
-def verify(setup: Path, work: Path) -> None:
+def verify(_target: Target, setup: Path, work: Path) -> None:
     with windows(work) as machine:
         if _registered(machine, UNINSTALL_KEY):
             raise Failure("TacticLens is installed here, and verifying would remove it. Uninstall it first.")
