@@ -105,4 +105,4 @@ def _create_prefix(prefix: Path, display: str, work: Path) -> None:
         remove(system / name)
         shutil.copy(parts / "Library/bin" / name, system)
     compile_c(WINDOWS, system / "bcryptprimitives.dll", "-shared", SHIMS / "bcryptprimitives.c", "-ladvapi32")
-    compile_c(WINDOWS, system / "icuuc.dll", "-shared", SHIMS / "icuuc.def")
+    compile_c(WINDOWS, system / "icuuc.dll", "-shared", SHIMS / "icuuc.c", SHIMS / "icuuc.def")
