@@ -21,13 +21,18 @@ _STANDARD_LIBRARY = (
     *("test", "idlelib", "tkinter", "turtledemo", "ensurepip", "venv", "curses", "pydoc_data", "config-*"),
     *(f"lib-dynload/{module}*" for module in ("readline", "_curses", "_tkinter", "_test", "_ctypes_test", "xx")),
 )
-_LIBRARIES = (
+UNUSED_IN_LIBRARIES = (
     *("bin", ".lock", "**/tests", "pyqtgraph/examples"),
     # polars requires this runtime, which needs AVX2, but loads the compatible one in its place.
     *("_polars_runtime_32", "polars_runtime_32-*"),
-    # Other people's sample data.
-    *("statsmodels/datasets/*/*.csv", "statsmodels/datasets/*/src", "sklearn/datasets/*/*.csv*"),
-    "sklearn/datasets/images/*.jpg",
+    # Other people's sample data and logos.
+    *("statsmodels/datasets", "sklearn/datasets", "scipy/datasets", "pyqtgraph/icons/peegee/*.png"),
+    # The larger parts that nothing here imports. test_prune.py fails when something does.
+    *(f"statsmodels/{part}" for part in ("tsa", "sandbox", "nonparametric", "multivariate", "gam")),
+    *(f"scipy/{part}" for part in ("signal", "io", "cluster", "odr")),
+    *(f"sklearn/{part}" for part in ("ensemble", "gaussian_process", "feature_*", "inspection")),
+    *(f"lxml/{part}" for part in ("html", "isoschematron", "includes", "objectify*", "sax*", "builder*")),
+    *("numba/cuda", "numpy/_core/_simd.*", "pandas/plotting/_matplotlib", "pyqtgraph/opengl", "pyqtgraph/flowchart"),
     # These thread pools link to libraries that no wheel carries.
     *("numba/np/ufunc/omppool*", "numba/np/ufunc/tbbpool*"),
     *(f"**/*.{suffix}" for suffix in ("pyi", "pyx", "pxd", "pxi", "tp", "c", "cpp", "h", "hpp", "a", "lib")),
@@ -54,7 +59,7 @@ def prune(runtime: Path, target: Target) -> None:
     remove(*(program for program in runtime.glob("bin/*") if program.name != f"python{PYTHON_SERIES}"))
     _remove_matches(runtime, (*_INTERPRETER[target.system], "**/__pycache__"))
     _remove_matches(runtime / target.standard_library, _STANDARD_LIBRARY)
-    _remove_matches(runtime / target.site_packages, _LIBRARIES)
+    _remove_matches(runtime / target.site_packages, UNUSED_IN_LIBRARIES)
     for package in ("PySide6", "shiboken6"):
         _prune_qt(runtime / target.site_packages / package)
 

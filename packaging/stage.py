@@ -11,6 +11,8 @@ from prune import prune
 from targets import OLDEST_MACOS, Target
 
 UV = (sys.executable, "-m", "uv", "--quiet")
+# These are large and never read their own source, so only their bytecode is shipped.
+BYTECODE_ONLY = ("networkx", "pandas", "scipy", "sklearn", "statsmodels")
 
 
 def stage(target: Target, runtime: Path) -> None:
@@ -38,6 +40,8 @@ def _stage_libraries(target: Target, dependencies: Path, runtime: Path) -> None:
     pinned = ("--requirements", dependencies, "--constraints", ROOT / "requirements.txt")
     _install(target, runtime / target.site_packages, *pinned)
     prune(runtime, target)
+    for package in (runtime / target.site_packages / name for name in BYTECODE_ONLY):
+        _compile(runtime, package, in_place_of_source=True)
     _compile(runtime, runtime / target.standard_library)
 
 
@@ -49,6 +53,9 @@ def _install(target: Target, packages: Path, *what: str | Path) -> None:
     )
 
 
-def _compile(runtime: Path, *folders: Path) -> None:
+def _compile(runtime: Path, *folders: Path, in_place_of_source: bool = False) -> None:
     """An installation may be read-only, and installers change files' times, so the bytecode must not need checking."""
-    run(sys.executable, "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "-s", runtime, *folders)
+    options = ("-q", "--invalidation-mode", "unchecked-hash", *(["-b"] if in_place_of_source else []))
+    run(sys.executable, "-m", "compileall", *options, "-s", runtime, *folders)
+    if in_place_of_source:
+        remove(*(source for folder in folders for source in folder.rglob("*.py")))

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from common import WORK, check, fails, say
+from common import HERE, WORK, check, fails, say
 
 Run = Callable[..., str]
 WRITE_EXAMPLE = "import sys, pathlib, core.simulate.tutor as s; s.example().write(pathlib.Path(sys.argv[1]))"
@@ -26,6 +26,12 @@ def analyze_example(run: Run, program: Path, python: Path, folder: Path) -> Path
     summary = json.loads((out / "summary.json").read_bytes())
     check(summary["students"] == 21 and (out / "report.html").exists(), "the command line analyses the example")
     return out / "study.tacticlens"
+
+
+def import_everything(run: Run, python: Path, folder: Path) -> None:
+    """Neither the self-test nor the example reaches every import."""
+    loaded = run(python, "-I", "-B", Path(shutil.copy(HERE / "imports.py", folder)))
+    check("_polars_runtime_compat" in loaded, "everything the application imports is there, and polars needs no AVX2")
 
 
 def check_missed(

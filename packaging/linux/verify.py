@@ -43,7 +43,9 @@ def _use() -> None:
     try:
         trial.self_test(as_nobody, PROGRAM)
         check(any(home.glob(".cache/**/*.nbc")), "the kernel is compiled into the user's own cache")
-        trial.analyze_example(as_nobody, PROGRAM, next(RUNTIME.glob("bin/python3*")), home)
+        python = next(RUNTIME.glob("bin/python3*"))
+        trial.import_everything(as_nobody, python, home)
+        trial.analyze_example(as_nobody, PROGRAM, python, home)
         trial.check_missed(
             lambda: trial.self_test(as_nobody, PROGRAM),
             next(RUNTIME.rglob("libqxcb.so")),

@@ -75,7 +75,7 @@ def build(target: Target, download: Path, work: Path, fast: bool) -> None:
     if sys.platform == "darwin":
         _make_disk_image(app, download.with_suffix(".dmg"))
     say("compressing the application")
-    run("zip", "--quiet", "--recurse-paths", "--symlinks", "-4" if fast else "-6", download, APP, cwd=app.parent)
+    run("zip", "--quiet", "--recurse-paths", "--symlinks", "-4" if fast else "-9", download, APP, cwd=app.parent)
 
 
 def _make_disk_image(app: Path, image: Path) -> None:

@@ -38,7 +38,9 @@ def verify(target: Target, download: Path, work: Path) -> None:
 
     if sys.platform == "darwin":
         trial.self_test(run, app / PROGRAM)
-        trial.analyze_example(run, app / PROGRAM, next((app / RUNTIME).glob("bin/python3*")), work)
+        python = next((app / RUNTIME).glob("bin/python3*"))
+        trial.import_everything(run, python, work)
+        trial.analyze_example(run, app / PROGRAM, python, work)
         check(
             not fails(lambda: run("codesign", "--verify", "--deep", "--strict", app)), "codesign accepts it after use"
         )

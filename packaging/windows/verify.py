@@ -28,6 +28,7 @@ def verify(_target: Target, setup: Path, work: Path) -> None:
         _install(machine, setup, folder)
 
         trial.self_test(machine.run, runtime / "TacticLens.exe")
+        trial.import_everything(machine.run, runtime / "python.exe", work)
         study = trial.analyze_example(machine.run, runtime / "TacticLens.com", runtime / "python.exe", folder.parent)
         trial.check_missed(
             lambda: trial.self_test(machine.run, runtime / "TacticLens.com"), next(runtime.rglob("Qt6Widgets.dll"))

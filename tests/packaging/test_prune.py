@@ -1,4 +1,8 @@
+import os
 import re
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -10,6 +14,20 @@ def test_every_qt_module_that_the_application_imports_is_shipped():
     source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "app").rglob("*.py"))
     imported = set(re.findall(r"PySide6(?:\.| import )Qt(\w+)", source))
     assert {"Core", "Widgets"} <= imported <= set(QT_MODULES)
+
+
+def test_nothing_that_the_application_imports_is_pruned():
+    from prune import UNUSED_IN_LIBRARIES
+
+    command = [sys.executable, "-P", ROOT / "packaging" / "imports.py"]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    loaded = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
+    packages = Path(sysconfig.get_path("platlib"))
+    pruned = tuple(f"{path.as_uri()}/" for pattern in UNUSED_IN_LIBRARIES for path in packages.glob(pattern))
+
+    assert (packages / "hmmlearn" / "hmm.py").as_uri() in loaded
+    # The pruned files include polars' default runtime, so this also fails if AVX2 is needed.
+    assert [file for file in loaded if f"{file}/".startswith(pruned)] == []
 
 
 def test_pruning_keeps_what_qt_needs_and_none_of_its_gpl_only_parts(tmp_path):
