@@ -13,11 +13,10 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import conda
-from common import DIST, PINS, PYTHON_SERIES, WORK, Failure, cached, check, emptied, run, say, write
+from common import DIST, WORK, Failure, check, emptied, run, say, write
 from targets import LINUX, TARGETS, WINDOWS, Target
+from tools import build_environment
 
 from run import install_debian_packages, missing_qt_packages
 
@@ -64,19 +63,6 @@ def parse_arguments() -> argparse.Namespace:
     if sys.platform == "win32" and not options.verify_only:
         parser.error("the Windows installer is built on Debian; here, put it in dist/ and use --verify-only")
     return options
-
-
-def build_environment() -> Path:
-    """The Python that the rest of the build runs in. It is of the shipped series, as it compiles the bytecode."""
-    python = "python.exe" if sys.platform == "win32" else "bin/python"
-    if not shutil.which("micromamba"):
-        raise Failure("micromamba is missing. Install it as https://mamba.readthedocs.io describes, and try again.")
-
-    def create(prefix: Path) -> None:
-        conda.create(prefix, f"python={PYTHON_SERIES}", "--file", PINS / "tools-conda.txt")
-        run(prefix / python, "-m", "pip", "install", "--requirement", PINS / "tools.txt")
-
-    return cached("tools", sorted(PINS.glob("tools*.txt")), create) / python
 
 
 def install_system_packages(targets: list[Target]) -> None:

@@ -27,7 +27,7 @@ def stage(target: Target, runtime: Path) -> None:
     shutil.copytree(libraries, runtime, symlinks=True)
     packages = runtime / target.site_packages
     run(*UV, "build", "--wheel", "--python", sys.executable, "--out-dir", work, ROOT)
-    _install(target, packages, "--no-deps", *work.glob("*.whl"))
+    install(target, packages, "--no-deps", *work.glob("*.whl"))
     remove(packages / "bin", packages / ".lock", *packages.glob("tacticlens-*/direct_url.json"))
     for notice in runtime.glob("licenses/*"):
         notice.rename(packages / "resources" / "licenses" / notice.name)
@@ -38,14 +38,14 @@ def stage(target: Target, runtime: Path) -> None:
 def _stage_libraries(target: Target, dependencies: Path, runtime: Path) -> None:
     conda.unpack(PINS / f"{target.conda}.txt", target.conda, runtime)
     pinned = ("--requirements", dependencies, "--constraints", ROOT / "requirements.txt")
-    _install(target, runtime / target.site_packages, *pinned)
+    install(target, runtime / target.site_packages, *pinned)
     prune(runtime, target)
     for package in (runtime / target.site_packages / name for name in BYTECODE_ONLY):
         _compile(runtime, package, in_place_of_source=True)
     _compile(runtime, runtime / target.standard_library)
 
 
-def _install(target: Target, packages: Path, *what: str | Path) -> None:
+def install(target: Target, packages: Path, *what: str | Path) -> None:
     platform = ("--python", sys.executable, "--python-platform", target.wheels, "--only-binary", ":all:")
     run(
         *(*UV, "pip", "install", *platform, "--link-mode", "copy", "--target", packages, *what),

@@ -6,7 +6,8 @@ from importlib import metadata
 
 from app.support.paths import RESOURCES
 
-# Licences that no wheel carries: Qt's, and in an installer those of the interpreter and its libraries.
+# Licences that no wheel carries: Qt's, those of the code inside Qt, polars and fastexcel, and in an installer those of
+# the interpreter and its libraries.
 # Each file holds a name, a version and a licence on its first three lines, and then the text.
 NOTICES = RESOURCES / "licenses"
 LICENSE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
@@ -31,15 +32,17 @@ def components() -> tuple[Component, ...]:
     return tuple(sorted(found, key=lambda component: component.name.casefold()))
 
 
-def _gather(parent: metadata.Distribution, libraries: dict[str, metadata.Distribution]) -> None:
+def _gather(parent: metadata.Distribution, libraries: dict[str, metadata.Distribution], extras: str = "") -> None:
+    """`extras` are those asked of `parent`, such as "rtcompat" in `polars[rtcompat]`."""
     for requirement in parent.requires or ():
-        if re.search(r"\bextra\s*==", requirement):
+        extra = re.search(r"""\bextra\s*==\s*["'](.+?)["']""", requirement)
+        if extra and extra[1] not in extras.split(","):
             continue
         # One that is meant for another platform is simply not found.
         for library in metadata.distributions(name=re.split(r"[^\w.-]", requirement)[0]):
             if library.name not in libraries:
                 libraries[library.name] = library
-                _gather(library, libraries)
+                _gather(library, libraries, "".join(re.findall(r"\[(.*?)\]", requirement)))
 
 
 def _component(library: metadata.Distribution) -> Component:
