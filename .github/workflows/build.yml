@@ -25,11 +25,12 @@ jobs:
           - { os: ubuntu-24.04, python: "3.11", command: bash .ci/run }
           - { os: windows-2025, python: "3.12", command: python run.py test }
           - { os: macos-15, python: "3.13", command: python run.py test }
+          - { os: macos-15-intel, python: "3.13", command: python run.py test }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: ${{ matrix.command }}
@@ -46,8 +47,8 @@ jobs:
       options: --cap-add SYS_ADMIN
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git python3
-      - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Build and verify
@@ -61,7 +62,7 @@ jobs:
             base64 --decode <<< "$CERTIFICATE" > "$WINDOWS_CERTIFICATE"
           fi
           python3 packaging/build.py windows linux
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: windows-and-linux
           path: dist/
@@ -71,14 +72,14 @@ jobs:
     runs-on: windows-2025
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: windows-and-linux
           path: dist/
@@ -89,16 +90,21 @@ jobs:
   macos:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
     needs: test
-    runs-on: macos-15
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each builds the installer for its own processor.
+        os: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     env:
       MACOS_IDENTITY: ${{ secrets.MACOS_IDENTITY }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Put the certificate and the notary's key in a keychain
@@ -124,7 +130,7 @@ jobs:
           echo "MACOS_NOTARY_KEYCHAIN=$keychain" >> "$GITHUB_ENV"
       - name: Build, self-test and verify
         run: python packaging/build.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
-          name: macos
+          name: ${{ matrix.os }}
           path: dist/
