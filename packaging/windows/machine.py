@@ -22,6 +22,7 @@ SHIMS = Path(__file__).parent / "shims"
 OVERRIDES = "mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b;wbemprox=d"
 # In place of the fonts that come with Windows.
 FONT, FONT_FILES = "Liberation Sans", "/usr/share/fonts/truetype/liberation"
+FONTS_KEY = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\Fonts"
 METRICS_KEY = r"HKCU\Control Panel\Desktop\WindowMetrics"
 
 
@@ -93,7 +94,10 @@ def _create_prefix(prefix: Path, display: str, work: Path) -> None:
         logfont = struct.pack("<5i8x64s", -12, 0, 0, 0, 400, FONT.encode("utf-16-le")).hex()
         for use in ("MessageFont", "MenuFont"):
             run("wine", "reg", "add", METRICS_KEY, "/v", use, "/t", "REG_BINARY", "/d", logfont, "/f", env=wine)
-    shutil.copytree(FONT_FILES, prefix / "drive_c/windows/Fonts", dirs_exist_ok=True)
+        # Qt sees only the fonts that are registered, and with none it draws no text.
+        for font in sorted(Path(FONT_FILES).glob("*.ttf")):
+            shutil.copy(font, prefix / "drive_c/windows/Fonts")
+            run("wine", "reg", "add", FONTS_KEY, "/v", f"{font.stem} (TrueType)", "/d", font.name, "/f", env=wine)
     # Wine links Documents and its like to the real ones.
     for link in [path for path in prefix.glob("drive_c/users/*/*") if path.is_symlink()]:
         link.unlink()
