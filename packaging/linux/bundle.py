@@ -13,6 +13,8 @@ from run import QT_LIBRARIES
 HERE = Path(__file__).parent
 HOME = "opt/tacticlens"
 DEPENDS = (f"libc6 (>= {OLDEST_GLIBC})", "libgcc-s1", "libstdc++6", "zlib1g", *sorted(set(QT_LIBRARIES.values())))
+# A process gets one libexpat. If Qt's fontconfig loads the system's first, Python's XML parser finds it too old.
+EXPAT_FIRST = "import pyexpat\n"
 COPIES = {
     "usr/share/applications/tacticlens.desktop": HERE / "tacticlens.desktop",
     "usr/share/mime/packages/tacticlens.xml": HERE / "tacticlens.xml",
@@ -28,6 +30,7 @@ def build(target: Target, download: Path, work: Path, fast: bool) -> None:
     build_launcher(target, runtime, runtime / "bin" / "tacticlens")
     remove_headers(runtime)
     run("strip", *runtime.glob("bin/python3*"), *runtime.glob("lib/libpython3*.so.*"))
+    write(runtime / target.site_packages / "sitecustomize.py", EXPAT_FIRST)
     for place, source in COPIES.items():
         write(tree / place, source.read_text(encoding="utf-8"))
     (tree / "usr/bin").mkdir()
