@@ -22,14 +22,14 @@ _STANDARD_LIBRARY = (
     *(f"lib-dynload/{module}*" for module in ("readline", "_curses", "_tkinter", "_test", "_ctypes_test", "xx")),
 )
 UNUSED_IN_LIBRARIES = (
-    *("bin", ".lock", "**/tests", "pyqtgraph/examples"),
+    *("bin", ".lock", "**/tests", "joblib/test", "pyqtgraph/examples"),
     # polars requires this runtime, which needs AVX2, but loads the compatible one in its place.
     *("_polars_runtime_32", "polars_runtime_32-*"),
     # Other people's sample data and logos.
     *("statsmodels/datasets", "sklearn/datasets", "scipy/datasets", "pyqtgraph/icons/peegee/*.png"),
     # The larger parts that nothing here imports. test_prune.py fails when something does.
     *(f"statsmodels/{part}" for part in ("tsa", "sandbox", "nonparametric", "multivariate", "gam")),
-    *(f"scipy/{part}" for part in ("signal", "io", "cluster", "odr")),
+    *(f"scipy/{part}" for part in ("signal", "io", "cluster", "odr", "stats/_unuran")),
     *(f"sklearn/{part}" for part in ("ensemble", "gaussian_process", "feature_*", "inspection")),
     *(f"lxml/{part}" for part in ("html", "isoschematron", "includes", "objectify*", "sax*", "builder*")),
     *("numba/cuda", "numpy/_core/_simd.*", "pandas/plotting/_matplotlib", "pyqtgraph/opengl", "pyqtgraph/flowchart"),

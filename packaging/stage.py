@@ -11,8 +11,11 @@ from prune import prune
 from targets import OLDEST_MACOS, Target
 
 UV = (sys.executable, "-m", "uv", "--quiet")
-# These are large and never read their own source, so only their bytecode is shipped.
-BYTECODE_ONLY = ("networkx", "pandas", "scipy", "sklearn", "statsmodels")
+# These never read their own source, so only their bytecode is shipped.
+BYTECODE_ONLY = (
+    *("docx", "formulaic", "narwhals", "networkx", "numpy", "pandas", "patsy", "polars", "pyqtgraph", "scipy"),
+    *("sklearn", "statsmodels", "xlsxwriter"),
+)
 
 
 def stage(target: Target, runtime: Path) -> None:
