@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from app.widgets.controls import Options, allow
+from app.widgets.form_dialog import FormDialog
 from app.widgets.layout import column, holder
 from app.widgets.text import label
 from app.widgets.waiting import wait_for
@@ -37,10 +38,10 @@ class CopyKind:
         return tactics_only(study) if self.noun == "tactics" else with_coded_students(study, self.extras)
 
 
-class ShareDialog(QDialog):
+class ShareDialog(FormDialog):
     def __init__(self, parent: QWidget, has_results: bool, notes: list[str], places: list[str]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Save a copy to share")
+        body = column(spacing=14)
+        super().__init__(parent, "Save a copy to share", "", [body], "Save copy…")
         self.kind = Options("Kind of copy", COPIES if has_results else COPIES[1:])
         self.keep_notes = QCheckBox("Keep my notes")
         self.keep_places = QCheckBox("Keep the names of problems and steps")
@@ -48,15 +49,8 @@ class ShareDialog(QDialog):
         parts = [_to_read(self.keep_notes, notes), _to_read(self.keep_places, places)]
         self.extras = holder(column(label(caution, "caption", wrap=True), *parts))
         self._has_extras = bool(notes or places)
-        buttons = QDialogButtonBox()
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        go_on = buttons.addButton("Save copy…", QDialogButtonBox.ButtonRole.AcceptRole)
-        go_on.setProperty("role", "primary")
-        go_on.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(label("Save a copy to share", "heading"), self.kind, self.extras, buttons, spacing=14))
-        self.setContentsMargins(20, 18, 20, 16)
+        body.addWidget(self.kind)
+        body.addWidget(self.extras)
         self.kind.chosen.connect(self._fit)
         self._fit()
 

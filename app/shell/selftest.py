@@ -28,7 +28,6 @@ from app.support import warm_up
 from app.support.diagnostics import log
 from app.support.licenses import components
 from app.support.paths import RESOURCES
-from app.support.worker import Worker
 from app.widgets.waiting import wait_for
 from core import __version__
 from core.answers.verdict import verdict_of
@@ -155,7 +154,7 @@ class SelfTest(logging.Handler):
 
     def _report(self) -> None:
         study = self._session.study
-        (html, pdf, word) = (self._folder / f"report.{end}" for end in ("html", "pdf", "docx"))
+        html, pdf, word = (self._folder / f"report.{end}" for end in ("html", "pdf", "docx"))
         wait_for(self._window, "Writing", "No report", lambda job: write_report(study, html, pdf, word, job=job))
         self._settle()
         page = html.read_text(encoding="utf-8")
@@ -195,8 +194,7 @@ class SelfTest(logging.Handler):
             shown = " ".join([*boxes, self._window.panel(self._window.session.stage).error.text()]).strip()
             _require(not shown and not self._errors, shown or "The errors above were logged.")
             _require(time.monotonic() < deadline, "It took too long.")
-            busy = any(worker.busy for worker in self._window.findChildren(Worker))
-            idle = idle + 1 if ready() and not busy else 0
+            idle = idle + 1 if ready() and not self._window.busy else 0
 
 
 def _essence(study: Study) -> object:

@@ -11,12 +11,12 @@ from core.jobs import Job
 
 _STAGES = "data setup search findings tactics sequences collections students groups skills time networks"
 _MODULES = (
-    "scipy.stats",
-    "statsmodels.regression.linear_model",
+    "scipy.sparse.linalg",
     "networkx",
     "hmmlearn.hmm",
-    "statsmodels.stats.multitest",
-    "statsmodels.stats.weightstats",
+    "statsmodels.genmod.generalized_linear_model",
+    "pyreadstat",
+    "xlsxwriter",
     "app.report.write",
     "app.report.word",
     "app.dialogs.report",

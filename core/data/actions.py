@@ -32,6 +32,10 @@ class Labels:
         code = self.codes[index]
         return self.names[code] if code >= 0 else ""
 
+    def counts(self, among: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """How many of these entries have each name."""
+        return np.bincount(self.codes[among] + 1, minlength=len(self.names) + 1)[1:]
+
 
 COLOUR = re.compile("#[0-9a-f]{6}")
 WRONG_WORDS = "incorrect|wrong|error|bug"

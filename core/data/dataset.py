@@ -1,6 +1,6 @@
 """A log and its scores, read and matched."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -62,7 +62,4 @@ class Dataset:
     def recipe_for_other_logs(self) -> Recipe | None:
         """How another export must be read to give the same action types."""
         first, now = self.first_recipe, self.recipe
-        if first is None or now is None:
-            return first or now
-        renamed = dict(now.meanings)  # a stand-in's labels are the first reading's types
-        return replace(first, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in first.meanings))
+        return first.with_types_of(now) if first and now else first or now

@@ -118,6 +118,11 @@ class Recipe:
     def with_roles(self, roles: Mapping[str, tuple[str, ...]]) -> "Recipe":
         return replace(self, columns=tuple({**dict(self.columns), **roles}.items()))
 
+    def with_types_of(self, stand_in: "Recipe") -> "Recipe":
+        """With the merges and new names made since in a recipe for its stand-in, whose labels are this one's types."""
+        renamed = dict(stand_in.meanings)
+        return replace(self, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in self.meanings))
+
     def without_roles(self, roles: Iterable[str]) -> "Recipe":
         """Leave these roles to be guessed again."""
         dropped = set(roles)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.data.actions import Actions
+from core.hmm.model import largest_first
 from core.search.coded_log import CodedLog
 from core.sequences.steps import steps_of
 from core.stats.predictor import as_shares
@@ -31,8 +32,7 @@ class Behaviour:
         symbols = csr_array((np.ones(len(patterns.values)), patterns.values, patterns.offsets), shape=shape)
         pairs = by_pattern @ _pairs(log)
         if pair_codes is None:
-            totals = pairs.sum(axis=0)
-            pair_codes = np.argsort(-totals, kind="stable")[: min(MOST_PAIRS, np.count_nonzero(totals))]
+            pair_codes = largest_first(pairs.sum(axis=0))[:MOST_PAIRS]
         return cls(
             work=np.column_stack(list(log.work.values())),
             counts=(by_pattern @ symbols).toarray(),

@@ -27,7 +27,8 @@ def folds(whole: Task, count: int = FOLDS) -> list[Task]:
     for number in range(count):
         students = whole.students.copy()
         # With so few students that a fold would have none left, the searches differ by their starts alone.
-        students[rows[fold == number]] = len(rows) < count
+        if len(rows) >= count:
+            students[rows[fold == number]] = False
         training = None if design is None else design.among(fold != number)
         tasks.append(replace(whole, students=students, design=training, stream=1 + number))
     return tasks

@@ -91,8 +91,9 @@ class PreTest:
     @property
     def p_values(self) -> tuple[float, ...]:
         """Those that must pass. Standing is the weakest test, and needless if tactics do not go with the pre-test."""
-        is_needed = self.standing_p is not None and self.before_p <= HINT_OF_A_LINK
-        return self.gain_p, self.post_p, *([self.standing_p or 0] if is_needed else [])
+        if self.standing_p is None or self.before_p > HINT_OF_A_LINK:
+            return self.gain_p, self.post_p
+        return self.gain_p, self.post_p, self.standing_p
 
     @property
     def agree(self) -> bool:

@@ -56,3 +56,8 @@ class Collection:
     def states(self) -> int:
         """The most states in any of its HMMs."""
         return max(hmm.states for hmm in self.hmms)
+
+
+def largest_first(sizes: np.ndarray) -> np.ndarray:
+    """The places of those that are not empty. Equal ones keep their order, so that a seed always gives one result."""
+    return np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]

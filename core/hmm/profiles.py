@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from core.hmm.corpus import Corpus, Uses
 from core.hmm.lanes import WIDTH
-from core.hmm.model import Collection, Profiles
+from core.hmm.model import Collection, Profiles, largest_first
 from core.hmm.pairs import Pairs, pairs_of, stages, table_shape
 from core.hmm.profile_kernel import Scoring, profile_rounds, scores_from
 from core.jobs import Job
@@ -61,7 +61,7 @@ class Sorter:
     def tidied(self, pairs: Pairs, counts: np.ndarray) -> "Sorter":
         """With just the tactics that take any of the sequences that hold each pattern `counts` times, largest first."""
         taken = np.bincount(self.labels(pairs), counts, len(self))
-        kept = np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]
+        kept = largest_first(taken)
         weights = self.weights[kept]
         return Sorter(replace(self.profiles, scores=self.profiles.scores[:, :, kept]), weights / weights.sum())
 

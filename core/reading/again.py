@@ -21,6 +21,8 @@ from core.reading.stand_in import stand_in
 from core.reading.units import NoTest
 from core.tables.table import FILE_NAME, Headings, SideBySide
 
+_ABOUT_STUDENTS = [role for role in roles_in("scores", "either") if role.name != "score-student"]
+
 
 def own_tables(dataset: Dataset) -> tuple[Recipe, Shelf]:
     """The recipe that gives this data set, and the tables for it, which do not depend on its files being there."""
@@ -101,7 +103,7 @@ def _with_files(recipe: Recipe, shelf: Shelf, new: Recipe) -> tuple[Recipe, Role
     """The recipe with the new files of scores, and the roles that their columns take."""
     log, added = shelf.log(recipe), shelf.scores(new)
     headings = SideBySide(added)
-    in_use = [column for role in roles_in("scores", "either")[1:] for column in recipe.role(role.name)]
+    in_use = [column for role in _ABOUT_STUDENTS for column in recipe.role(role.name)]
     kept = [
         table
         for table in shelf.scores(recipe)
@@ -114,7 +116,7 @@ def _with_files(recipe: Recipe, shelf: Shelf, new: Recipe) -> tuple[Recipe, Role
     alone = with_student_roles(alone.with_roles(theirs), log, added)
     brought = {
         role.name: columns
-        for role in roles_in("scores", "either")[1:]
+        for role in _ABOUT_STUDENTS
         if (columns := alone.role(role.name)) and all(map(headings.find, columns))
     }
     there = SideBySide([*kept, *added])

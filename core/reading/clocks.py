@@ -88,7 +88,7 @@ class Clocks:
             times, starts = seconds[rows], np.flatnonzero(begins)
             earliest, latest = np.fmin.reduceat(times, starts), np.fmax.reduceat(times, starts)
             overlaps = ((earliest[1:] < latest[:-1]) & (latest[1:] > earliest[:-1]))[~first[starts[1:]]]
-            if 2 * overlaps.sum() > len(overlaps) and not (steps_of(times, begins) < 0).any():
+            if 2 * overlaps.sum() > len(overlaps) and not (gaps_of(times, begins) < 0).any():
                 offsets = np.zeros(len(seconds))
                 offsets[rows] = np.cumsum(begins) * DAY * np.ceil(np.nanmax(times) / DAY + 1)
                 self.notes.append(Remark("clock-per-session", (column,)))
@@ -118,13 +118,13 @@ class Clocks:
             self.notes.append(Remark("counts-days", (column,)))
         if unit == "days" or (unit is None and is_serial and ((known.round(3) != known).any() or is_date)):
             return Clock((values * DAY).round(_serial_digits(known)))
-        self._time_unit = unit = unit or self._unnamed_unit(column, np.abs(steps_of(values[rows], first)), rows)
+        self._time_unit = unit = unit or self._unnamed_unit(column, np.abs(gaps_of(values[rows], first)), rows)
         return Clock(values * UNITS[unit], dated=middle > 1e8)
 
     def _unnamed_unit(self, column: str, steps: np.ndarray, rows: np.ndarray) -> str:
         """That in which the clock's `steps` are the durations beside it, or else seconds."""
         for other in self.recipe.role("duration"):
-            (values, written) = self._spans(other)
+            values, written = self._spans(other)
             own = self.recipe.duration_unit or named_unit(self.columns.table, other)
             seconds = np.where(written, values, values * UNITS[own] if own else np.nan)
             if shown := unit_by_durations(steps, seconds[rows]):
@@ -146,17 +146,18 @@ class Clocks:
         )
 
 
-def steps_of(times: np.ndarray, first: np.ndarray) -> np.ndarray:
-    steps = np.empty(len(times))
-    np.subtract(times[1:], times[:-1], out=steps[1:])
-    steps[first] = np.nan
-    return steps
+def gaps_of(times: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """Each time less the one before it; NaN at each student's `first`."""
+    gaps = np.empty(len(times))
+    np.subtract(times[1:], times[:-1], out=gaps[1:])
+    gaps[first] = np.nan
+    return gaps
 
 
 def directions(times: np.ndarray, first: np.ndarray) -> tuple[int, int]:
     """How often the clock goes forward, and how often back."""
-    steps = steps_of(times, first)
-    return int((steps > 0).sum()), int((steps < 0).sum())
+    gaps = gaps_of(times, first)
+    return int((gaps > 0).sum()), int((gaps < 0).sum())
 
 
 def _is_doubtful(times: np.ndarray, first: np.ndarray, written: bool) -> bool:
@@ -165,10 +166,10 @@ def _is_doubtful(times: np.ndarray, first: np.ndarray, written: bool) -> bool:
     if written or not min(forward, backward):
         return min(forward, backward) > 0
     if backward < forward / 3:
-        falls = np.flatnonzero(steps_of(times, first) < 0)
+        falls = np.flatnonzero(gaps_of(times, first) < 0)
         return bool(len(falls) > 2 and np.mean(times[falls] < times[falls - 1] / 4) > 0.9)
     # Durations crowd together and have a long tail. The times of unsorted rows spread out.
-    crowded = np.nanmedian(steps_of(times[np.lexsort((times, np.cumsum(first)))], first)) <= 1
+    crowded = np.nanmedian(gaps_of(times[np.lexsort((times, np.cumsum(first)))], first)) <= 1
     tailed = len(times) > 30 and np.nanmax(times) > 8 * np.nanmedian(times)
     return bool(forward >= backward / 3 and (crowded or tailed))
 

@@ -60,6 +60,13 @@ def compact(labels: Labels, rows: np.ndarray) -> Labels | None:
     return Labels(places - np.int32(len(distinct) - len(names)), names) if names else None
 
 
+def in_natural_order(texts: Sequence[str], places: np.ndarray) -> Labels:
+    """From some texts, and each row's place among them."""
+    names = sorted(set(texts) - {""}, key=natural_key)
+    code = {name: index for index, name in enumerate(names)}
+    return Labels(np.array([code.get(text, -1) for text in texts], np.int32)[places], tuple(names))
+
+
 class Columns:
     """Names repeat, so `named` columns are held as codes. A column of row `identity` is held as hashes."""
 
@@ -121,7 +128,7 @@ class Columns:
     def folded(self, column: str) -> Labels:
         """With the spellings of one name, such as Control and control, under the commonest."""
         labels = self.labels(column)
-        counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+        counts = labels.counts()
         commonest: dict[str, int] = {}
         code = np.empty(len(counts), np.int32)
         for at in np.argsort(-counts, kind="stable").tolist():
@@ -146,20 +153,19 @@ class Columns:
             if whole := self.whole_numbers(column):
                 combined = [(*parts[:at], whole.get(parts[at], parts[at]), *parts[at + 1 :]) for parts in combined]
         ids = [join.join(parts) if all(part.strip(".-–—?") for part in parts) else "" for parts in combined]
-        names = sorted(set(ids) - {""}, key=natural_key)
-        if rounded := _rounded(names):
+        students = in_natural_order(ids, places)
+        if rounded := _rounded(students.names):
             raise InputError(
                 f"{self.table.name} has the student id {rounded}: a spreadsheet has rounded a long id, so students "
                 "cannot be told apart. Use the original export, or import that column as text."
             )
-        if garbled := next((name for name in names if "\ufffd" in name), None):
+        if garbled := next((name for name in students.names if "\ufffd" in name), None):
             raise InputError(
                 f"The student id “{garbled}” in {self.table.name} is not in the encoding that the file was read with. "
                 "Choose another encoding, such as Windows-1252.",
                 Remedy("encoding", value="cp1252"),
             )
-        code = {name: index for index, name in enumerate(names)}
-        return Labels(np.array([code.get(name, -1) for name in ids], np.int32)[places], tuple(names))
+        return students
 
     def whole_numbers(self, column: str) -> dict[str, str]:
         """From 7.0 to 7, where a column of ids has some both ways. Beside a 7.1, it is an id of its own."""
@@ -197,7 +203,7 @@ class Columns:
             ) from None
 
 
-def _rounded(ids: list[str]) -> str | None:
+def _rounded(ids: Sequence[str]) -> str | None:
     """A long id that was held as a number ends in zeros, in an exponent, or on a value that a float can hold."""
     long = [name for name in ids if 16 < len(name) < 40 and name.isdecimal()]
     too_many_for_chance = sum(len(name) - 16 for name in long) >= 4 and len(long) > 1

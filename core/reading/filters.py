@@ -10,11 +10,12 @@ from core.data.remarks import first_few
 from core.errors import InputError, Remedy
 from core.jobs import Job
 from core.reading.columns import Columns, per_row
-from core.tables.cells import Unreadable, numbers
+from core.tables.cells import NUMBER_LIKE, Unreadable, numbers
 from core.tables.table import Headings
 from core.tables.times import DAY, is_written, since_1970, written_clock
 
 _ZONE = r"(?i)(:\d\d(?:[.,]\d+)?)\s*(?:z|(?:utc|gmt)?\s*[+-]\d\d?(?::?\d\d)?)$"
+_DATE_LIKE = r".*(\d:\d\d|\d[-/.]\d+[-/.]\d|\d \w+ \d{4}).*"
 _WRITTEN_END = re.compile(r"\d{4}-\d\d?-\d\d?([ T]\d\d?:\d\d(:\d\d)?)?|\d\d?:\d\d(:\d\d)?")
 
 
@@ -23,7 +24,7 @@ def matching(columns: Columns, column: str, rule: Filter, wanted: np.ndarray, as
     if not rule.is_range:
         return columns.holds(column, rule.values)
     labels = columns.labels(column)
-    used = np.bincount(labels.codes[wanted] + 1, minlength=len(labels.names) + 1)[1:] > 0
+    used = labels.counts(wanted) > 0
     names = pl.Series(labels.names, dtype=pl.String).set(pl.Series(~used), None)
     low, high = _end(rule.low, is_last=False), _end(rule.high, is_last=True)
     is_of_times = any(map(_WRITTEN_END.fullmatch, (rule.low, rule.high)))
@@ -57,7 +58,7 @@ def check_keeps_some(columns: Columns, column: str, rule: Filter, matches: np.nd
 def can_range(table: Headings, column: str) -> bool:
     """Whether the column's first cells are mostly numbers or dates."""
     cells = table.sample(column)[:50]
-    ordered = sum(bool(re.fullmatch(r"[-+−]?[\d.,% ]+|.*(\d:\d\d|\d[-/.]\d+[-/.]\d|\d \w+ \d{4}).*", c)) for c in cells)
+    ordered = sum(bool(re.fullmatch(f"{NUMBER_LIKE}|{_DATE_LIKE}", cell)) for cell in cells)
     return 2 * ordered > len(cells)
 
 

@@ -69,8 +69,9 @@ class Glimpse:
         try:
             if is_written(cells):
                 clock = written_clock(cells, None, Job())
-                is_days = not np.nansum(clock.seconds % DAY)
-                return Measure("time of day" if not clock.dated else "day" if is_days else "moment", clock.seconds)
+                if not clock.dated:
+                    return Measure("time of day", clock.seconds)
+                return Measure("day" if clock.is_whole_days else "moment", clock.seconds)
             values = numbers(cells, None, None)
         except Unreadable:
             return None

@@ -155,7 +155,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
 def _name_of(paths: tuple[str, ...]) -> str:
     """Many files are likely named after students, so they go by their folder."""
     first = Path(paths[0])
-    return first.parent.name or first.stem if len(paths) >= MANY_FILES else first.stem
+    return (first.parent.name or first.stem) if len(paths) >= MANY_FILES else first.stem
 
 
 def _check_ids(log: Log, recipe: Recipe, asked: Recipe) -> None:

@@ -10,7 +10,7 @@ from core.data.check import DataCheck
 from core.data.recipe import Recipe
 from core.data.remarks import Remark
 from core.reading.columns import Columns, fold
-from core.reading.lookups import match_notes
+from core.reading.lookups import lookup_notes
 from core.reading.meanings import unclear_correctness
 from core.reading.start_stop import paired_labels
 from core.tables.header import NO_HEADER
@@ -27,14 +27,15 @@ def layout_notes(columns: Columns, recipe: Recipe, kept: np.ndarray) -> Iterable
         yield Remark("no-header")
     if table.per_row > 1:
         yield Remark("wide", count=table.per_row)
-        yield from [Remark("row-students")] * (key == (SEQUENCE,))
+        if key == (SEQUENCE,):
+            yield Remark("row-students")
     if key == (FILE_NAME,):
         yield Remark("file-students")
     if any(map(columns.whole_numbers, key)):
         yield Remark("whole-ids")
     if unclear := unclear_correctness(columns, recipe, kept):
         yield Remark("unclear-correct", unclear)
-    yield from match_notes(columns, kept)
+    yield from lookup_notes(columns, kept)
 
 
 def simulated_rows(columns: Columns, kept: np.ndarray) -> int:

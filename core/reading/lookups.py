@@ -110,7 +110,7 @@ def joins_of(log: SourceTable) -> list[Joined]:
     return [*joins_of(log.base), log] if isinstance(log, Joined) else []
 
 
-def match_notes(columns: Columns, wanted: np.ndarray) -> Iterator[Remark]:
+def lookup_notes(columns: Columns, wanted: np.ndarray) -> Iterator[Remark]:
     """How many of the `wanted` rows each lookup table has a row for, and what it lacks."""
     for join in joins_of(columns.table):
         names = [column for column, _ in join.keys]

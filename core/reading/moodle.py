@@ -10,7 +10,7 @@ from core.data.actions import Labels
 from core.data.names import is_unspaced
 from core.data.recipe import Recipe
 from core.data.remarks import Remark
-from core.reading.columns import Columns, natural_key
+from core.reading.columns import Columns, in_natural_order, natural_key
 from core.reading.screening import Screened
 from core.tables.reshaped import Extracted
 from core.tables.table import FILE_NAME, SourceTable
@@ -81,7 +81,7 @@ def screen_moodle(columns: Columns, recipe: Recipe, student: Labels) -> Screened
     places, pairs = columns.combinations([*name_column, id_column])
     rows = Counter(dict(zip(pairs, np.bincount(places, minlength=len(pairs)).tolist(), strict=True)))
     if not set(student.names) - set(name_column):
-        return Screened(_labels([user for _, user in pairs], places), notes=(*notes, Remark("nameless-users")))
+        return Screened(in_natural_order([user for _, user in pairs], places), notes=(*notes, Remark("nameless-users")))
 
     known, borrowed = set(student.names), _logged_in_as(pairs)
     # An event can name somebody else first, so an id is taken for that of the name that it mostly comes with.
@@ -98,7 +98,7 @@ def screen_moodle(columns: Columns, recipe: Recipe, student: Labels) -> Screened
 
     namesakes = sorted({told_apart(name, user) for user, name in name_of.items() if bearers[name] > 1}, key=natural_key)
     return Screened(
-        _labels([told_apart(*pair) for pair in pairs], places),
+        in_natural_order([told_apart(*pair) for pair in pairs], places),
         {
             Remark("logged-in-as"): np.array([name in borrowed for name, _ in pairs])[places],
             Remark("which-namesake"): np.array([bearers[n] > 1 and name_of.get(u) != n for n, u in pairs])[places],
@@ -106,12 +106,6 @@ def screen_moodle(columns: Columns, recipe: Recipe, student: Labels) -> Screened
         {Remark("namesakes"): namesakes},
         notes,
     )
-
-
-def _labels(names: list[str], places: np.ndarray) -> Labels:
-    ordered = sorted(set(names) - {""}, key=natural_key)
-    code = {name: at for at, name in enumerate(ordered)}
-    return Labels(np.array([code.get(name, -1) for name in names], np.int32)[places], tuple(ordered))
 
 
 def _logged_in_as(pairs: Iterable[tuple[str, ...]]) -> set[str]:

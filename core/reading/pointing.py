@@ -95,10 +95,7 @@ def _with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
 
 def of_real_files(recipe: Recipe, shelf: Shelf) -> Recipe:
     """In place of a recipe that reads a stand-in, the one for the files behind it, with the labels merged since."""
-    if not (recipe.log.stand_in and shelf.real):
-        return recipe
-    renamed = dict(recipe.meanings)  # a stand-in's labels are the real log's types
-    return replace(shelf.real, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in shelf.real.meanings))
+    return shelf.real.with_types_of(recipe) if recipe.log.stand_in and shelf.real else recipe
 
 
 def _has_same_columns(recipe: Recipe, fresh: Recipe, shelf: Shelf) -> bool:
@@ -218,6 +215,6 @@ def values_of(table: SourceTable, column: str, job: Job) -> list[tuple[str, int]
     labels = Columns(table, job, [column]).labels(column)
     if len(labels.names) > MAX_VALUES:
         raise InputError(f"“{column}” has more than {MAX_VALUES:,} different values, too many to choose among.")
-    counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1).tolist()
+    counts = [int((labels.codes < 0).sum()), *labels.counts().tolist()]
     values = [(name, count) for name, count in zip(("", *labels.names), counts, strict=True) if count]
     return sorted(values, key=lambda value: natural_key(value[0]))

@@ -13,7 +13,7 @@ from core.data.actions import Labels
 from core.data.recipe import Recipe
 from core.errors import InputError
 from core.reading.columns import Columns, compact, fold, per_row
-from core.tables.cells import numbers, simplified
+from core.tables.cells import NUMBER_LIKE, numbers, simplified
 
 MISSING_CODES = (-99, -999, -9999)
 
@@ -128,7 +128,7 @@ class StudentColumns:
         labels = self.labels(column)
         every = labels.names if labels else ()
         names = list(compress(every, simplified(pl.Series(every, dtype=pl.String))))
-        has_number = any(re.fullmatch(r"[-+−]?[\d.,% ]+(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
+        has_number = any(re.fullmatch(rf"{NUMBER_LIKE}(e[-+]?\d+)?", name, re.IGNORECASE) for name in names)
         return [] if has_number else names
 
     def has_percent(self, column: str) -> bool:

@@ -96,7 +96,9 @@ def with_score_read_as(recipe: Recipe, column: str, value: float, missing: bool)
     codes, real = (
         tuple(each for each in pairs if each != entry) for pairs in (recipe.missing_scores, recipe.real_scores)
     )
-    return replace(recipe, missing_scores=codes + (entry,) * missing, real_scores=real + (entry,) * (not missing))
+    if missing:
+        return replace(recipe, missing_scores=(*codes, entry), real_scores=real)
+    return replace(recipe, missing_scores=codes, real_scores=(*real, entry))
 
 
 def _chosen(pairs: Pairs, column: str) -> list[float]:

@@ -68,7 +68,7 @@ def filtered_students(
         yield Remark("filtered-student", (holders[0][1],)), holds[:-1] != rule.keep
 
 
-def match_notes(sheets: Sequence[ScoreSheet], log: Log) -> Iterator[Remark]:
+def sheet_matches(sheets: Sequence[ScoreSheet], log: Log) -> Iterator[Remark]:
     """Where there are several files, how many of the log's students each has. A file's own name may be a person's."""
     students = log.actions.students
     for number, sheet in enumerate(sheets if len(sheets) > 1 else (), 1):

@@ -21,7 +21,7 @@ from core.reading.log import Log, student_lists
 from core.reading.outcomes import Scored, kind_of, outcomes_of
 from core.reading.roster import Roster, StudentColumns
 from core.reading.score_checks import Scores
-from core.reading.sheets import ScoreSheet, match_notes, unmatched_students
+from core.reading.sheets import ScoreSheet, sheet_matches, unmatched_students
 from core.reading.variables import kept_variables
 from core.tables.table import SideBySide
 
@@ -49,7 +49,7 @@ def read_students(
     check, notes = log.check, [note for sheet in sheets for note in sheet.notes()]
     scores = Scores(columns, asked)
     scored = _outcomes(scores, log, recipe, asked)
-    notes += [*match_notes(sheets, log), *dict.fromkeys(scores.notes)]
+    notes += [*sheet_matches(sheets, log), *dict.fromkeys(scores.notes)]
     lists |= {reason: list(compress(ids, whom)) for reason, whom in scores.lists.items()}
     if scored:
         lacking = np.isnan(scored[0].outcome.values)

@@ -9,10 +9,10 @@ from core.data.options import OPTIONS
 from core.data.recipe import SESSION_GAP, ReadingQuestion, Recipe, Timing
 from core.data.remarks import Remark
 from core.jobs import Job
-from core.reading.clocks import Clocks, directions, steps_of
+from core.reading.clocks import Clocks, directions, gaps_of
 from core.reading.columns import Columns
 from core.reading.presets import DATASHOP, XAPI, Preset
-from core.tables.times import DAY, Clock, DateOrder
+from core.tables.times import Clock, DateOrder
 
 TIMED_ROLES = ("time", "date", "end", "duration", "order")
 
@@ -37,8 +37,8 @@ class Timer:
         self.columns, self.student, self.logged = columns, student, logged
         self.recipe, self.asked, self.preset = recipe, asked, preset
         self.clock: Clock | None = None
-        self._cells = Clocks(columns, logged, recipe, asked)
-        self.notes = self._cells.notes
+        self._clocks = Clocks(columns, logged, recipe, asked)
+        self.notes = self._clocks.notes
 
     def timeline(self, job: Job) -> EventOrder:
         rows = np.flatnonzero(self.logged).astype(np.int32)
@@ -48,7 +48,7 @@ class Timer:
         ]
         first = np.diff(self.student.codes[rows], prepend=-1) != 0
         rows = self._numbered(rows, first)
-        self.clock = self._cells.clock("time", rows, first, job)
+        self.clock = self._clocks.clock("time", rows, first, job)
         if self.clock is None:
             return EventOrder(rows, first)
         job.check()
@@ -66,15 +66,15 @@ class Timer:
         if self.clock or self.recipe.role("order") or self.recipe.log.stand_in:
             return False
         per_row = self.columns.table.per_row
-        return per_row == 1 or bool(np.nansum(steps_of((self.columns.row[line.rows] - 1) // per_row, line.first)))
+        return per_row == 1 or bool(np.nansum(gaps_of((self.columns.row[line.rows] - 1) // per_row, line.first)))
 
     def _numbered(self, rows: np.ndarray, first: np.ndarray) -> np.ndarray:
         """Each student's rows by the order column. One that was only guessed must hold up in the whole log."""
         for column in self.recipe.role("order"):
-            values = self._cells.numbers(column, "a number")
+            values = self._clocks.numbers(column, "a number")
             ordered = rows[np.lexsort((values[rows], np.cumsum(first, dtype=np.int32)))]
             is_guessed = not self.asked.role("order") and self.preset.roles is None
-            if not is_guessed or np.mean(steps_of(values[ordered], first) == 0) <= 0.02:
+            if not is_guessed or np.mean(gaps_of(values[ordered], first) == 0) <= 0.02:
                 return ordered
             self.notes.append(Remark("order-repeats", (column,)))
             self.recipe = self.recipe.with_roles({"order": ()})
@@ -107,7 +107,7 @@ class Timer:
             return self._by_rule(stated, Remark("stated", column), line, rule, hint)
         if gap is not None:
             return self._by_rule(gap, Remark("since-previous"), line, rule, hint)
-        is_days = self.clock is not None and not np.nansum(self.clock.seconds % DAY)
+        is_days = self.clock is not None and self.clock.is_whole_days
         return None, (Remark("whole-days" if is_days else "whole-minutes" if line.whole_minutes else "no-times"),)
 
     def _by_rule(
@@ -151,16 +151,15 @@ class Timer:
             filled = filled[last_known(~np.isnan(filled) | first)]
             filled = np.nan_to_num(filled, nan=-np.inf, neginf=-np.inf)
         with np.errstate(invalid="ignore"):
-            if (steps_of(filled, first) < 0).any():
+            if (gaps_of(filled, first) < 0).any():
                 order = np.lexsort((filled, student))
                 rows, filled = rows[order], filled[order]
-            pause = (steps_of(filled, first) > 60 * (self.recipe.session_gap or SESSION_GAP) + 1e-4) & np.roll(
-                filled > -np.inf, 1
-            )
+            is_long = gaps_of(filled, first) > 60 * (self.recipe.session_gap or SESSION_GAP) + 1e-4
+        pause = is_long & np.roll(filled > -np.inf, 1)
         del filled
         times = seconds[rows]
         # Rounded, or 10.1 - 4.1 would fall short of a τ of 6.
-        gap = steps_of(times, first).round(4)
+        gap = gaps_of(times, first).round(4)
         return EventOrder(rows, first, gap, pause, self._in_whole_minutes(seconds))
 
     def _in_whole_minutes(self, seconds: np.ndarray) -> bool:
@@ -174,8 +173,8 @@ class Timer:
         """The durations that the log states itself."""
         if self.recipe.role("duration"):
             gap = None if line.whole_minutes else line.gap
-            seconds = self._cells.durations(line.rows, gap, is_known_format=self.preset.roles is not None)
-        elif self.clock and (end := self._cells.clock("end", line.rows, line.first, job)):
+            seconds = self._clocks.durations(line.rows, gap, is_known_format=self.preset.roles is not None)
+        elif self.clock and (end := self._clocks.clock("end", line.rows, line.first, job)):
             if line.whole_minutes and not (end.seconds % 60 > 0).any():
                 return None
             seconds = (end.others.get(self.clock.order, end.seconds) - self.clock.seconds)[line.rows].round(4)

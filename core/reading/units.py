@@ -40,7 +40,7 @@ def find_units(columns: Columns, recipe: Recipe, wanted: np.ndarray) -> tuple[Un
     rows: Counter[str] = Counter()
     for column in _unit_columns(recipe):
         labels = columns.labels(column)
-        counts = np.bincount(labels.codes[wanted] + 1, minlength=len(labels.names) + 1)[1:]
+        counts = labels.counts(wanted)
         listed = column in recipe.role("unit") and len(labels.names) <= MAX_LISTED
         for name, count in zip(labels.names, counts.tolist(), strict=True):
             is_test = guessed_use(name) != "keep" or (scores and _bare(name) in scores)

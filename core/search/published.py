@@ -8,7 +8,7 @@ import numpy as np
 from core.hmm.cluster import membership, random_hmm, score, strict_cluster
 from core.hmm.corpus import Corpus
 from core.hmm.kernel import log_of
-from core.hmm.model import HMM, Collection
+from core.hmm.model import HMM, Collection, largest_first
 from core.hmm.states import in_order
 from core.jobs import Job
 from core.search.candidate import candidate_of
@@ -89,7 +89,7 @@ def _candidate(
     hmms, weights = [in_order(hmm) for hmm in collection.hmms], training.weights
     scores = score(hmms, log.corpus)
     taken = np.bincount(membership(scores, None).argmax(axis=1), weights, len(collection))
-    order = np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]
+    order = largest_first(taken)
     collection, scores = Collection(tuple(hmms[place] for place in order)), scores[order]
     parts = membership(scores, None)
     log.use(collection, parts)

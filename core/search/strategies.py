@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.hmm.model import largest_first
 from core.search.model import Replication
 from core.stats.agreement import cross_table, jaccard, matches, rand_index
 from core.stats.kinds import Gaussians, are_apart, fit_centres, fit_mixture
@@ -53,7 +54,7 @@ def _kinds(packed: bytes, students: int, seed: int, wanted: int | None) -> Kinds
     whole = wholes[k] if k == recommended else fit(sample, k, np.random.default_rng([seed, 24]))
     labels = whole.labels(points)
     sizes = np.bincount(labels, minlength=k)
-    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    order = largest_first(sizes)
     # Measured on other splits than those that made the choice.
     found = _replication(whole, fit, sample, np.random.default_rng([seed, 23]))
     replication = Replication(found.agreement[:, order], found.rand_index, of_halves=True)

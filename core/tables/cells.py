@@ -7,6 +7,7 @@ import polars as pl
 
 MISSING = ["", "NULL", "null", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "#N/A", "#NULL!", "\\N"]
 DASHES = [".", "-", "--", "–", "—", "?"]  # missing too, except where a sign could be a name
+NUMBER_LIKE = r"[-+−]?[\d.,% ]+"  # in any country's spelling
 _NO_NUMBER = r"^(#.*|[+-]?inf(inity)?|na|nan|n\.a\.|none|null|missing|absent|abs)$"
 _EDGES = " \t\r\n\0\xa0\u2007\u202f\u3000\u200b\ufeff"
 
@@ -31,7 +32,7 @@ def trimmed(cells: pl.Series) -> pl.Series:
 def tidy(cells: pl.Series, dashes: bool = False) -> pl.Series:
     """Trimmed, and with null for every spelling of "missing"."""
     text = trimmed(cells)
-    return text.set(text.is_in(MISSING + DASHES * dashes).fill_null(False), None)
+    return text.set(text.is_in(MISSING + DASHES if dashes else MISSING).fill_null(False), None)
 
 
 def _is_ascii(cells: pl.Series) -> bool:

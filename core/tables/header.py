@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 import polars as pl
 
 from core.errors import InputError
-from core.tables.cells import DASHES, MISSING, trimmed
+from core.tables.cells import DASHES, MISSING, NUMBER_LIKE, trimmed
 from core.tables.grid import TOP_ROWS, Grid
 
 Known = Callable[[str], bool]  # whether a cell is the usual name of a column
@@ -124,7 +124,7 @@ def _kind(cell: str) -> str:
         return ""
     if re.match(r"\d{1,4}[-/.]\d\d?[-/.]\d|\d+:\d\d", cell):
         return "date"
-    return "number" if re.fullmatch(r"[-+−]?[\d.,% ]+", cell) else "text"
+    return "number" if re.fullmatch(NUMBER_LIKE, cell) else "text"
 
 
 def _usual_kind(column: Sequence[str]) -> str:

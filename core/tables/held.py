@@ -11,6 +11,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.jobs import Job
+from core.tables.cells import NUMBER_LIKE
 from core.tables.files import failures
 from core.tables.grid import TOP_ROWS
 from core.tables.limits import check_rows
@@ -118,7 +119,7 @@ def measures_in(table: Headings) -> tuple[str, ...]:
     """The columns whose first cells are mostly numbers, or take two values."""
 
     def is_measure(cells: list[str]) -> bool:
-        numbers = sum(bool(re.fullmatch(r"[-+−]?[\d.,% ]+", cell)) for cell in cells)
+        numbers = sum(bool(re.fullmatch(NUMBER_LIKE, cell)) for cell in cells)
         return len(set(cells)) == 2 or (len(set(cells)) > 2 and numbers > len(cells) / 2)
 
     return tuple(column for column in table.columns if is_measure(table.sample(column)))

@@ -44,6 +44,10 @@ class Clock:
     order: DateOrder = "day"
     others: Mapping[DateOrder, np.ndarray] = field(default_factory=dict)  # the other readings of its dates that fit
 
+    @property
+    def is_whole_days(self) -> bool:
+        return not np.nansum(self.seconds % DAY)
+
 
 def written_clock(cells: pl.Series, order: DateOrder | None, job: Job) -> Clock:
     """Dates and times of day. Raises Unreadable."""
