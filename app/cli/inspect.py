@@ -75,6 +75,6 @@ def _check(dataset: Dataset) -> list[str]:
 def _sequences(dataset: Dataset, coding: Coding) -> str:
     sequences = cut(dataset.actions, coding)
     return (
-        f"Sequences at {sequences.coding.level} level with τ = {coding.tau_text}: "
+        f"Sequences at {sequences.coding.level} level with {coding.tau_phrase}: "
         f"{len(sequences):,}, of which {len(sequences.patterns):,} distinct"
     )

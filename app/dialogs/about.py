@@ -48,9 +48,9 @@ class About(QDialog):
 
 def show_about(parent: QWidget) -> None:
     def gather(_job: object) -> tuple[str, tuple[Component, ...]]:
-        from core.wording.references import CITATION
+        from core.wording.references import CITATION, unstyled
 
-        return CITATION, components()
+        return unstyled(CITATION), components()
 
     if found := wait_for(parent, "Gathering the licences", "The licences could not be read", gather):
         About(parent, *found).open()

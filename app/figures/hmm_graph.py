@@ -48,9 +48,7 @@ class HMMGraph(Figure):
     def title(self) -> str:
         return f"Model of {apa.quoted(self.name)}"
 
-    @property
-    def description(self) -> str:
-        return f"{HOW_TO_READ_A_GRAPH} {self.left_out}"
+    description = HOW_TO_READ_A_GRAPH
 
     def height_at(self, width: int) -> int:
         states = self._drawn.states

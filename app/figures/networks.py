@@ -57,7 +57,7 @@ class Networks(Figure):
     def height_at(self, width: int) -> int:
         count = len(self.answer.networks)
         rows = math.ceil(count / columns_for(count, width, NARROWEST))
-        return rows * _height(self.answer.transitions, min(420, width) if count == 1 else 270)
+        return rows * _height(self.answer.transitions, min(420, width) if count == 1 else 280)
 
     def draw(self, canvas: Canvas) -> None:
         answer, networks = self.answer, self.answer.networks
@@ -149,7 +149,7 @@ class _Nodes:
         """The first of the `edges` lie on top."""
         canvas.require(240 if len(self._letters) > 2 else 100)
         room = max((paint.width(line) for name in self._names for line in name), default=0)
-        margin = 72 if self._names else 46
+        margin = 72 if self._names else 56  # for a node, its loop and the number on that
         is_flat = len(self._letters) <= 2
         margin += 12 * is_flat  # for larger loops
         down = 90 if is_flat else max(20, canvas.height / 2 - margin)

@@ -31,8 +31,13 @@ DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5), (2, 3))  # lengths of dashes a
 
 
 @cache
+def _family() -> str:
+    return QFontInfo(QGuiApplication.font()).family()
+
+
 def font(size: int = SIZE, bold: bool = False) -> QFont:
-    chosen = QFont(QFontInfo(QGuiApplication.font()).family())
+    """A new one each time, since a font holds on to the glyphs of the thread that last used it."""
+    chosen = QFont(_family())
     chosen.setPixelSize(size)
     chosen.setBold(bold)
     # Hinted text has other widths on screen than in a vector file.

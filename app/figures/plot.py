@@ -1,6 +1,7 @@
-"""Two axes, and pyqtgraph's curves, bands and bars between them.
+"""Two axes, and the curves, bands and bars between them, as pyqtgraph's paths.
 
-It stands in for pyqtgraph's PlotItem, which makes widgets, and so would tie all drawing to the window's thread.
+It makes none of pyqtgraph's items. Figures are drawn in workers too, and a graphics item that is made there while the
+window's thread frees another corrupts PySide's list of objects.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +14,6 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.figures import paint
 from app.figures.axis import Axis, Tick
-from app.figures.greys import Hatched
 from app.figures.marks import Marks, boxes_of
 from app.figures.surface import Surface
 
@@ -39,8 +39,7 @@ class Plot:
         pen = paint.pen(self._surface.stroke(colour), width, dash)
 
         def draw(painter: QPainter) -> None:
-            curve = pg.PlotCurveItem(*self.to_pixels(x, y), pen=pen, connect="finite", antialias=True)
-            curve.paint(painter, None, None)
+            painter.strokePath(pg.arrayToQPath(*self.to_pixels(x, y), connect="finite"), pen)
 
         self._surface.drawings.append(draw)
 
@@ -51,11 +50,11 @@ class Plot:
     def band(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str) -> None:
         known, fill = np.isfinite(low + high), QColor(self._surface.stroke(colour))
         fill.setAlphaF(0.08 if self._surface.is_grey else 0.15)
-        within = sorted((self.y.start, self.y.end))
+        least, most = sorted((self.y.start, self.y.end))
 
         def draw(painter: QPainter) -> None:
-            edges = (pg.PlotCurveItem(*self.to_pixels(x[known], edge[known].clip(*within))) for edge in (low, high))
-            painter.fillPath(pg.FillBetweenItem(*edges).path(), fill)
+            across, down = np.append(x[known], x[known][::-1]), np.append(low[known], high[known][::-1])
+            painter.fillPath(pg.arrayToQPath(*self.to_pixels(across, down.clip(least, most))), fill)
 
         self._surface.drawings.append(draw)
 
@@ -90,12 +89,7 @@ class Plot:
             pixels = self.boxes_in_pixels(boxes)
             for colour, fill in fills.items():
                 own = pixels[(each == colour) & (pixels[:, 2:] > 0).all(axis=1)]
-                if isinstance(fill, Hatched):
-                    for box in own:
-                        paint.fill_box(painter, _rectangle(box), fill)
-                elif len(own):
-                    bars = dict(zip(("x", "y", "width", "height"), own.T, strict=True))
-                    pg.BarGraphItem(**bars, brush=fill, pen=pg.mkPen(None)).paint(painter)
+                paint.fill(painter, _rectangles(*(own[:, :2] - own[:, 2:] / 2).T, *own[:, 2:].T), fill)
 
         self._surface.drawings.append(draw)
 
@@ -132,11 +126,9 @@ class Plot:
                 # Each run down a column is one rectangle, and all are one shape, which has no seams.
                 changes = np.diff(np.transpose(kinds == kind), axis=1, prepend=False, append=False)
                 column, row = np.nonzero(changes)
-                left, top, bottom = column[::2], row[::2], row[1::2]
-                x = inside.left() + np.column_stack([left, left + 1, left + 1, left]) * inside.width() / columns
-                y = inside.top() + np.column_stack([top, top, bottom, bottom]) * inside.height() / rows
-                shape = pg.arrayToQPath(x.ravel(), y.ravel(), np.tile([1, 1, 1, 0], len(left))) if len(left) else None
-                paint.fill(painter, shape or QPainterPath(), fill)
+                wide, tall = inside.width() / columns, inside.height() / rows
+                left, top = inside.left() + wide * column[::2], inside.top() + tall * row[::2]
+                paint.fill(painter, _rectangles(left, top, wide, tall * (row[1::2] - row[::2])), fill)
 
         self._surface.drawings.append(draw)
 
@@ -239,3 +231,11 @@ def _centred(label: list[str], middle: float, low: float, high: float) -> float:
 def _rectangle(box: np.ndarray) -> QRectF:
     x, y, width, height = box.tolist()
     return QRectF(x - width / 2, y - height / 2, width, height)
+
+
+def _rectangles(left: np.ndarray, top: np.ndarray, width: np.ndarray | float, height: np.ndarray) -> QPainterPath:
+    """As one shape."""
+    x, y = np.column_stack([left, left + width, left + width, left]), np.column_stack([top, top, *[top + height] * 2])
+    shape = pg.arrayToQPath(x.ravel(), y.ravel(), np.tile([1, 1, 1, 0], len(left)))
+    shape.setFillRule(Qt.FillRule.WindingFill)  # or two that overlap would cancel out
+    return shape

@@ -32,10 +32,10 @@ class Mixes(Figure):
         order = np.argsort(self.by.values, kind="stable")
         order = order[~np.isnan(self.mix[order, 0])]
         edges, means = pooled(self.mix[order], max(1, int(canvas.width - 70) // COLUMN))
-        what = "Students" if edges[1] == 1 else f"Students, {edges[1]} to a column,"
+        what = "students" if edges[1] == 1 else f"students, {edges[1]} to a column,"
         unknown = ", then those with none" if np.isnan(np.take(self.by.values, order)).any() else ""
         tactic_key(canvas, self.tactics)
-        across = f"{what} from lowest to highest: {self.by.statistic.label}{unknown}"
+        across = f"{self.by.statistic.label} ({what} from lowest to highest{unknown})"
         plot = canvas.plot(across, "Share of their sequences", grid="")
         plot.x.span(-0.5, len(means) - 0.5, padding=0.01)
         plot.x.ticks = list(enumerate(map(self.by.text, order[(edges[:-1] + edges[1:] - 1) // 2])))

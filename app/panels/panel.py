@@ -110,7 +110,7 @@ class Panel(QWidget):
             return Empty("Searching", "This fills in when the first collection is found.", "Watch the search", "search")
         text = "Check the set-up, then start the search."
         if any(analysis.search for analysis in session.analyses):
-            text += " Your earlier results are kept: pick their analysis at the top left."
+            text += " Your earlier results are kept: pick their analysis at the bottom left."
         return Empty("No results yet", text, "Go to Set-up", "setup")
 
     def compute(self, work: Callable[[], T], done: Callable[[T], object], key: str = "") -> None:

@@ -54,7 +54,7 @@ def _parts(block: Block, pictures: Pictures, writer: QPdfWriter) -> list[Part]:
 
 
 def _document(markup: str, writer: QPdfWriter) -> QTextDocument:
-    document, font = QTextDocument(), QFont(paint.font(12))
+    document, font = QTextDocument(), paint.font(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(font)

@@ -65,7 +65,7 @@ def _add(document: Document, block: blocks.Block) -> None:
             )
             paragraph.paragraph_format.keep_with_next = introduces or None
             add_text(paragraph, f"{lead} " if lead else "", bold=True)
-            add_text(paragraph, text)
+            add_text(paragraph, text, is_reference=is_reference)
         case blocks.Callout(headline, text):
             _add(document, blocks.Paragraph(text, headline))
         case blocks.Tiles(figures):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -14,7 +15,8 @@ from docx.text.paragraph import Paragraph
 from app.report.word_styles import TEXT_WIDTH
 from core.report.blocks import runs
 
-SHORT = 14  # rows of a table that stays on one page
+SHORT = 14  # lines of a table that stays on one page
+MOST_STRETCH = 2.5  # of a narrow table, whose columns would otherwise lie too far apart to read across
 UNWRAPPED = 18  # letters. A shorter cell stays on one line, and a longer word is broken
 LETTERS_ACROSS = {"TableText": 98, "SmallTableText": 120}  # about how many fit on a line, by its style
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -25,10 +27,10 @@ def writable(text: str) -> str:
     return _FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def add_text(paragraph: Paragraph, text: str, bold: bool | None = None) -> None:
-    for piece, is_symbol in runs(writable(text)):
+def add_text(paragraph: Paragraph, text: str, bold: bool | None = None, is_reference: bool = False) -> None:
+    for piece, is_italic in runs(writable(text), reference=is_reference):
         run = paragraph.add_run(piece)
-        run.bold, run.italic = bold, is_symbol or None
+        run.bold, run.italic = bold, is_italic or None
 
 
 def add_field(paragraph: Paragraph, instruction: str, shown: str) -> None:
@@ -45,17 +47,25 @@ def add_table(
     for wanted in roomier:  # spare room first unwraps the cells, then the header, and is then spread in proportion
         spare = LETTERS_ACROSS[style] - letters.sum()
         letters = letters + (wanted - letters) * np.clip(spare / max((wanted - letters).sum(), 1), 0, 1)
-    widths = [Emu(int(TEXT_WIDTH * each)) for each in letters / letters.sum()]
+    whole = min(1, MOST_STRETCH * letters.sum() / LETTERS_ACROSS[style]) * TEXT_WIDTH
+    widths = [Emu(int(whole * each)) for each in letters / letters.sum()]
+    lines = sum(np.ceil(np.array([len(text) for text in row]) / letters).max() for row in rows)
+    # Words that follow a number must not run into it.
+    indents = [0, *(140 * (before and not own) for before, own in pairwise(numeric))]
+    alignments = [
+        f'<w:ind w:left="{indent}"/><w:jc w:val="{"right" if is_number else "left"}"/>'
+        for indent, is_number in zip(indents, numeric, strict=True)
+    ]
     table = document.add_table(0, len(header), "APA Table")
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for place, cells in enumerate([header, *rows]):
-        keeps = "<w:keepNext/>" * (len(rows) <= SHORT or place < 2 or place >= len(rows) - 1)
+        keeps = "<w:keepNext/>" * bool(lines <= SHORT or place < 2 or place >= len(rows) - 1)
         filled = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width.twips}" w:type="dxa"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="{style}"/>'
-            f'{keeps}<w:jc w:val="{"right" if is_number else "left"}"/></w:pPr>{_runs(text, not place)}</w:p></w:tc>'
-            for text, width, is_number in zip(cells, widths, numeric, strict=True)
+            f"{keeps}{alignment}</w:pPr>{_runs(text, not place)}</w:p></w:tc>"
+            for text, width, alignment in zip(cells, widths, alignments, strict=True)
         )
         repeats = "" if place else "<w:tblHeader/>"
         table._tbl.append(parse_xml(f"<w:tr {nsdecls('w')}><w:trPr><w:cantSplit/>{repeats}</w:trPr>{filled}</w:tr>"))

@@ -92,10 +92,10 @@ class Publishing:
         def write(leader: Tactics) -> str:
             from core.report.further import asked_sections
             from core.wording.methods import methods_paragraph
-            from core.wording.references import references_in
+            from core.wording.references import references_in, unstyled
 
             text = methods_paragraph(leader.search, asked_sections(leader))
-            return "\n\n".join([text, *references_in(text)])
+            return "\n\n".join([text, *map(unstyled, references_in(text))])
 
         self._copy_paragraph("Methods", write)
 

@@ -117,7 +117,7 @@ class Rail(QFrame):
         foot = column(self.progress, self.simulated, self.data_name)
         foot.setContentsMargins(6, 0, 6, 0)
         brand = row(logo(30), label("TacticLens", "heading"), STRETCH, spacing=6)
-        self.setLayout(column(brand, self.switch, (self.steps, 1), foot, spacing=10))
+        self.setLayout(column(brand, (self.steps, 1), self.switch, foot, spacing=10))
         self.setContentsMargins(10, 14, 10, 12)
         self.setFixedWidth(168)
         session.changed.connect(self._refresh)

@@ -1,4 +1,4 @@
-"""The switch between a study's analyses, at the top of the rail."""
+"""The switch between a study's analyses, below the stages so that its coming does not move them."""
 
 from collections.abc import Sequence
 

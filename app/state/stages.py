@@ -40,10 +40,8 @@ STAGES = {
 def landing(study: "Study") -> str:
     """The stage where a search ends, and where a saved study opens."""
     analysis = study.analysis
-    if search := analysis.search:
-        replication = search.leader.replication
-        is_doubtful = len(search.leader.collection) == 1 or (replication is not None and not replication.holds)
-        return "findings" if search.dataset.outcome or is_doubtful else "tactics"
+    if analysis.search:
+        return "findings"
     return "setup" if analysis.dataset else "data" if study.datasets else "start"
 
 

@@ -167,7 +167,7 @@ def _counting(new: NewStudents, has_link: bool) -> CheckResult:
     status, answer, result = answers[new.against_counting]
     if status == "passed" and not (has_link and new.predicts):
         status, answer, result = "unclear", "Perhaps", "Tactics added to it, but with no sure link that proves little."
-    text = f"The same students were predicted by counting each kind of action, and how often they were right. {result}"
+    text = f"The same students were predicted from counts of their actions and of any right answers. {result}"
     figures = (
         (glossary.COUNTING_R2, new.counting_r2),
         (glossary.COMBINED_R2, new.combined_r2),

@@ -47,6 +47,8 @@ class CurveAnswer(Answer):
             *((glossary.SHARE.called(way.label), self.shares[:, way.index]) for way in self.tactics.ways),
         ]
         note = "Where students move on once they have mastered a skill, later opportunities are the weaker students’."
+        if self.tactics.opportunities.is_guessed:
+            note += f" {glossary.GUESSED_RIGHT}"
         return result_table(f"Learning curve of {self.name}", columns, note, behind=self.selection)
 
     def selection(self, turn: int) -> Selection:

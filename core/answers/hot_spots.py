@@ -24,19 +24,21 @@ NAMED = 3
 
 @dataclass(frozen=True, eq=False)
 class HotSpotAnswer(Answer):
-    """Arrays have a row per place that is shown, the hardest first."""
+    """Arrays have a row per place that is shown, the hardest first, or the busiest if none can be hard."""
 
     kind: PlaceKind
     places: Labels  # per step
     sequence: np.ndarray  # per step
     shown: np.ndarray  # into the places' names
     steps: np.ndarray
-    right: np.ndarray
+    right: np.ndarray | None  # None in a log with no answers
     shares: np.ndarray  # (places, ways of working)
     withheld: int
 
     @property
     def summary(self) -> str:
+        if self.right is None:
+            return f"The log has no right or wrong answers, so this shows only the tactics used on each {self.kind}."
         names = each_quoted(self.places.names[place] for place in self.shown[:NAMED])
         hardest = [f"{name} ({right:.0%})" for name, right in zip(names, self.right, strict=False)]
         return f"Students are least often right at once on {listed(hardest)}."
@@ -54,6 +56,8 @@ class HotSpotAnswer(Answer):
             *(ResultColumn(glossary.SHARE.called(way.label), self.shares[:, way.index], way.colour) for way in ways),
         ]
         note = "Each figure is pulled toward the overall one, the more so the fewer steps it rests on."
+        if self.right is not None and self.tactics.dataset.actions.correct is None:
+            note += f" {glossary.GUESSED_RIGHT}"
         if self.withheld:
             note += f" Withheld, for having under {FEWEST_SHOWN} students: {apa.counted(self.withheld, self.kind)}."
         return result_table(f"Tactics by {self.kind}", columns, note, behind=self._selection)
@@ -77,10 +81,11 @@ def hot_spots(tactics: Tactics, kind: PlaceKind) -> HotSpotAnswer:
         np.bincount(places.codes, each, count)[shown] for each in (right, *(way.holds[pattern] for way in tactics.ways))
     ]
     shares = shrunk_shares(np.column_stack(counts), steps)
-    order = np.argsort(shares[:, 0], kind="stable")
-    withheld = int(np.count_nonzero(met_by)) - len(shown)
+    has_answers, withheld = tactics.dataset.actions.has_answers, int(np.count_nonzero(met_by)) - len(shown)
+    order = np.argsort(shares[:, 0] if has_answers else -steps, kind="stable")
+    at_once = shares[order, 0] if has_answers else None
     return HotSpotAnswer(
-        tactics, kind, places, sequence, shown[order], steps[order], shares[order, 0], shares[order, 1:], withheld
+        tactics, kind, places, sequence, shown[order], steps[order], at_once, shares[order, 1:], withheld
     )
 
 

@@ -85,7 +85,7 @@ class LinkAnswer(Answer):
             (self.size, [link.size for link in links]),
             (replace(glossary.LINK_INTERVAL, write=self.size.write), [link.interval for link in links]),
             (glossary.LINK_P, [link.p for link in links]),
-            (glossary.AGREEMENT.called("Replication"), tactics.replication and tactics.replication.per_tactic),
+            (glossary.AGREEMENT, tactics.replication and tactics.replication.per_tactic),
         ]
         title = f"Each tactic’s link to {self.outcome_name}" if links else "The tactics"
         return result_table(title, columns, self._note() if links else "")

@@ -80,7 +80,8 @@ class NextAnswer(Answer):
         endings: dict[Meaning, str] = {
             "More success next time": "students are likelier to get the skill right next time than otherwise",
             "Less success next time": "students are less likely to get it right next time than otherwise",
-            "Shows what was known": "the last turn went differently too, so it may only show what students knew",
+            "Shows what was known": "the next try at a skill goes differently, but so did the one before: it may only "
+            "show what students already knew",
         }
         pairs = list(zip(self.tactics.ways, self.effects, strict=True))
         sentences = [
@@ -109,7 +110,8 @@ class NextAnswer(Answer):
             "In percentage points, among steps that were not right at once, against the other tactics. Student, skill "
             "and turn are held equal, and errors are clustered by student. It is an association."
         )
-        note += " The log does not say what was right, so a step of one attempt counts as that." * turns.is_guessed
+        if turns.is_guessed:
+            note += f" {glossary.GUESSED_RIGHT}"
         if turns.without_skill:
             note += f" Left out, for having no skill: {apa.counted(turns.without_skill, 'step')}."
         return result_table("The next opportunity", columns, note, [way.colour for way in ways], self.selection)

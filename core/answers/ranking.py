@@ -89,7 +89,7 @@ def collection_name(search: Search, candidate: Candidate) -> str:
 
 
 def setting_name(coding: Coding) -> str:
-    return (f"{coding.level.title()} level, " if coding.level else "") + f"τ {coding.tau_text}"
+    return (f"{coding.level.title()} level, " if coding.level else "") + coding.tau_phrase
 
 
 def sweep_table(sweep: Sequence[SweepRow], in_use: Coding | None = None) -> ResultTable:

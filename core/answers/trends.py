@@ -60,7 +60,7 @@ class TrendAnswer(Answer):
         ]
         note = f"{self.tactics.calendar.axis}. Students are compared with themselves; errors are clustered. "
         note += (
-            "Problems are held equal." if self.plain else "Later work may be on other matter, which is not allowed for."
+            "Problems are held equal." if self.plain else "Later work may be on other topics, which is not allowed for."
         )
         colours = [way.colour for way in ways]
         return result_table("Trends", columns, note, colours, lambda row: ways[row].among(Selection()))

@@ -99,6 +99,11 @@ class Actions:
         )
 
     @property
+    def has_answers(self) -> bool:
+        """Whether a step can be said to be right at once. In a log of page views or tools, none can."""
+        return self.correct is not None or any(kind.name == ATTEMPT.name for kind in self.types)
+
+    @property
     def levels(self) -> tuple[Level, ...]:
         """The levels this log can be cut at, finest first."""
         columns: dict[Level, object] = {

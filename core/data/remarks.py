@@ -69,8 +69,9 @@ SENTENCES = {
     "no-level": "Left out at {0} level, for having no {0}: {count:action}.",
     "drawn": "Unknown durations were drawn at random from the known ones of the same type, so that they form no "
     "pattern: {count:action}.",
-    "retries-joined": "The view number rises at each retry, so retries go on with the same visit: {count:time}.",
-    "retries-apart": "The view number rises at each retry, which cuts retries apart: {count:time}.",
+    "retries-joined": "The log counts each retry as a new visit to the problem. Joined to the try before: {count:row}.",
+    "retries-apart": "The log counts each retry as a new visit to the problem. Cut off from the try before: "
+    "{count:row}.",
     "hints-placed": "Hints with no step were given the step that was tried next: {count:hint}.",
     "hints-stepless": "Many hints have no step, and are left out at step level: {count:hint}.",
     "minute-clock": "The clock is really in whole minutes: its seconds only keep actions in order.",

@@ -12,7 +12,7 @@ from core.wording.table import ResultTable
 
 ReportTone = Literal["good", "caution", "bad", "plain"]
 
-_IN_TEXT = re.compile(r"(R²|(?<![\w.'’])[prN](?= [=<>]))")
+_IN_TEXT = re.compile(r"(R²|(?<![\w.'’])(?:(?:[prN]|SD)(?= [=<>])|F(?=\(\d)))")
 _IN_HEADER = re.compile(r"(R²|(?<!\S)(?:[prtgnM]|SE|SD)$)")
 
 
@@ -88,7 +88,7 @@ class Report:
     blocks: tuple[Block, ...]
 
 
-def runs(text: str, header: bool = False) -> Iterator[tuple[str, bool]]:
-    """The text in pieces, each with whether it is a statistical symbol, which APA style sets in italics."""
-    pieces = (_IN_HEADER if header else _IN_TEXT).split(text)
+def runs(text: str, header: bool = False, reference: bool = False) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, each with whether APA style sets it in italics: a statistical symbol, or a journal."""
+    pieces = text.split("*") if reference else (_IN_HEADER if header else _IN_TEXT).split(text)
     return ((piece, place % 2 == 1) for place, piece in enumerate(pieces) if piece)

@@ -7,7 +7,7 @@ from itertools import chain, count
 import numpy as np
 
 from core import apa
-from core.answers.actions import ActionAnswer, action_table
+from core.answers.actions import ActionAnswer, action_table, numbered_note
 from core.answers.checks import Status, checks, could_have_missed
 from core.answers.choice import about_the_choice
 from core.answers.links import LinkAnswer, links_of
@@ -33,6 +33,7 @@ from core.report.blocks import (
     Section,
     Tiles,
 )
+from core.report.fitting import fitted
 from core.report.further import SECTIONS, asked_sections, further_answers
 from core.report.parts import ReportChoices
 from core.study.model import Analysis
@@ -43,7 +44,6 @@ from core.wording.methods import methods_parts
 from core.wording.references import references_in
 from core.wording.table import ResultTable, result_table
 
-LONGEST = 40  # rows of a table
 RANKED = 5  # collections listed
 VERDICT_TONES: dict[str, ReportTone] = {"finding": "good", "caution": "caution", "none": "plain"}
 CHECK_TONES: dict[Status, ReportTone] = {"passed": "good", "unclear": "caution", "failed": "bad"}
@@ -64,18 +64,18 @@ def compose(analysis: Analysis, choices: ReportChoices) -> Report:
         **{section.lower(): _further(tactics, section) for section in SECTIONS},
         "collections": _collections(analysis),
         "data": _data(tactics, choices.name_students),
-        "paper": _for_a_paper(links if tactics.rank == 1 else links_of(leader)),
+        "paper": _for_a_paper(links if tactics.rank == 1 else links_of(leader), choices),
     }
     chosen = chain(_cautions(analysis), *(part for name, part in parts.items() if name in choices.parts))
     numbers = count(1)
     blocks = [Numbered(next(numbers), each) if isinstance(each, ResultTable) else each for each in chosen]
     simulated = ["Simulated data"] if tactics.simulated else []
-    settings = [f"Method: {search.method.caption}", f"{search.coding.level} level", f"τ = {search.coding.tau_text}"]
+    settings = [f"Method: {search.method.caption}", f"{search.coding.level} level", search.coding.tau_phrase]
     return Report(
         title=f"Tactics in {apa.quoted(tactics.dataset.name)}" + (f": {analysis.name}" if analysis.name else ""),
         subtitle=" · ".join([*simulated, *settings, f"seed {search.settings.search.seed}"]),
         footer=" · ".join([f"TacticLens {search.version}", *simulated, "These results are associations, not causes."]),
-        blocks=(*blocks, *(_glossary(blocks) if "glossary" in choices.parts else ())),
+        blocks=(*blocks, *(_glossary(blocks, tactics) if "glossary" in choices.parts else ())),
     )
 
 
@@ -147,7 +147,7 @@ def _tactics(links: LinkAnswer) -> Blocks:
         introduces=True,
     )
     yield from (FigureSlot(ActionAnswer(tactics, "positions")), FigureSlot(ActionAnswer(tactics, "sequences")))
-    yield _shortened(action_table(tactics))
+    yield fitted(action_table(tactics), tactics)
     yield Key(tactics.sequences.alphabet)
     for tactic in tactics:
         yield Heading(tactic.name, f"{apa.share(tactic.share)} of sequences", tactic=tactic)
@@ -174,7 +174,7 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
         yield Heading("Student by student")
         numbers = [str(tactic.index + 1) for tactic in tactics]
         students = student_table(tactics.dataset, tactics.partition, numbers, tactics.predicted)
-        yield replace(students, note=f"The numbered columns are the tactics: {'; '.join(tactics.labels)}.")
+        yield replace(students, note=numbered_note(tactics))
 
 
 def _further(tactics: Tactics, section: str) -> Blocks:
@@ -189,15 +189,7 @@ def _further(tactics: Tactics, section: str) -> Blocks:
                 yield Paragraph(answer.summary, introduces=True)
             said.add(answer.summary)
             yield FigureSlot(answer)
-            yield from map(_shortened, answer.reported)
-
-
-def _shortened(table: ResultTable) -> ResultTable:
-    if len(table) <= LONGEST:
-        return table
-    note = f"{table.note} The first {LONGEST} of {apa.count(len(table))} rows; the exported answers have all."
-    columns = tuple(replace(column, values=column.values[:LONGEST]) for column in table.columns)
-    return replace(table, columns=columns, note=note.strip())
+            yield from (fitted(table, tactics) for table in answer.reported)
 
 
 def _collections(analysis: Analysis) -> Blocks:
@@ -231,8 +223,8 @@ def _data(tactics: Tactics, name_students: bool) -> Blocks:
     yield result_table("Symbols", columns, left_out if sequences.left_out else "")
 
 
-def _for_a_paper(links: LinkAnswer) -> Blocks:
-    parts = methods_parts(links.tactics.search, asked_sections(links.tactics))
+def _for_a_paper(links: LinkAnswer, choices: ReportChoices) -> Blocks:
+    parts = methods_parts(links.tactics.search, asked_sections(links.tactics, choices.parts))
     yield Section("Methods")
     yield from (Paragraph(text, f"{title}.") for title, text in parts)
     yield Section("Results")
@@ -241,13 +233,15 @@ def _for_a_paper(links: LinkAnswer) -> Blocks:
     yield from (Paragraph(each, is_reference=True) for each in references_in(" ".join(text for _, text in parts)))
 
 
-def _glossary(blocks: Sequence[Block]) -> Iterator[Block]:
+def _glossary(blocks: Sequence[Block], tactics: Tactics) -> Iterator[Block]:
     """The meaning of each table's numbers, which the window gives on pointing and paper cannot."""
     entries: dict[str, Paragraph] = {}
     for block in (block for block in blocks if isinstance(block, Numbered)):
         for statistic in (column.statistic for column in block.table.columns):
             if statistic.numeric and statistic.meaning:
-                entry = Paragraph(f"(Table {block.number}). {statistic.meaning}", statistic.label, quiet=True)
+                is_a_tactic = statistic.label in tactics.labels or statistic.label.isdecimal()
+                lead = "A tactic’s column" if is_a_tactic else statistic.label
+                entry = Paragraph(f"(Table {block.number}). {statistic.meaning}", lead, quiet=True)
                 entries.setdefault(statistic.meaning, entry)
     if entries:
         yield Section("What the numbers mean")

@@ -19,7 +19,7 @@ from core.jobs import Job
 from core.report import sheets, tables
 from core.report.further import SECTIONS, further_answers
 from core.report.own_log import log_with_tactics
-from core.report.sequences import SortedLog, classified_actions, classified_sequences
+from core.report.sequences import SortedLog, classified_actions, classified_sequences, described_sequences
 from core.study.masking import Masking, masked_analysis
 from core.study.model import Study
 from core.tactics.tactics import Tactics
@@ -56,7 +56,7 @@ def export_table(study: Study, kind: TableKind, path: Path, job: Job | None = No
     else:
         log = SortedLog.of(study.analysis.tactics())
         made = log_with_tactics(log, suffix != ".csv", job.part(0, 0.2)) if kind == "log" else None
-        frame, lacking = (made.frame, made.lacking) if made else (classified_sequences(log), "")
+        frame, lacking = (made.frame, made.lacking) if made else (described_sequences(log), "")
         frame = _labelled(frame, log.dataset.simulated)
     if suffix == ".sav":
         sheets.write_spss(frame, path, names)

@@ -1,6 +1,6 @@
 """The further questions that a report and the exported workbook answer, as far as the data allow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -18,10 +18,12 @@ from core.answers.succession import succession_of
 from core.answers.trends import trends_of
 from core.answers.variables import asked_factors, asked_names, factor_of
 from core.errors import InputError
+from core.report.parts import PARTS
+from core.search.strategies import FEWEST_STUDENTS
 from core.tactics.tactics import Tactics
 
 SECTIONS = ("Groups", "Skills", "Time", "Strategies", "Networks")
-Question = Callable[[], Answer]
+Question = Callable[[], Answer | str]
 
 
 def further_answers(tactics: Tactics, section: str) -> Iterator[Answer | str]:
@@ -60,7 +62,7 @@ def _questions(tactics: Tactics) -> Iterator[tuple[str, Question]]:
     if len(tactics) > 1:
         yield "Time", partial(trends_of, tactics)
         yield "Time", partial(succession_of, tactics)
-    yield "Strategies", partial(strategies_of, tactics)
+    yield "Strategies", partial(_strategies, tactics)
     if outcome:
         yield "Strategies", partial(strategies_on, tactics, outcome.name, outcome.values)
     yield "Networks", partial(networks_of, tactics)
@@ -69,15 +71,27 @@ def _questions(tactics: Tactics) -> Iterator[tuple[str, Question]]:
     yield "Networks", lambda: difference_of(tactics, asked_factors(tactics)[0])
 
 
-def asked_sections(tactics: Tactics) -> list[str]:
-    """Those that these data allow, which the Methods paragraph describes."""
+def _strategies(tactics: Tactics) -> Answer | str:
+    """A single kind of student needs no figure or table."""
+    answer = strategies_of(tactics)
+    return answer if tactics.kinds.count > 1 else answer.summary
+
+
+def asked_sections(tactics: Tactics, parts: Collection[str] = PARTS) -> list[str]:
+    """The tests that these data allow among these `parts` of a report, which the Methods paragraph describes."""
     has_several, dataset = not tactics.sequences.are_one_per_student, tactics.dataset
+    has_mixes = has_several and len(tactics.ways) > 1
+    has_groups = bool(asked_names(dataset, tactics.questions))
+    has_kinds = "strategies" in parts and has_several and tactics.log.active.sum() >= FEWEST_STUDENTS
+    has_networks = "networks" in parts and tactics.sequences.patterns.lengths.max() > 1
     allowed = {
         "Own tactics": tactics.questions.own and tactics.outcome,
-        "Groups": asked_names(dataset, tactics.questions),
-        "Skills": dataset.actions.skill and has_several,
-        "Time": has_several,
-        "Strategies": has_several,
-        "Networks": tactics.sequences.patterns.lengths.max() > 1,
+        "Groups": "groups" in parts and has_groups,
+        "Skills": "skills" in parts and dataset.actions.skill and has_mixes,
+        "Time": "time" in parts and has_mixes,
+        "Strategies": has_kinds,
+        "Strategies compared": has_kinds and tactics.outcome and (tactics.kinds.count > 1 or dataset.students.absent),
+        "Networks": has_networks,
+        "Networks compared": has_networks and has_groups,
     }
     return [section for section, is_allowed in allowed.items() if is_allowed]

@@ -49,13 +49,17 @@ def sequence_table(actions: Actions, sequences: Sequences) -> pl.DataFrame:
 
 
 def classified_sequences(log: SortedLog) -> pl.DataFrame:
-    """Then the tactic, what the log knows of each sequence, and each tactic's probability."""
+    tactics = pl.Series("tactic", log.names).gather(log.partition.of_sequence)
+    return sequence_table(log.dataset.actions, log.sequences).with_columns(tactics)
+
+
+def described_sequences(log: SortedLog) -> pl.DataFrame:
+    """With what the log knows of each sequence, and each tactic's probability."""
     actions, sequences, partition = log.dataset.actions, log.sequences, log.partition
     chances = partition.membership[sequences.pattern].round(6)
     return frame_of(
         [
-            *sequence_table(actions, sequences).to_dict().items(),
-            ("tactic", pl.Series(log.names).gather(partition.of_sequence)),
+            *classified_sequences(log).to_dict().items(),
             ("sequence", np.arange(1, len(sequences) + 1)),
             ("session", _sessions(actions, sequences)),
             ("time", _times(actions, sequences.first_actions)),

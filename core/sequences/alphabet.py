@@ -45,6 +45,10 @@ class Coding:
 
         return ", ".join([seconds(self.tau), *(f"{name} {seconds(tau)}" for name, tau in self.type_tau)])
 
+    @property
+    def tau_phrase(self) -> str:
+        return f"τ = {self.tau_text}" if self.tau or self.type_tau else "time ignored"
+
 
 @dataclass(frozen=True)
 class Symbol:

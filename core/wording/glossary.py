@@ -135,7 +135,7 @@ STANDING_P = Statistic(
 )
 RIVAL_P = Statistic("p", "The chance check once this other explanation is allowed for.", apa.p_value)
 AGREEMENT = Statistic(
-    "Agreement",
+    "Replication",
     "How far a tactic holds the same sequences in two separate searches, from 0 (none) to 1 (all).",
     apa.bounded,
 )
@@ -231,3 +231,4 @@ POINTS_INTERVAL = Statistic("95% CI", "The values that fit the data, taking this
 FAMILY_P = Statistic("p", "How often chance alone would give as much, allowing for the whole table.", apa.p_value)
 RIGHT_AT_ONCE = Statistic("Right at once", "The part of the steps that began with a right answer.", apa.share)
 STEPS = Statistic("Steps", "How many steps there are.", apa.count)
+GUESSED_RIGHT = "The log does not say what was right, so a step of one attempt counts as that."

@@ -28,11 +28,15 @@ METHODS_OF = {
         "Strategies were sought without the outcome, by Gaussian mixtures with one covariance on six principal "
         "components of each student’s square-rooted shares per tactic and quarter and their amount of work. The most "
         "(up to six) that were separated by valleys and replicated between halves of the students were recommended; "
-        "any other number was found by k-means. They were compared by analysis of variance and Welch’s t tests."
+        "any other number was found by k-means."
     ),
+    "Strategies compared": "They were compared by analysis of variance and Welch’s t tests.",
     "Networks": (
         "Transition networks gave the probability of each next action within a sequence, with intervals from 499 "
-        "bootstrap samples of students. Two groups’ networks were compared by 999 permutations of students, using the "
-        "largest studentised difference (Westfall & Young, 1993)."
+        "bootstrap samples of students."
+    ),
+    "Networks compared": (
+        "Two groups’ networks were compared by 999 permutations of students, using the largest studentised difference "
+        "(Westfall & Young, 1993)."
     ),
 }

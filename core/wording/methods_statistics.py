@@ -103,9 +103,10 @@ def _prediction(search: Search, new: NewStudents) -> Iterator[str]:
     if new.combined_r2 is None:
         yield "It was compared with a ridge regression on each symbol's share and the amount of work."
     else:
+        right = " and the share of steps right at once" if search.dataset.actions.has_answers else ""
         yield (
             "In the same folds, ridge regressions averaged by their marginal likelihood (MacKay, 1992) used the amount "
-            "of work; then also counts of each symbol and the share of steps right at once; then also the tactics; "
+            f"of work; then also counts of each symbol{right}; then also the tactics; "
             "and then also pairs of symbols. Tactics added to counting if they raised R² by .01 and the paired 95% "
             "interval of the squared errors excluded 0."
         )

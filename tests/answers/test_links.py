@@ -77,8 +77,8 @@ def test_as_published_links_are_described_and_the_tested_tactics_are_named(publi
 
 def test_replication_is_claimed_only_for_collections_that_were_checked(small_search, published_search):
     top, second = (Tactics(published_search, each) for each in published_search.candidates[:2])
-    assert "Agreement" in links_of(top).overview.header
-    assert "Agreement" not in links_of(second).overview.header
-    assert "Agreement" in links_of(Tactics(small_search, small_search.ladder[2])).overview.header
+    assert "Replication" in links_of(top).overview.header
+    assert "Replication" not in links_of(second).overview.header
+    assert "Replication" in links_of(Tactics(small_search, small_search.ladder[2])).overview.header
     unchecked = analyze(with_outcomes(small_search.dataset), replace(QUICK, evidence=False))
     assert links_of(leading(unchecked)).overview.header == ["Tactic", "Share", "Sequences", "Students"]

@@ -10,6 +10,7 @@ from core.analysis.settings import Settings
 from core.answers.curves import learning_curve
 from core.answers.hot_spots import hot_spots
 from core.answers.next_opportunity import next_opportunity
+from core.data.actions import ActionType
 from core.errors import InputError
 from core.explore.opportunities import opportunities_of
 from core.sequences.alphabet import Coding
@@ -123,3 +124,13 @@ def test_shrinking_brings_small_places_nearer_the_truth():
 def test_a_log_without_skills_says_what_it_needs(small_search):
     with pytest.raises(InputError, match="names the skill"):
         next_opportunity(leading(small_search))
+
+
+def test_a_log_of_tools_with_no_answers_has_no_hardest_problem(tutored):
+    dataset = tutored[0].dataset
+    tools = ActionType("editor", "e"), ActionType("simulator", "s")
+    actions = replace(dataset.actions, types=tools, correct=None, skill=None)
+    answer = hot_spots(leading(analyze(replace(dataset, actions=actions), Settings(evidence=False))), "problem")
+    assert "Right at once" not in answer.table.header
+    assert "least often right" not in answer.summary
+    assert (np.diff(answer.steps) <= 0).all()

@@ -266,7 +266,7 @@ def test_two_analyses_are_compared_action_by_action(two, user, session):
     user.manage("compare")
     view = user.panel.comparison
     assert view.isVisible()
-    assert view.other.currentText() == "Analysis 1: Step level, τ 6 s"
+    assert view.other.currentText() == "Analysis 1: Step level, τ = 6 s"
     assert "of the actions" in view.summary.text()
     ours, theirs = (analysis.tactics() for analysis in reversed(session.analyses))
     source, destination = (int(cells(view.routes.table, end)[0][0]) - 1 for end in ("From", "To"))

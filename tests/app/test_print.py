@@ -1,5 +1,6 @@
 """Figures as journals want them: whole at any width, and legible without colour."""
 
+import gc
 from dataclasses import replace
 from itertools import combinations
 
@@ -8,7 +9,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsItem, QLineEdit
 
 from app.figures import export
 from app.figures.canvas import Canvas
@@ -19,6 +20,7 @@ from app.figures.shape import SymbolsByPosition
 from app.figures.side_by_side import AllPositions, AllSequences
 from app.figures.stacks import Stacks
 from app.figures.surface import Surface
+from app.support.collector import no_collection
 from app.support.theme import LIGHT
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
@@ -152,3 +154,15 @@ def test_the_dialog_saves_what_it_previews(user, window, analysis, tmp_path):
     again = PrintDialog(window, AllPositions(analysis.tactics()))
     assert (again.width_cm.value(), again.greyscale.isChecked()) == (8.4, True)
     again.reject()
+
+
+def test_no_figure_makes_a_graphics_item_which_would_be_unsafe_in_a_worker(figures):
+    def items():
+        return {id(each) for each in gc.get_objects() if isinstance(each, QGraphicsItem)}
+
+    gc.collect()
+    with no_collection():
+        before = items()
+        for figure in figures:
+            export.svg_bytes(PrintedFigure(figure, PrintStyle()))
+        assert items() == before

@@ -106,7 +106,7 @@ def test_a_graph_leaves_out_a_state_that_no_sequence_reaches(qtbot):
     hmm = HMM(np.array([1.0, 0, 0]), transition, np.full((3, 4), 0.25))
     graph = HMMGraph(hmm, Alphabet.of((ATTEMPT, HINT), Coding()), "Tactic")
     assert state_tips(qtbot, graph) == ["State 1", "State 3"]
-    assert "1 state that hardly any sequence reaches" in graph.description
+    assert "1 state that hardly any sequence reaches" in graph.left_out
 
 
 def test_with_forty_symbols_a_state_still_shows_its_commonest():

@@ -112,5 +112,5 @@ def test_a_log_with_no_scores_and_no_times_is_searched_as_it_is(session, visit, 
     qtbot.mouseClick(setup.start, LEFT)
     settle()
     assert session.search.sequences.alphabet.letters == ("A", "H")
-    assert window.session.stage == "tactics"
+    assert window.session.stage == "findings"
     assert not session.stale

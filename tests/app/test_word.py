@@ -76,3 +76,12 @@ def test_the_dialog_makes_a_word_report_of_the_ticked_parts_and_remembers_them(u
         user.click("Make a report")
         document = docx.Document(tmp_path / f"{name}.docx")
         assert in_style(document, "Heading 1") == ["Methods", "Results", "References"]
+
+
+def test_a_reference_has_its_journal_in_italics(qapp, small_search, tmp_path):
+    document = written(Study.of(small_search), tmp_path, parts=frozenset({"paper"}))
+    references = [each for each in document.paragraphs if each.style.name == "Bibliography"]
+    italics = [run.text for each in references for run in each.runs if run.italic]
+    assert "Journal of Classification, 2" in italics
+    assert len(italics) == len(references)
+    assert not any("*" in each.text for each in references)

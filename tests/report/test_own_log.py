@@ -15,7 +15,7 @@ from core.analysis.settings import Settings
 from core.data.recipe import Filter, Recipe
 from core.reading.load import load
 from core.report.export import export_table
-from core.report.sequences import SortedLog, classified_actions, classified_sequences
+from core.report.sequences import SortedLog, classified_actions, described_sequences
 from core.search.model import SearchSettings
 from core.sequences.alphabet import Coding
 from core.study.model import Study
@@ -84,7 +84,7 @@ def test_each_action_says_which_row_of_which_file_it_is(rows, tmp_path):
 
 def test_a_sequence_has_its_session_time_skill_opportunity_correctness_and_probabilities(rows, tmp_path):
     tactics = study_of(save(tmp_path / "log.csv", rows)).analysis.tactics()
-    table = classified_sequences(SortedLog.of(tactics))
+    table = described_sequences(SortedLog.of(tactics))
     own = table.filter(student="003")
     assert own["session"].to_list() == [1] * 6 + [2] * 6
     assert str(own["time"][0]) == "2024-03-04 08:00:10"

@@ -7,12 +7,14 @@ import pytest
 
 from core import apa
 from core.answers.actions import action_table
+from core.answers.periods import by_period
 from core.report.blocks import Numbered, Paragraph
 from core.report.content import compose
+from core.report.fitting import fitted
 from core.report.latex import latex_table
 from core.report.parts import ReportChoices
 from core.study.model import Study
-from core.tactics.tactics import TacticNote
+from core.tactics.tactics import TacticNote, Tactics
 from core.wording.glossary import Statistic
 from core.wording.table import ResultColumn
 
@@ -85,3 +87,12 @@ def test_latex_keeps_the_users_text_as_text():
         r"\par\smallskip\raggedright\footnotesize\textit{Note.} \textit{N} = 3.",
         r"\end{table}",
     ]
+
+
+@pytest.mark.parametrize("count", [5, 6])
+def test_many_tactics_are_numbered_above_their_columns_and_named_in_the_note(small_search, count):
+    tactics = Tactics(small_search, small_search.ladder[count - 1])
+    table = fitted(by_period(tactics, True).table, tactics)
+    assert len(tactics) == count
+    assert table.header[-count:] == (list(tactics.labels) if count == 5 else list("123456"))
+    assert all((label in table.note) == (count == 6) for label in tactics.labels)

@@ -68,3 +68,12 @@ def test_the_sample_is_described(small_search):
     table, gain = describe_sample(leading(small_search)).table, small_search.dataset.outcome.values
     assert [row[0] for row in table.rows] == ["Actions", "Sequences", "Minutes", "Pre-test", "Post-test", "Gain"]
     assert table.rows[-1][1:4] == ["24", f"{gain.mean():.2f}", f"{gain.std(ddof=1):.2f}"]
+
+
+def test_only_the_further_tests_that_were_run_and_reported_are_described(small_search, course_search_of_weeks):
+    course = Study.of(course_search_of_weeks).analysis.tactics()
+    assert asked_sections(course) == ["Time", "Strategies", "Strategies compared", "Networks"]
+    assert asked_sections(course, {"paper", "time"}) == ["Time"]
+    one_kind = Study.of(small_search).analysis.tactics()
+    assert one_kind.kinds.count == 1
+    assert asked_sections(one_kind) == ["Groups", "Time", "Strategies", "Networks", "Networks compared"]

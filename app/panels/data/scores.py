@@ -30,7 +30,7 @@ class ScoresPage(TablePage):
 
     def __init__(self) -> None:
         super().__init__(roles_in("scores", "either"))
-        self.remove = button("Go without", lambda: self.edited.emit(partial(with_scores, paths=[])), "link")
+        self.remove = button("Go without scores", lambda: self.edited.emit(partial(with_scores, paths=[])), "link")
         self.add = button(
             "Add a file…", self._add, tip="More about the same students, such as a survey or their groups"
         )

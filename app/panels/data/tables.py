@@ -117,6 +117,9 @@ class TablePage(Page):
         options.setdefault(chosen, f"{len(chosen)} columns" if len(chosen) > 1 and len(joined) > 12 else joined)
         if role.several:
             options = {(): "—", SEVERAL: "Several columns…", **options}
+        actions = self.state.reading.actions
+        if role.name == "correct" and not chosen and actions and actions.correct is not None:
+            options[()] = "As the labels say"
         picker.set_options((text, value) for value, text in options.items())
         picker.set_value(chosen)
         picker.setToolTip(tooltip("\n".join([role.meaning, *chosen])))

@@ -11,6 +11,7 @@ from core import apa
 from core.search.model import Candidate
 from core.wording import glossary
 from core.wording.glossary import Statistic
+from core.wording.table import ResultColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ class SearchLadder(Figure):
         plot.y.span(0, 1.05 * top)
         x, tall = np.array(ks) - self.numbers[0], np.maximum(np.array([values[k] for k in ks]), 0)
         colours = [theme.accent if k == chosen else mix(theme.surface, theme.accent, 0.35) for k in ks]
-        plot.letters(x, tall / 2, 0.7, tall, colours, [statistic.text(values[k]) for k in ks], on_every=True)
+        figures = ResultColumn(statistic, list(values.values()))
+        plot.letters(x, tall / 2, 0.7, tall, colours, list(map(figures.text, range(len(ks)))), on_every=True)
         plot.marks(
             x,
             tall / 2,

@@ -10,7 +10,6 @@ from app.figures.view import FigureView
 from app.panels.panel import Empty, Panel
 from app.panels.search.grid import SearchGrid
 from app.panels.search.ladder import SearchLadder
-from app.state.stages import STAGES, landing
 from app.widgets.cards import Banner, Card, ProgressStrip
 from app.widgets.chips import CHIP, number_chip
 from app.widgets.controls import button
@@ -32,7 +31,7 @@ class SearchPanel(Panel):
         session = self.session
         self._named: tuple[object, ...] = ()
         self.again = button("Search again", partial(session.command, "search"))
-        self.onward = button("", lambda: session.go(landing(session.study)), "primary")
+        self.onward = button("Go to Findings", partial(session.go, "findings"), "primary")
         self.tools.addWidget(self.again)
         self.tools.addWidget(self.onward)
         self.progress = ProgressStrip(session.analyst)
@@ -59,7 +58,6 @@ class SearchPanel(Panel):
         self.again.setVisible(not busy)
         self._own_progress.setVisible(busy)
         self.onward.setVisible(search is not None)
-        self.onward.setText(f"Go to {STAGES[landing(session.study)].title}" if search else "")
         self.status.setText(_status(search, busy))
         self.notes.set_text(" ".join(search_notes(search)) if search else "")
         self.leader.set_title(collection_name(search, search.leader) if search else "")

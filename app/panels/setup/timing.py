@@ -147,8 +147,8 @@ class TimingCard(Card):
 
 
 def _about_unknown(durations: Durations) -> str:
-    fates = {"Timed by a random draw": durations.drawn, "Counted as long": durations.unknown}
-    return " ".join(f"{fate}, for lack of a duration: {apa.counted(n, 'action')}." for fate, n in fates.items() if n)
+    fates = {"Each gets that of a random action of its type": durations.drawn, "Each counts as long": durations.unknown}
+    return " ".join(f"No duration is known for {apa.counted(n, 'action')}. {fate}." for fate, n in fates.items() if n)
 
 
 def _why_not(dataset: Dataset) -> tuple[str, str]:

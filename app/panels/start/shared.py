@@ -14,7 +14,7 @@ class SharedTactics(Card):
     def __init__(self, tactics: TacticSet, apply: Callable[[], object]) -> None:
         source = "simulated data" if tactics.simulated else "a class"
         note = (
-            f"They were found in {source}, at {tactics.coding.level} level with τ {tactics.coding.tau_text}. This copy "
+            f"They were found in {source}, at {tactics.coding.level} level with {tactics.coding.tau_phrase}. This copy "
             "holds no sequences, and a model alone can mislead: apply the tactics to a log to see what each one takes."
         )
         super().__init__(f"This study holds {apa.counted(len(tactics.names), 'tactic')}", note=note)
