@@ -23,7 +23,9 @@ from app.widgets.layout import column, row
 
 _FIRST = (
     "tutorial",
+    "tutorial-course",
     "data",
+    "setup",
     "results",
     "tactics",
     "questions",

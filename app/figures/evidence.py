@@ -83,7 +83,7 @@ class Shuffles(Figure):
 class PredictionSteps(Figure):
     new: NewStudents
 
-    title = "How well each step of the ladder predicts new students"
+    title = "How well work, counts and tactics predict new students"
     description = (
         "Longer bars predict better. Tactics tell more than counting only if they lengthen the bar above them."
     )

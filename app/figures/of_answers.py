@@ -25,6 +25,7 @@ from core.answers.splits import SplitAnswer
 from core.answers.strategies import StrategyAnswer, StrategyOutcomeAnswer
 from core.answers.succession import SuccessionAnswer
 from core.answers.trends import TrendAnswer
+from core.evidence.model import ALPHA
 
 
 def _groups(answer: GroupAnswer, simulated: bool) -> Figure:
@@ -42,13 +43,17 @@ def _side_by_side(answer: ActionAnswer, simulated: bool) -> Figure:
     return kinds[answer.view](answer.tactics, simulated=simulated)
 
 
-FIGURES: dict[type[Answer], Callable[..., Figure]] = {
+def _difference(answer: DifferenceAnswer, simulated: bool) -> Figure | None:
+    return NetworkDifference(answer, simulated=simulated) if (answer.p <= ALPHA).any() else None
+
+
+FIGURES: dict[type[Answer], Callable[..., Figure | None]] = {
     ActionAnswer: _side_by_side,
     ActivityAnswer: Activity,
     AgreementAnswer: Stacks.of_labels,
     ComparisonAnswer: Flows,
     CurveAnswer: LearningCurve,
-    DifferenceAnswer: NetworkDifference,
+    DifferenceAnswer: _difference,
     GroupAnswer: _groups,
     NetworkAnswer: Networks,
     NextAnswer: Intervals.of_next,

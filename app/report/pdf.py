@@ -17,7 +17,7 @@ from app.report.figures import Picture, Pictures
 from app.report.html import templates
 from app.support.theme import PAPER
 from core.jobs import Job
-from core.report.blocks import Block, FigureSlot, Heading, Paragraph, Report, Section
+from core.report.blocks import Block, Commonest, FigureSlot, Heading, Paragraph, Report, Section
 
 LEFT, TOP, WIDTH, HEIGHT = 67, 52, 660, 1008  # of the text, on a page of 794 × 1123
 FIGURE_WIDTH, FIGURE_HEIGHT = 605, 760
@@ -36,11 +36,16 @@ def pdf_bytes(report: Report, pictures: Pictures, job: Job) -> bytes:
         for place, block in enumerate(report.blocks):
             job.report(place / len(report.blocks), "Setting the pages")
             together += _parts(block, pictures, writer)
-            if not (isinstance(block, Section | Heading) or (isinstance(block, Paragraph) and block.introduces)):
+            if not _keeps_with_next(block):
                 pages.add(together)
                 together = []
         pages.add(together)
     return bytes(buffer.data().data())
+
+
+def _keeps_with_next(block: Block) -> bool:
+    """A tactic's commonest sequences are read beside its model."""
+    return isinstance(block, Section | Heading | Commonest) or (isinstance(block, Paragraph) and block.introduces)
 
 
 def _parts(block: Block, pictures: Pictures, writer: QPdfWriter) -> list[Part]:

@@ -17,8 +17,10 @@ from core.report.blocks import runs
 
 SHORT = 14  # lines of a table that stays on one page
 MOST_STRETCH = 2.5  # of a narrow table, whose columns would otherwise lie too far apart to read across
+LETTER = 90  # about how wide one is, in twentieths of a point
 UNWRAPPED = 18  # letters. A shorter cell stays on one line, and a longer word is broken
 LETTERS_ACROSS = {"TableText": 98, "SmallTableText": 120}  # about how many fit on a line, by its style
+_MINUS = re.compile(r"(?<=[=,] )-(?=\.?\d)|(?<=\[)-(?=\.?\d)")  # a line could end after a hyphen, but not a minus
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -28,7 +30,7 @@ def writable(text: str) -> str:
 
 
 def add_text(paragraph: Paragraph, text: str, bold: bool | None = None, is_reference: bool = False) -> None:
-    for piece, is_italic in runs(writable(text), reference=is_reference):
+    for piece, is_italic in runs(_MINUS.sub("\N{MINUS SIGN}", writable(text)), reference=is_reference):
         run = paragraph.add_run(piece)
         run.bold, run.italic = bold, is_italic or None
 
@@ -50,11 +52,9 @@ def add_table(
     whole = min(1, MOST_STRETCH * letters.sum() / LETTERS_ACROSS[style]) * TEXT_WIDTH
     widths = [Emu(int(whole * each)) for each in letters / letters.sum()]
     lines = sum(np.ceil(np.array([len(text) for text in row]) / letters).max() for row in rows)
-    # Words that follow a number must not run into it.
-    indents = [0, *(140 * (before and not own) for before, own in pairwise(numeric))]
     alignments = [
-        f'<w:ind w:left="{indent}"/><w:jc w:val="{"right" if is_number else "left"}"/>'
-        for indent, is_number in zip(indents, numeric, strict=True)
+        f'<w:ind w:left="{LETTER * indent}"/><w:jc w:val="{"right" if is_number else "left"}"/>'
+        for indent, is_number in zip(_indents(numeric), numeric, strict=True)
     ]
     table = document.add_table(0, len(header), "APA Table")
     table.autofit = False
@@ -84,7 +84,12 @@ def _letters(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequ
     needs = []
     for column, title in enumerate(header):
         longest = max((len(row[column]) for row in rows), default=0)
-        word = min(UNWRAPPED, max(map(len, title.split()), default=0))
+        word = min(UNWRAPPED, max((len(each) * (1.4 if each.isupper() else 1) for each in title.split()), default=0))
         least = max(word, longest if numeric[column] else min(UNWRAPPED, longest))
         needs.append((least, max(least, longest), max(longest, len(title))))
-    return np.array(needs).T + 2.5
+    return np.array(needs).T + 2.5 + _indents(numeric)
+
+
+def _indents(numeric: Sequence[bool]) -> list[int]:
+    """In letters. Words that follow a number must not run into it."""
+    return [0, *(2 if before and not own else 0 for before, own in pairwise(numeric))]

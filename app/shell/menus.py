@@ -157,7 +157,8 @@ class Menus(QObject):
     def _help(self, menu: QMenu) -> None:
         self._add(
             menu,
-            Command("tutorial", "&Tutorial", partial(self._show_manual, "tutorial")),
+            Command("tutorial", "&Tutorial: a tutor study", partial(self._show_manual, "tutorial")),
+            Command("tutorial-course", "Tutorial: a &course", partial(self._show_manual, "tutorial-course")),
             Command(
                 "help", "&Help on this stage", lambda: self._show_manual(STAGES[self._session.stage].manual_page), "F1"
             ),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from core.tactics.tactics import Tactics
 
 _FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".sav": "SPSS"}
+_LONG_LOG = 150_000  # actions. Its tables are offered as CSV first, which is written 30 times as fast as a workbook
 _TABLES = (
     ("Students", "A row per student: their id, outcome, prediction and share of each tactic.", "students"),
     ("My log with a tactic column", "Every row and column of your log, with each row's sequence and tactic.", "log"),
@@ -75,6 +76,8 @@ class Publishing:
         if kind is None:
             return
         formats = {suffix: _FORMATS[suffix] for suffix in SUFFIXES[kind]}
+        if kind in ("log", "sequences") and max(len(each.actions) for each in study.datasets) > _LONG_LOG:
+            formats = {".csv": _FORMATS[".csv"]} | formats
         path = file_to_save(
             self._window, "Export a table", f"{self._session.name} {'with tactics' if kind == 'log' else kind}", formats
         )

@@ -22,7 +22,7 @@ STAGES = {
     for stage in (
         Stage("start", "Start", "Open a log, a saved study or the example", "tutorial"),
         Stage("data", "Data", "Check how your log and scores are read", "data", "Prepare"),
-        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "tutorial", "Prepare"),
+        Stage("setup", "Set-up", "Choose how actions become sequences, and how to search", "setup", "Prepare"),
         Stage("search", "Search", "Watch the search for collections of tactics", "method", "Prepare"),
         Stage("findings", "Findings", "What was found, and how far to trust it", "results", "Tactics"),
         Stage("tactics", "Tactics", "What each way of working looks like", "tactics", "Tactics"),

@@ -54,7 +54,8 @@ class PeriodAnswer(Answer):
             (ACTIVE, self.active.ravel()),
             *((self.statistic.called(way.label), self.means[group, period, way.index]) for way in self.tactics.ways),
         ]
-        note = f"{calendar.axis}. A dash is withheld, for resting on under {FEWEST_SHOWN} students. {calendar.note}"
+        dash = f" A dash is withheld, for resting on under {FEWEST_SHOWN} students."
+        note = f"{calendar.axis}.{dash if np.isnan(self.means).any() else ''} {calendar.note}"
         title = f"{'Shares' if self.as_shares else 'Amounts'} of tactics by {calendar.period}"
         return result_table(title, columns, note.strip(), behind=lambda row: self.selection(group[row], period[row]))
 

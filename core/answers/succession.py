@@ -42,7 +42,7 @@ class SuccessionAnswer(Answer):
         first, then = np.unravel_index(ratios.argmax(), ratios.shape)
         before = "itself" if first == then else apa.quoted(self.tactics.names[first])
         after = apa.quoted(self.tactics.names[then])
-        return f"Most clearly, {after} follows {before} {ratios.max():.1f} times as often as by chance."
+        return f"Most clearly, {after} follows {before} {RATIO.text(ratios.max())} times as often as by chance."
 
     @property
     def table(self) -> ResultTable:

@@ -168,7 +168,7 @@ def _students(links: LinkAnswer, name_students: bool) -> Blocks:
     tactics = links.tactics
     yield Section("Students")
     yield FigureSlot(tactics, "mixes")
-    if links.links:
+    if links.links and not tactics.sequences.are_one_per_student:
         yield FigureSlot(tactics, "shares")
     if name_students:
         yield Heading("Student by student")

@@ -149,7 +149,7 @@ def test_the_manuals_links_and_pictures_exist():
 def test_help_opens_at_the_stages_page_and_follows_links(window, visit):
     visit("setup")
     window.menus.actions["help"].trigger()
-    assert window.menus.manual.page.toPlainText().startswith(pages()["tutorial"])
+    assert window.menus.manual.page.toPlainText().startswith(pages()["setup"])
     window.menus.manual.page.anchorClicked.emit(QUrl("shortcuts.md#light-and-dark"))
     assert window.menus.manual.page.toPlainText().startswith(pages()["shortcuts"])
     assert window.menus.manual.page.verticalScrollBar().value() > 0
@@ -175,6 +175,22 @@ def test_the_menus_write_a_report_and_a_table(window, visit, small_search, answe
     assert verdict_of(small_search).headline in report
     assert student not in report
     assert student in (tmp_path / "students.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("longest", "name"), [(10**6, "log.xlsx"), (100, "log.csv")])
+def test_a_long_log_is_offered_as_csv_first(window, visit, small_search, answers, tmp_path, monkeypatch, longest, name):
+    monkeypatch.setattr("app.shell.publishing._LONG_LOG", longest)
+    visit("search", small_search)
+    answers += ["My log with a tactic column", "Export…", tmp_path / "log", "OK"]
+    window.menus.actions["export"].trigger()
+    assert (tmp_path / name).stat().st_size
+
+
+def test_the_stages_stay_where_they_are_when_the_first_results_come(window, visit, small_search):
+    before = window.rail.steps.pos()
+    visit("findings", small_search)
+    assert window.rail.switch.isVisible()
+    assert window.rail.steps.pos() == before
 
 
 def test_the_data_panel_carries_nothing_from_one_study_to_the_next(window, visit, settle, small_search):

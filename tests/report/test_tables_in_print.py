@@ -89,6 +89,12 @@ def test_latex_keeps_the_users_text_as_text():
     ]
 
 
+def test_latex_stacks_long_headings_and_sets_a_wide_table_smaller():
+    text = latex_table("T", ["★ Quick hints, then quick attempt"] * 8, [["1.0"] * 8], [True] * 8)
+    assert r"\shortstack[r]{$\star$ Quick\\hints, then\\quick\\attempt}" in text
+    assert r"\centering\footnotesize" in text
+
+
 @pytest.mark.parametrize("count", [5, 6])
 def test_many_tactics_are_numbered_above_their_columns_and_named_in_the_note(small_search, count):
     tactics = Tactics(small_search, small_search.ladder[count - 1])
