@@ -39,6 +39,8 @@ class HMMGraph(Figure):
     tactic: int | None = None  # if given, its marks lead to that tactic's sequences
     length: int = USUAL_LENGTH  # of its sequences, which a model without an end does not know
 
+    description = HOW_TO_READ_A_GRAPH
+
     @classmethod
     def of(cls, tactic: Tactic, simulated: bool) -> "HMMGraph":
         length = tactic.held.length_at(0.95) if tactic.count else USUAL_LENGTH
@@ -47,8 +49,6 @@ class HMMGraph(Figure):
     @property
     def title(self) -> str:
         return f"Model of {apa.quoted(self.name)}"
-
-    description = HOW_TO_READ_A_GRAPH
 
     def height_at(self, width: int) -> int:
         states = self._drawn.states

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core import apa
 from core.analysis.model import Search
+from core.data.actions import Actions
 from core.evidence.model import Chance, Evidence, NewStudents
 from core.evidence.pre_test import LESS_RELIABLE
 from core.wording.evidence import INDEPENDENT, MEASURES, class_name, covariate_names, each_quoted, higher_value, listed
@@ -103,10 +104,15 @@ def _prediction(search: Search, new: NewStudents) -> Iterator[str]:
     if new.combined_r2 is None:
         yield "It was compared with a ridge regression on each symbol's share and the amount of work."
     else:
-        right = " and the share of steps right at once" if search.dataset.actions.has_answers else ""
         yield (
             "In the same folds, ridge regressions averaged by their marginal likelihood (MacKay, 1992) used the amount "
-            f"of work; then also counts of each symbol{right}; then also the tactics; "
+            f"of work; then also counts of each symbol{_of_steps(search.dataset.actions)}; then also the tactics; "
             "and then also pairs of symbols. Tactics added to counting if they raised R² by .01 and the paired 95% "
             "interval of the squared errors excluded 0."
         )
+
+
+def _of_steps(actions: Actions) -> str:
+    if actions.has_answers:
+        return " and the share of steps right at once"
+    return " and the share of steps with a single action" if actions.levels[0] in ("step", "problem") else ""

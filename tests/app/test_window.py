@@ -177,11 +177,10 @@ def test_the_menus_write_a_report_and_a_table(window, visit, small_search, answe
     assert student in (tmp_path / "students.csv").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("longest", "name"), [(10**6, "log.xlsx"), (100, "log.csv")])
-def test_a_long_log_is_offered_as_csv_first(window, visit, small_search, answers, tmp_path, monkeypatch, longest, name):
+@pytest.mark.parametrize(("longest", "name"), [(10**6, "out.xlsx"), (100, "out.csv")])
+def test_a_long_log_is_offered_as_csv_first(window, course, answers, tmp_path, monkeypatch, longest, name):
     monkeypatch.setattr("app.shell.publishing._LONG_LOG", longest)
-    visit("search", small_search)
-    answers += ["My log with a tactic column", "Export…", tmp_path / "log", "OK"]
+    answers += ["My log with a tactic column", "Export…", tmp_path / "out"]
     window.menus.actions["export"].trigger()
     assert (tmp_path / name).stat().st_size
 
