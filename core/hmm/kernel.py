@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from core.hmm.cache import cached_njit
-from core.hmm.lanes import WIDTH, add_to, lane, load, spread, store, total
+from core.hmm.lanes import WIDTH, add_to, lane, load, spread, square, store, total
 from core.hmm.packed import EMIT, END, INTO, START
 from core.hmm.tree import Tree
 
@@ -35,9 +35,13 @@ def _forward_backward(
     ahead: np.ndarray,
     behind: np.ndarray,
     lifts: np.ndarray,
-    out_of: np.ndarray,
 ) -> None:
     nodes, tips, blocks, _ = tree
+    into, out_of, moves = square(), square(), square()  # transitions by column, by row, and their expected use
+    for state in range(len(size)):
+        store(into, state, load(model, INTO + state, size))
+        for following in range(len(size)):
+            out_of[state, following] = model[INTO + following, state]
     zero, end = spread(0.0, size), load(model, END, size)
     for block in range(len(blocks) - 1):
         base, count = blocks[block, 0] - 1, blocks[block + 1, 0] - blocks[block, 0]
@@ -84,11 +88,14 @@ def _forward_backward(
             rest = zero
             for state in range(len(size)):
                 following = spread(behind[node, state], size)
-                rest = rest + following * load(model, INTO + state, size)
-                add_to(counts, INTO + state, following * here)
+                rest = rest + following * load(into, state, size)
+                add_to(moves, state, following * here)
             add_to(counts, EMIT + symbol, here * rest)
             add_to(behind, parent, emitted * rest)
         add_to(counts, START, load(behind, 0, size) * load(model, START, size))
+
+    for state in range(len(size)):
+        store(counts, INTO + state, load(moves, state, size) * load(into, state, size))
 
 
 @compiled
@@ -100,24 +107,16 @@ def expect(model: np.ndarray, states: int, tree: Tree, weights: np.ndarray, scor
     counts = np.zeros(model.shape)
     ahead, behind = np.empty((tree.largest + 1, WIDTH)), np.empty((tree.largest + 1, WIDTH))
     lifts = np.empty(tree.largest + 1, np.int32)
-    out_of = np.empty((WIDTH, WIDTH))
-    for i in range(WIDTH):
-        for j in range(WIDTH):
-            out_of[i, j] = model[INTO + j, i]
 
     # Each size is compiled apart, so odd numbers of states borrow the next one up.
     if states <= 2:
-        _forward_backward((0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
+        _forward_backward((0, 0), model, tree, weights, scores, counts, ahead, behind, lifts)
     elif states <= 4:
-        _forward_backward((0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
+        _forward_backward((0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts)
     elif states <= 6:
-        _forward_backward((0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
+        _forward_backward((0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts)
     else:
-        _forward_backward((0, 0, 0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts, out_of)
-
-    for row in range(INTO, EMIT):
-        for state in range(states):
-            counts[row, state] *= model[row, state]
+        _forward_backward((0, 0, 0, 0, 0, 0, 0, 0), model, tree, weights, scores, counts, ahead, behind, lifts)
     return counts
 
 

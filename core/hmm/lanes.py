@@ -4,7 +4,8 @@ numba vectorises long loops, but not a row of 2 to 8 numbers. These intrinsics s
 vector types. Every array here is C-contiguous float64 or float32 of shape (rows, WIDTH), with zeros past the last
 state. `size` is a tuple whose length is the number of states, which makes that number known at compile time.
 
-numba's cache does not notice a change here: delete the __pycache__ beside this file after one.
+numba's cache does not notice a change in a file that a kernel calls into, such as this one or kernel.py: delete the
+__pycache__ beside this file after one.
 """
 
 import operator
@@ -47,6 +48,21 @@ def _row(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lane
 def _spread(builder: Any, number: Any, lanes: Lanes) -> Any:
     first = builder.insert_element(lanes.vector(ir.Undefined), number, cgutils.int32_t(0))
     return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes.width)(None))
+
+
+@intrinsic
+def square(_: Any) -> Typed:
+    """(WIDTH, WIDTH) zeros on the caller's stack. Nothing else can point there, so its rows can stay in registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+        place = cgutils.alloca_once(builder, ir.ArrayType(ir.VectorType(ir.DoubleType(), WIDTH), WIDTH), zfill=True)
+        array = context.make_array(signature.return_type)(context, builder)
+        data = builder.bitcast(place, ir.DoubleType().as_pointer())
+        shape, strides = ([cgutils.intp_t(n) for n in pair] for pair in ((WIDTH, WIDTH), (8 * WIDTH, 8)))
+        context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=8, meminfo=None)
+        return array._getvalue()
+
+    return types.float64[:, ::1](), emit
 
 
 @intrinsic
