@@ -13,6 +13,7 @@ from pathlib import Path
 
 from app.arguments.reading import reading_arguments
 from benchmarks.outside import add_outside_option, outside_recipes
+from core.search.methods import METHODS
 from core.study.file import open_study, save
 
 PAPER = 57_204
@@ -76,10 +77,11 @@ def simulated_files(world: str, seed: int, folder: Path) -> list[str]:
 
 
 def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, list[str], tuple[str, ...]]]:
+    """The largest come last, since opening their studies here raises the peak memory of every later child."""
+    yield from (each for each in outside_inputs(args.outside) if args.only in each[0])
     for name, (world, options) in SIMULATED.items():
         if args.only in name:
             yield name, simulated_files(world, args.seed, folder), options
-    yield from (each for each in outside_inputs(args.outside) if args.only in each[0])
 
 
 def outside_inputs(folder: Path | None) -> Iterator[tuple[str, list[str], tuple[str, ...]]]:
@@ -121,7 +123,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files = simulated_files(f"World(21, {PAPER})", args.seed, folder)
-        command(folder / "out", "analyze", *files)  # compiles the kernel, if need be
+        for method in METHODS:  # compiles the kernels, if need be
+            command(folder / "out", "analyze", *files, "--method", method)
         print("| Input (seconds) | " + " | ".join(COLUMNS) + " |")
         for title, files, options in inputs(args, folder):
             figures = measure(files, options, folder / "out")
