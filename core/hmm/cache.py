@@ -1,17 +1,22 @@
-"""numba's cache of compiled code, made so that a damaged file costs only another compilation.
+"""numba's cache of compiled code, made so that a damaged or outdated file costs only another compilation.
 
-numba does not sync what it writes, so a power cut can leave a file empty, cut short, or with zeros in it.
+numba does not sync what it writes, so a power cut can leave a file empty, cut short, or with zeros in it. And it
+watches only a function's own file, though the code of those it calls is compiled into it.
 """
 
 import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from numba import njit
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
+
+# Compiled code calls nothing outside this folder.
+SOURCE_STAMP = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("[a-z]*.py"))))
 
 
 def cached_njit(**options: object) -> Callable[[Callable[..., Any]], Any]:
@@ -41,6 +46,10 @@ class _Checksummed(CompileResultCacheImpl):
 
 class MendingCache(FunctionCache):
     _impl_class = _Checksummed
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = SOURCE_STAMP
 
     def load_overload(self, signature: object, context: object) -> object:
         try:

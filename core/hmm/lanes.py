@@ -3,9 +3,6 @@
 numba vectorises long loops, but not a row of 2 to 8 numbers. These intrinsics say it outright, in portable LLVM
 vector types. Every array here is C-contiguous float64 or float32 of shape (rows, WIDTH), with zeros past the last
 state. `size` is a tuple whose length is the number of states, which makes that number known at compile time.
-
-numba's cache does not notice a change in a file that a kernel calls into, such as this one or kernel.py: delete the
-__pycache__ beside this file after one.
 """
 
 import operator

@@ -1,4 +1,4 @@
-"""A damaged cache of compiled code, met by a new process."""
+"""A damaged or outdated cache of compiled code, met by a new process."""
 
 import os
 import pkgutil
@@ -23,10 +23,10 @@ print(tree.tips.tolist(), "loaded" if grow.stats.cache_hits else "compiled")
 TIPS = "[[1, 1, 0], [2, 1, 1]]"
 
 
-def grown(cache):
+def grown(cache, project=Path(__file__).parents[2]):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
     command = [sys.executable, "-c", GROW]
-    done = subprocess.run(command, env=environment, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    done = subprocess.run(command, env=environment, cwd=project, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
@@ -64,6 +64,17 @@ def test_a_file_that_cannot_be_replaced_is_done_without(sound_cache, tmp_path, s
     file.unlink()
     file.mkdir()
     assert grown(cache) == f"{TIPS} compiled"
+
+
+def test_an_upgrade_that_changes_another_kernel_file_compiles_again(tmp_path):
+    hmm = Path(core.hmm.__file__).parent
+    copy = shutil.copytree(hmm, tmp_path / "core" / "hmm", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "core" / "__init__.py").touch()
+    grown(tmp_path / "cache", tmp_path)
+    assert grown(tmp_path / "cache", tmp_path) == f"{TIPS} loaded"
+    with (copy / "lanes.py").open("a") as source:
+        source.write("WIDTH = 16\n")
+    assert grown(tmp_path / "cache", tmp_path) == f"{TIPS} compiled"
 
 
 def test_every_cached_function_has_the_cache_that_mends():
