@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from core.hmm.model import largest_first
 from core.sequences.cut import Sequences
 
 MOST_NODES = 25
@@ -41,7 +42,7 @@ def transitions_of(sequences: Sequences, paced: bool = False, most: int = MOST_N
     names = list(dict.fromkeys(named))
     node = np.array([names.index(name) for name in named])
     uses = np.bincount(node[patterns.values], np.repeat(sequences.counts, patterns.lengths), len(names))
-    order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+    order = largest_first(uses)
     kept = order if len(order) <= most else order[: most - 1]
     place = np.full(len(names), len(kept))
     place[kept] = np.arange(len(kept))
