@@ -17,7 +17,6 @@ from app.figures.key import KeyEntry
 from app.support.theme import HUES, Theme, mix, symbol_colours
 from core import apa
 from core.answers.networks import DifferenceAnswer, NetworkAnswer
-from core.evidence.model import ALPHA
 from core.explore.selection import Selection
 from core.explore.transitions import Transitions
 from core.stats.transitions import probabilities
@@ -105,7 +104,7 @@ class NetworkDifference(Figure):
         hues = (canvas.theme.text, "#8a8a8a") if canvas.surface.is_grey else (HUES["Blue"], HUES["Orange"])
         first, second = (each.name for each in answer.networks)
         canvas.key([KeyEntry(hues[0], "", f"more for {first}"), KeyEntry(hues[1], "", f"more for {second} (dashed)")])
-        sure = np.argwhere(answer.p <= ALPHA).tolist()
+        sure = np.argwhere(answer.differs).tolist()
         widest = max((abs(answer.gaps[source, target]) for source, target in sure), default=1)
         edges = [
             Edge(

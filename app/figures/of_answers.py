@@ -25,7 +25,6 @@ from core.answers.splits import SplitAnswer
 from core.answers.strategies import StrategyAnswer, StrategyOutcomeAnswer
 from core.answers.succession import SuccessionAnswer
 from core.answers.trends import TrendAnswer
-from core.evidence.model import ALPHA
 
 
 def _groups(answer: GroupAnswer, simulated: bool) -> Figure:
@@ -44,7 +43,7 @@ def _side_by_side(answer: ActionAnswer, simulated: bool) -> Figure:
 
 
 def _difference(answer: DifferenceAnswer, simulated: bool) -> Figure | None:
-    return NetworkDifference(answer, simulated=simulated) if (answer.p <= ALPHA).any() else None
+    return NetworkDifference(answer, simulated=simulated) if answer.differs.any() else None
 
 
 FIGURES: dict[type[Answer], Callable[..., Figure | None]] = {

@@ -122,9 +122,14 @@ class DifferenceAnswer(Answer):
     p: np.ndarray  # allowing for every edge; NaN for a rare one
 
     @property
+    def differs(self) -> np.ndarray:
+        """(from, to): whether the groups surely differ in this transition."""
+        return self.p <= ALPHA
+
+    @property
     def summary(self) -> str:
         first, second = (each.name for each in self.networks)
-        sure = np.where(self.p <= ALPHA, np.abs(self.gaps), 0)
+        sure = np.where(self.differs, np.abs(self.gaps), 0)
         if self.factor == STRATEGY:
             return "Strategies were made from these same actions, so their networks differ by construction."
         if not sure.any():
