@@ -67,6 +67,10 @@ _DECIMALS = (
     Alternative("point", "Point", {"decimal_comma": False}),
     Alternative("comma", "Comma", {"decimal_comma": True}),
 )
+_REPEATS = (
+    Alternative("keep", "Keep them", {"keep_repeats": True}),
+    Alternative("drop", "Leave them out", {"keep_repeats": False}),
+)
 _HABIT = "By default, where the log makes a habit of it."
 
 # fmt: off
@@ -84,6 +88,11 @@ OPTIONS = {option.name: option for option in (
     ReadingOption("hints_take_step", "Hints take the next step",
                   f"A hint with no step belongs to the step that is tried next. {_HABIT}",
                   _yes_or_no("hints_take_step")),
+    ReadingOption("repeated_rows", "Repeated rows",
+                  "Rows that repeat an earlier event. By default, they are left out where that is beyond doubt.",
+                  _REPEATS),
+    ReadingOption("earlier_rules", "Read as version 1.1 did",
+                  "Read time zones, gaps and the like as version 1.1 did, so that its studies keep their actions."),
     ReadingOption("timing", "An action lasts",
                   "How a clock times actions. By default, until the next in a course's log, and else since the last.",
                   _ways("timing", _TIMINGS)),

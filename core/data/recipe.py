@@ -9,9 +9,9 @@ from typing import Literal
 from core.data.remarks import first_few
 from core.data.students import OutcomeKind
 from core.errors import InputError
+from core.tables.dates import DateOrder
 from core.tables.lookup import Lookup
 from core.tables.source import Source, is_table_name
-from core.tables.times import DateOrder
 
 IGNORE = "ignore"  # the meaning of a label that is not an action
 UNITS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "days": 86400.0}  # in seconds
@@ -96,6 +96,8 @@ class Recipe:
     real_scores: Pairs = ()  # a column, and a number that is a score there though it lies far from the others
     pre_maximum: float | None = None  # with these two, each test is taken as a share of its own highest score
     post_maximum: float | None = None
+    keep_repeats: bool | None = None  # a row that repeats an earlier event is an action too
+    earlier_rules: bool = False  # read as version 1.1 did, so that a study saved by it keeps its very actions
 
     @classmethod
     def of(

@@ -74,7 +74,8 @@ SENTENCES = {
     "{count:row}.",
     "hints-placed": "Hints with no step were given the step that was tried next: {count:hint}.",
     "hints-stepless": "Many hints have no step, and are left out at step level: {count:hint}.",
-    "minute-clock": "The clock is really in whole minutes: its seconds only keep actions in order.",
+    "minute-clock": "The clock counts whole minutes, which cannot tell short actions from long ones. Any seconds only "
+    "keep actions in order.",
     "steps-alike": "Steps that differ only in case, such as side a and angle A, are kept apart: {count:name}.",
     "tests": "Left out as tests, since answers to a test would “predict” its score: {names}.",
     "unused-meanings": "Given a meaning, but not among this log’s actions or units: {names}.",
@@ -89,6 +90,7 @@ SENTENCES = {
     "counts-days": "“{0}” is read as a count of days.",
     "clock-per-session": "The clock starts again with each “{0}”, so those are taken in the file’s order.",
     "year-first": "The dates are read with the year first.",
+    "no-years": "The dates have no year. They are read as within twelve months, from the end of their longest silence.",
     "wide": "Each row is read as one sequence, of up to {count:action}.",
     "row-students": "No column names the student, so each row counts as one student’s.",
     "file-students": "Each file is read as one student’s, who is known by its name.",

@@ -18,6 +18,7 @@ from core.reading.student_column import MOST_OFFERED, VAGUE_NAMES, likely_studen
 from core.reading.timing import TIMED_ROLES
 from core.tables.held import measures_in
 from core.tables.table import Headings, SideBySide, SourceTable, plain
+from core.tables.timestamps import is_time_of_day
 from core.tables.wide import SEQUENCE
 
 TableType = TypeVar("TableType", bound=Headings)
@@ -58,7 +59,7 @@ def _plain_roles(log: SourceTable, chosen: Roles, of_students: Sequence[str]) ->
         roles["student"] = student_column(log, roles, spare(roles | {"student": ()}))
     if log.per_row > 1:
         return _wide_roles(log, roles, chosen), None
-    if "date" not in chosen and not (roles["time"] and all(map(_is_time_of_day, log.sample(roles["time"][0])[1:20]))):
+    if "date" not in chosen and not (roles["time"] and all(map(is_time_of_day, log.sample(roles["time"][0])[1:20]))):
         roles["date"] = ()
     if "end" not in chosen and not (roles["time"] and "start" in plain(roles["time"][0])):
         roles["end"] = ()
@@ -190,11 +191,6 @@ def _found(table: Headings, *names: str) -> tuple[str, ...]:
     """All of these columns, or none."""
     columns = tuple(column for name in names if (column := table.find(name)))
     return columns if len(columns) == len(names) else ()
-
-
-def _is_time_of_day(cell: str) -> bool:
-    """Spreadsheets put a time without a date in 1899."""
-    return ":" in cell and bool(re.fullmatch(r"(1899-\S+ )?[\d:.,]+ ?([ap]\.?m\.?)?", cell.lower()))
 
 
 def _numbering(log: Headings, name: str) -> tuple[str, ...]:

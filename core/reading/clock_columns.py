@@ -7,6 +7,7 @@ import numpy as np
 
 from core.reading.glimpse import Doubt, Glimpse, Roles
 from core.tables.table import words
+from core.tables.timestamps import names_days
 
 _START = re.compile(r"\b(start|begin|onset)")
 _END = re.compile(r"\b(end(e|ed|time)?\b|stop|complet|finish|offset)")
@@ -57,7 +58,7 @@ def _time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[str]) ->
     times_of_day = _moving(glimpse, free, "time of day")
     clocks = clocks or {name: values for name, values in times_of_day.items() if np.nanmedian(values) > 3600}
     if not clocks and not roles["time"]:
-        clocks = times_of_day or _moving(glimpse, free, "day")
+        clocks = times_of_day or _moving(glimpse, unlike_ids, "day")
     # A deadline, or a session's start, stays the same for many rows.
     fine = {name: values for name, values in clocks.items() if glimpse.tie_share(values) < 0.5}
     clocks = fine or clocks
@@ -91,7 +92,7 @@ def _counted_time(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence[
     for name, values in _moving(
         glimpse, sorted(named, key=lambda name: not _START.search(words(name))), "number"
     ).items():
-        is_days = re.search(r"\b(dates?|days?)\b", words(name))
+        is_days = names_days(name)
         is_rising = (glimpse.steps(values) >= 0).all() and (is_days or glimpse.tie_share(values) < 0.5)
         if is_rising or re.fullmatch(rf"days?|{_START.pattern}\w*( \w+)?", words(name)):
             return {"time": (name,)}

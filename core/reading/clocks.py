@@ -1,5 +1,7 @@
 """A log's columns of times and of durations, as seconds."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.options import UNIT_NAMES
@@ -16,8 +18,11 @@ from core.reading.time_units import (
     unit_question,
 )
 from core.tables.cells import numbers
-from core.tables.table import words
-from core.tables.times import DAY, SERIAL_DAYS, Clock, dated, is_stopwatch, is_written, since_1970, spans, written_clock
+from core.tables.durations import spans
+from core.tables.times import DAY, Clock, dated
+from core.tables.timestamps import LEAST_SINCE_1970, counted_days, counted_times, names_days, written_times
+
+MOST_COURSE_DAYS = 5000  # a larger number under a heading such as "date" does not count the days of a course
 
 
 class Clocks:
@@ -41,25 +46,20 @@ class Clocks:
         (column,) = self.recipe.role(role)
         cells = self.columns.text(column, self.logged)
         for day in self.recipe.role("date"):
-            cells = dated(cells, self.columns.text(day, self.logged))
-        are_packed_days = cells.drop_nulls().head(200).str.contains(r"^(19|20)\d\d(0\d|1[0-2])[0-3]\d$").all()
-        written = is_written(cells) or (are_packed_days and not self._time_unit)
-        if is_stopwatch(cells, self.recipe.time_unit == "s"):
-            with self.columns.reading(column, cells, "a time", self.asked):
-                clock = Clock(spans(cells, self.recipe.decimal_comma, None)[0], dated=False)
-        elif written:
-            with self.columns.reading(column, cells, "a date and time", self.asked):
-                clock = written_clock(cells, self.recipe.date_order, job)
-        else:
-            clock = self._counted(column, rows, first)
+            cells = dated(cells, self.columns.text(day, self.logged), below_zero=not self.recipe.earlier_rules)
+        with self.columns.reading(column, cells, "a date and time", self.asked):
+            written = written_times(
+                cells, job, self.recipe.date_order, self.recipe.time_unit, self.recipe.decimal_comma
+            )
+        clock = written or self._counted(column, rows, first)
         if np.isnan(clock.seconds).all():
             return None
         if not clock.dated:
             if role == "time":
                 self._offsets = self._session_offsets(clock.seconds, rows, first)
-            clock = Clock(clock.seconds + self._offsets, dated=False)
+            clock = replace(clock, seconds=clock.seconds + self._offsets)
         is_guessed = role == "time" and not self.asked.role(role)
-        if is_guessed and not clock.dated and _is_doubtful(clock.seconds[rows], first, written):
+        if is_guessed and not clock.dated and _is_doubtful(clock.seconds[rows], first, written is not None):
             raise self._what_is(column)
         return clock
 
@@ -108,18 +108,17 @@ class Clocks:
         known = values[~np.isnan(values)]
         if not len(known):
             return Clock(values)
-        middle, unit = np.median(known), self._time_unit or named_unit(self.columns.table, column)
-        is_serial = SERIAL_DAYS[0] < known.min() and known.max() < SERIAL_DAYS[1]
-        is_date = bool({"date", "dates", "day", "days"} & set(words(column).split()))
-        if unit is None and middle > 1e8 and (seconds := since_1970(values)) is not None:
-            return Clock(seconds)
-        if unit is None and is_date and np.abs(known).max() < 5000:
+        unit, is_date = self._time_unit or named_unit(self.columns.table, column), names_days(column)
+        is_large = np.median(known) > LEAST_SINCE_1970
+        if unit is None and is_date and np.abs(known).max() < MOST_COURSE_DAYS:
             unit = "days"
             self.notes.append(Remark("counts-days", (column,)))
-        if unit == "days" or (unit is None and is_serial and ((known.round(3) != known).any() or is_date)):
-            return Clock((values * DAY).round(_serial_digits(known)))
+        if unit == "days":
+            return (None if is_large else counted_times(values, are_dates=True)) or counted_days(values)
+        if unit is None and (clock := counted_times(values, is_date)):
+            return clock
         self._time_unit = unit = unit or self._unnamed_unit(column, np.abs(gaps_of(values[rows], first)), rows)
-        return Clock(values * UNITS[unit], dated=middle > 1e8)
+        return Clock(values * UNITS[unit], dated=bool(is_large))
 
     def _unnamed_unit(self, column: str, steps: np.ndarray, rows: np.ndarray) -> str:
         """That in which the clock's `steps` are the durations beside it, or else seconds."""
@@ -172,10 +171,3 @@ def _is_doubtful(times: np.ndarray, first: np.ndarray, written: bool) -> bool:
     crowded = np.nanmedian(gaps_of(times[np.lexsort((times, np.cumsum(first)))], first)) <= 1
     tailed = len(times) > 30 and np.nanmax(times) > 8 * np.nanmedian(times)
     return bool(forward >= backward / 3 and (crowded or tailed))
-
-
-def _serial_digits(days: np.ndarray) -> int:
-    """Spreadsheets round their day counts, which leaves whole seconds a little off."""
-    digits = next((digits for digits in range(5, 9) if (days.round(digits) == days).all()), 8)
-    seconds = days * DAY
-    return 0 if (np.abs(seconds - seconds.round()) <= DAY * 10.0**-digits).all() else 3

@@ -16,6 +16,7 @@ from core.data.remarks import first_few
 from core.errors import InputError, Remedy
 from core.jobs import Job
 from core.tables.cells import Ambiguous, Unreadable, tidy
+from core.tables.dates import YearsNeeded
 from core.tables.held import HeldTable
 from core.tables.table import FILE_NAME, ROW, FileStarts, SourceTable, place_of
 
@@ -197,6 +198,11 @@ class Columns:
                         "A point: 1.5": replace(recipe, decimal_comma=False),
                         "A comma: 1,5": replace(recipe, decimal_comma=True),
                     },
+                ) from None
+            if isinstance(error, YearsNeeded):
+                raise InputError(
+                    f"{found}, with no year. The dates there go all round the calendar, so nothing shows which came "
+                    "first. Add the years, or export a shorter period."
                 ) from None
             raise InputError(
                 f"{found}, which is not {expected}. Correct that cell or leave it empty, or choose another column."

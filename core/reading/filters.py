@@ -12,10 +12,10 @@ from core.jobs import Job
 from core.reading.columns import Columns, per_row
 from core.tables.cells import NUMBER_LIKE, Unreadable, numbers
 from core.tables.table import Headings
-from core.tables.times import DAY, is_written, since_1970, written_clock
+from core.tables.times import DAY, written_clock
+from core.tables.timestamps import counted_times, is_timestamp, written_times
 
-_ZONE = r"(?i)(:\d\d(?:[.,]\d+)?)\s*(?:z|(?:utc|gmt)?\s*[+-]\d\d?(?::?\d\d)?)$"
-_DATE_LIKE = r".*(\d:\d\d|\d[-/.]\d+[-/.]\d|\d \w+ \d{4}).*"
+LOOKED_AT = 50  # cells, which show what a column holds
 _WRITTEN_END = re.compile(r"\d{4}-\d\d?-\d\d?([ T]\d\d?:\d\d(:\d\d)?)?|\d\d?:\d\d(:\d\d)?")
 
 
@@ -28,7 +28,8 @@ def matching(columns: Columns, column: str, rule: Filter, wanted: np.ndarray, as
     names = pl.Series(labels.names, dtype=pl.String).set(pl.Series(~used), None)
     low, high = _end(rule.low, is_last=False), _end(rule.high, is_last=True)
     is_of_times = any(map(_WRITTEN_END.fullmatch, (rule.low, rule.high)))
-    if is_written(names) and not is_of_times:
+    first = names.drop_nulls().head(LOOKED_AT)
+    if not is_of_times and 2 * sum(map(is_timestamp, first)) > len(first):
         raise InputError(f"“{column}” holds dates or times, so write the ends of its range like 2024-03-14 or 09:30.")
     try:
         readings = _times(names, rule, asked) if is_of_times else [_numbers(columns, column, names, asked)]
@@ -57,8 +58,8 @@ def check_keeps_some(columns: Columns, column: str, rule: Filter, matches: np.nd
 
 def can_range(table: Headings, column: str) -> bool:
     """Whether the column's first cells are mostly numbers or dates."""
-    cells = table.sample(column)[:50]
-    ordered = sum(bool(re.fullmatch(f"{NUMBER_LIKE}|{_DATE_LIKE}", cell)) for cell in cells)
+    cells = table.sample(column)[:LOOKED_AT]
+    ordered = sum(bool(re.fullmatch(NUMBER_LIKE, cell)) or is_timestamp(cell) for cell in cells)
     return 2 * ordered > len(cells)
 
 
@@ -69,15 +70,15 @@ def _numbers(columns: Columns, column: str, names: pl.Series, asked: Recipe) -> 
 
 def _times(names: pl.Series, rule: Filter, asked: Recipe) -> list[np.ndarray]:
     """Each reading that fits, by the clock on the wall: a user who writes 09:00 means the 09:00 of the file."""
-    if is_written(names):
-        clock = written_clock(names.str.replace(_ZONE, "$1"), asked.date_order, Job())
-        readings, is_dated = [clock.seconds, *clock.others.values()], clock.dated
-    else:
-        seconds = since_1970(numbers(names, asked.decimal_comma, None))
-        readings, is_dated = ([], False) if seconds is None else ([seconds], True)
+    clock = written_times(names, Job(), asked.date_order) or counted_times(
+        numbers(names, asked.decimal_comma, None), are_dates=True
+    )
     names_days = "-" in rule.low + rule.high
-    if not readings or (names_days and not is_dated):
+    if clock is None or (names_days and not clock.dated):
         raise InputError(f"“{rule.column}” holds no dates. Write the ends of its range as its own cells are written.")
+    if names_days and clock.lacks_years:
+        raise InputError(f"The dates in “{rule.column}” have no year, so they fall in no range. Filter by values.")
+    readings = [seconds + clock.offset for seconds in (clock.seconds, *clock.others.values())]
     return readings if names_days else [seconds % DAY for seconds in readings]
 
 

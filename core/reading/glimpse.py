@@ -12,10 +12,10 @@ import polars as pl
 from core.jobs import Job
 from core.tables.cells import Unreadable, numbers
 from core.tables.table import SourceTable
-from core.tables.times import DAY, SERIAL_DAYS, is_written, written_clock
+from core.tables.times import SHEET_DAY_ZERO
+from core.tables.timestamps import counted_times, is_recent, is_stopwatch, names_days, written_times
 
 Roles = dict[str, tuple[str, ...]]
-_EPOCH = (9.4e8, 2.3e9)  # 2000 to 2042, in seconds
 
 
 @dataclass(frozen=True)
@@ -67,21 +67,22 @@ class Glimpse:
             return None
         cells = pl.Series([cell if cell in kept else None for cell in self.cells(column)], dtype=pl.String)
         try:
-            if is_written(cells):
-                clock = written_clock(cells, None, Job())
-                if not clock.dated:
-                    return Measure("time of day", clock.seconds)
-                return Measure("day" if clock.is_whole_days else "moment", clock.seconds)
-            values = numbers(cells, None, None)
+            return _measured(cells.str.replace(SHEET_DAY_ZERO, ""), names_days(column))
         except Unreadable:
             return None
-        for per_second in (1, 1000):
-            if _EPOCH[0] < np.nanmin(values) / per_second and np.nanmax(values) / per_second < _EPOCH[1]:
-                return Measure("moment", values / per_second)
-        if (
-            SERIAL_DAYS[0] < np.nanmin(values)
-            and np.nanmax(values) < SERIAL_DAYS[1]
-            and (np.abs(values.round(3) - values) > 0).any()
-        ):
-            return Measure("moment", values * DAY)
-        return Measure("number", values)
+
+
+def _measured(cells: pl.Series, are_dates: bool) -> Measure | None:
+    """Return what these cells hold, where their heading may say that they `are_dates`. Raises Unreadable."""
+    clock = written_times(cells, Job())
+    if clock is None:
+        values = numbers(cells, None, None)
+        clock = counted_times(values, are_dates)
+        if clock is None or not is_recent(clock):
+            return Measure("number", values)
+    if not clock.dated:
+        return Measure("number" if is_stopwatch(cells) else "time of day", clock.seconds)
+    if not clock.is_whole_days:
+        return Measure("moment", clock.seconds)
+    # "Set 1" is the first of September only under a heading that says so.
+    return Measure("day", clock.seconds) if are_dates or not clock.lacks_years else None

@@ -119,6 +119,8 @@ def read_log(
         duration, timing = spans.seconds, (Remark("start-to-stop", recipe.role("status")),)
     check = replace(check, in_file_order=timer.is_in_file_order(line))
     clock, notes = timer.clock, [*preset.notes, *screened.notes, *timer.notes, *(spans.notes if spans else ())]
+    if Remark("whole-minutes") in timing:
+        notes.append(Remark("minute-clock"))
     del timer
     columns.forget_texts()
     acts = sieve.kept[line.rows]
@@ -139,7 +141,7 @@ def read_log(
         visit=visits_of(columns, recipe, line, problem)[acts] if problem and shown else None,
         step=next((compact(columns.labels(column), rows) for column in recipe.role("step")), None),
         session=None if session is None else session[acts],
-        clock=None if clock is None else clock.seconds[rows],
+        clock=None if clock is None else (clock.seconds if recipe.earlier_rules else clock.wall)[rows],
         correct=right[rows] if (right[rows] >= 0).any() else None,
         skill=skills_in(columns, recipe.role("skill"), rows),
         columns=tuple(changing_columns(columns, [*extra, *recipe.role("unit")], rows, owner[rows])),

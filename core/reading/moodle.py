@@ -14,6 +14,7 @@ from core.reading.columns import Columns, in_natural_order, natural_key
 from core.reading.screening import Screened
 from core.tables.reshaped import Extracted
 from core.tables.table import FILE_NAME, SourceTable
+from core.tables.timestamps import is_timestamp
 
 USER_ID = "User id"
 # Each column's English heading, and how far before Origin it stands.
@@ -40,7 +41,7 @@ def _column(table: SourceTable, english: str) -> tuple[str, ...]:
 
 
 def _time(table: SourceTable) -> str:
-    timed = (name for name in table.columns[:2] if re.search(r"\d:\d\d", "".join(table.sample(name)[:1])))
+    timed = (name for name in table.columns[:2] if any(map(is_timestamp, table.sample(name)[:1])))
     return table.find("Time") or next(timed, table.columns[0])
 
 

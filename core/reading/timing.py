@@ -12,7 +12,8 @@ from core.jobs import Job
 from core.reading.clocks import Clocks, directions, gaps_of
 from core.reading.columns import Columns
 from core.reading.presets import DATASHOP, XAPI, Preset
-from core.tables.times import Clock, DateOrder
+from core.tables.dates import DateOrder
+from core.tables.times import Clock
 
 TIMED_ROLES = ("time", "date", "end", "duration", "order")
 
@@ -59,6 +60,8 @@ class Timer:
             self._check_date_order(line, self._arranged(seconds, rows, first), (self.clock.order, *self.clock.others))
         if self.clock.order == "year":
             self.notes.append(Remark("year-first"))
+        if self.clock.lacks_years:
+            self.notes.append(Remark("no-years"))
         return line
 
     def is_in_file_order(self, line: EventOrder) -> bool:
@@ -193,4 +196,4 @@ def _running_backward(clock: Clock, logged: np.ndarray) -> Clock:
     """In a file that runs newest first, only the right reading of the dates does."""
     readings = {clock.order: clock.seconds, **clock.others}
     fitting = [order for order, seconds in readings.items() if not (np.diff(seconds[logged]) > 3600).any()]
-    return Clock(readings[fitting[0]], order=fitting[0]) if len(fitting) == 1 else clock
+    return replace(clock, seconds=readings[fitting[0]], order=fitting[0], others={}) if len(fitting) == 1 else clock

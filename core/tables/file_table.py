@@ -149,8 +149,11 @@ class FileTable(SourceTable):
                 yield part, before, rows.with_columns(pl.col(ROW) + before), share
 
 
-def open_table(source: Source, known: Known) -> FileTable:
-    """Look at the top of each file. `known` helps to tell the header from titles, and the right sheet from others."""
+def open_table(source: Source, known: Known, earlier_rules: bool = False) -> FileTable:
+    """Look at the top of each file. `known` helps to tell the header from titles, and the right sheet from others.
+
+    The `earlier_rules` are those of `Recipe`.
+    """
     if not source.paths:
         raise InputError("Choose a file to read.")
     if len(source.paths) > MAX_FILES:
@@ -158,7 +161,7 @@ def open_table(source: Source, known: Known) -> FileTable:
     parts: list[TablePart] = []
     sheets: list[str] = []
     for path in map(Path, source.paths):
-        grids, zipped = grids_of(path, source)
+        grids, zipped = grids_of(path, source, earlier_rules)
         grids = [grid for grid in grids if any(cell.strip() for row in grid.top for cell in row)]
         if not grids:
             raise InputError(f"{path.name} is empty. Export or save it again.")

@@ -2,10 +2,11 @@
 
 import io
 import struct
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -15,6 +16,7 @@ from xml.parsers.expat import ExpatError
 
 import fastexcel
 import polars as pl
+import xlrd
 
 from core.errors import InputError
 from core.tables.frames import named_grid
@@ -28,18 +30,19 @@ from core.tables.workbooks import is_workbook, sheet_grids
 MAX_FILES = 5_000  # of one table
 UNPACKED_AT_ONCE = 10**8  # bytes
 _ZIP = b"PK\x03\x04"
+_NAME_IS_UTF_8 = 0x800  # a flag of a file in a zip
 _READABLE_PACKING = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
-def grids_of(path: Path, source: Source) -> tuple[list[Grid], bool]:
+def grids_of(path: Path, source: Source, earlier_rules: bool) -> tuple[list[Grid], bool]:
     """Each sheet of a workbook or table in a zip, else the file's one grid; and whether it was a zip."""
     with failures(path.name):
         if path.is_dir():
             raise InputError(f"The folder {path.name} holds no {KINDS} file.")
         file = File(path.name, path.stat().st_size, lambda: path.open("rb"))
         if _start(file).startswith(_ZIP) and not _is_workbook(file):
-            return _unzipped(path, source), True
-        return _grids(file, source), False
+            return _unzipped(path, source, earlier_rules), True
+        return _grids(file, source, earlier_rules), False
 
 
 @contextmanager
@@ -67,6 +70,9 @@ def failures(name: str) -> Iterator[None]:
         zlib.error,
         zipfile.BadZipFile,
         fastexcel.FastExcelError,
+        xlrd.XLRDError,
+        xlrd.compdoc.CompDocError,
+        AssertionError,  # how xlrd checks many of its records
         pl.exceptions.PolarsError,
     ) as error:
         raise damaged from error
@@ -93,18 +99,18 @@ def _is_workbook(file: File) -> bool:
         return is_workbook(archive)
 
 
-def _grids(file: File, source: Source) -> list[Grid]:
+def _grids(file: File, source: Source, earlier_rules: bool) -> list[Grid]:
     start = _start(file)
     if start.startswith(b"\xd0\xcf\x11\xe0") or (start.startswith(_ZIP) and _is_workbook(file)):
-        return sheet_grids(file.name, _whole(file))
+        return sheet_grids(file.name, _whole(file), earlier_rules)
     if is_spss(start) or is_stata(start):
-        return [labelled_grid(file.name, _whole(file))]
+        return [labelled_grid(file.name, _whole(file), earlier_rules)]
     if start.startswith(b"PAR1"):
         return [named_grid(file.name, pl.scan_parquet(_whole(file)))]
     return [text_grid(file, source)]
 
 
-def _unzipped(path: Path, source: Source) -> list[Grid]:
+def _unzipped(path: Path, source: Source, earlier_rules: bool) -> list[Grid]:
     @contextmanager
     def member(entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
         with zipfile.ZipFile(path) as archive, archive.open(entry) as stream:
@@ -116,13 +122,22 @@ def _unzipped(path: Path, source: Source) -> list[Grid]:
             # Opening a zip reads its whole list of files, which would be slow for each of a thousand.
             room -= entry.file_size
             opener = partial(io.BytesIO, archive.read(entry)) if room > 0 else partial(member, entry)
-            files[entry.filename] = File(PurePosixPath(entry.filename).name, entry.file_size, opener)
+            name = entry.filename if earlier_rules else _name_in_zip(entry)
+            files[name] = File(PurePosixPath(name).name, entry.file_size, opener)
     tables = {
-        name: _grids(file, source)
+        name: _grids(file, source, earlier_rules)
         for name, file in files.items()
         if len(files) == 1 or not name.lower().endswith(".json") or _holds_statements(file)
     }
     return [replace(grid, sheet=f"{name}/{grid.sheet}".rstrip("/")) for name, grids in tables.items() for grid in grids]
+
+
+def _name_in_zip(entry: zipfile.ZipInfo) -> str:
+    """Return a file's name as it was typed. macOS writes UTF-8 without the flag that says so, and accents apart."""
+    if not entry.flag_bits & _NAME_IS_UTF_8:
+        with suppress(UnicodeError):
+            return unicodedata.normalize("NFC", entry.filename.encode("cp437").decode())
+    return entry.filename
 
 
 def _holds_statements(file: File) -> bool:

@@ -11,6 +11,7 @@ import polars as pl
 from core.errors import InputError
 from core.tables.cells import DASHES, MISSING, NUMBER_LIKE, trimmed
 from core.tables.grid import TOP_ROWS, Grid
+from core.tables.timestamps import is_timestamp
 
 Known = Callable[[str], bool]  # whether a cell is the usual name of a column
 NO_HEADER = 0
@@ -122,7 +123,7 @@ def _kind(cell: str) -> str:
     cell = cell.strip()
     if cell in MISSING or cell in DASHES:
         return ""
-    if re.match(r"\d{1,4}[-/.]\d\d?[-/.]\d|\d+:\d\d", cell):
+    if is_timestamp(cell):
         return "date"
     return "number" if re.fullmatch(NUMBER_LIKE, cell) else "text"
 

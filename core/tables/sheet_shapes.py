@@ -1,5 +1,6 @@
 """How far each sheet of a workbook reaches, and which of its cells are merged. fastexcel tells neither."""
 
+import io
 import re
 import zipfile
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 import polars as pl
+import xlrd
 
 PIECE = 1 << 20
 _ADDRESS = r"([A-Z]{1,3})(\d{1,7})"
@@ -48,6 +50,22 @@ def sheet_shapes(workbook: zipfile.ZipFile) -> dict[str, SheetShape]:
             with workbook.open(path) as content:
                 shapes[sheet.get("name", "")] = _excel_shape(content)
     return shapes
+
+
+def xls_shapes(content: bytes) -> dict[str, SheetShape]:
+    """Return the merged cells of each sheet of an .xls workbook, whose format itself limits how far they reach."""
+    # xlrd gives merged ranges only with the formatting, and would print its warnings among a command's output.
+    workbook = xlrd.open_workbook(
+        file_contents=content,
+        formatting_info=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+        logfile=io.StringIO(),
+    )
+    return {
+        sheet.name: SheetShape(merged=[(column, first, after - 1) for first, after, column, _ in sheet.merged_cells])
+        for sheet in workbook.sheets()
+    }
 
 
 def _column_number(letters: str) -> int:

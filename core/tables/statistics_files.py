@@ -4,6 +4,9 @@ import io
 import re
 from dataclasses import replace
 
+import polars as pl
+
+from core.tables.durations import stopwatch_text
 from core.tables.frames import as_text, named_grid
 from core.tables.grid import Grid
 from core.tables.limits import check_rows
@@ -19,8 +22,8 @@ def is_stata(start: bytes) -> bool:
     return start.startswith(b"<stata_dta>") or re.match(rb"[\x68-\x73][\x01\x02]\x01", start) is not None
 
 
-def labelled_grid(name: str, data: bytes) -> Grid:
-    """With value labels in place of their codes."""
+def labelled_grid(name: str, data: bytes, earlier_rules: bool) -> Grid:
+    """Return the table with value labels in place of their codes. Under the `earlier_rules`, times wrap at 24 hours."""
     import pyreadstat
 
     if is_spss(data):
@@ -29,6 +32,11 @@ def labelled_grid(name: str, data: bytes) -> Grid:
     try:
         check_rows(name, read(io.BytesIO(data), metadataonly=True, output_format="dict")[1].number_rows or 0)
         frame, details = read(io.BytesIO(data), output_format="polars")
+        times = [column for column, kind in frame.schema.items() if kind == pl.Time]
+        if times and is_spss(data) and not earlier_rules:
+            # pyreadstat makes a duration a time of day, which loses its whole days.
+            seconds, _ = read(io.BytesIO(data), usecols=times, disable_datetime_conversion=True, output_format="polars")
+            frame = frame.with_columns(map(_as_stopwatch, seconds))
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError, KeyError) as error:
         raise ValueError(error) from error
     labelled = {
@@ -41,3 +49,9 @@ def labelled_grid(name: str, data: bytes) -> Grid:
     shown = frame.lazy().with_columns(as_text(at, frame.dtypes[at]).replace(labels) for at, labels in labelled.items())
     numbers = {at: {label.strip(): value for value, label in labels.items()} for at, labels in labelled.items()}
     return replace(named_grid(name, shown), numbers=numbers)
+
+
+def _as_stopwatch(seconds: pl.Series) -> pl.Series:
+    """Return seconds as hours, minutes and seconds. A negative time is unknown."""
+    known = seconds.fill_nan(None).set(seconds < 0, None)
+    return stopwatch_text((known * 1e6).round().cast(pl.Int64).cast(pl.Duration("us")))

@@ -13,6 +13,7 @@ from core.tables.cells import DASHES, MISSING
 from core.tables.reshaped import Reshaped
 from core.tables.source import Source
 from core.tables.table import FILE_NAME, ROW, SourceTable, find_column
+from core.tables.timestamps import is_timestamp
 
 SEQUENCE, ACTION = "Sequence", "Action"
 VOID = [*MISSING, *DASHES, "%", "*"]  # TraMineR pads with the last two
@@ -116,9 +117,7 @@ def _numbered_families(columns: Sequence[str]) -> dict[str, Family]:
 
 def _are_words(family: Family, values: Mapping[str, set[str]]) -> bool:
     return all(
-        re.match(r"[\W\d]*[^\W\d]", value) and not re.search(r"\d:\d\d", value)
-        for name in family
-        for value in values[name]
+        re.match(r"[\W\d]*[^\W\d]", value) and not is_timestamp(value) for name in family for value in values[name]
     )
 
 

@@ -10,24 +10,27 @@ import numpy as np
 import polars as pl
 
 from core.errors import InputError
+from core.tables.durations import stopwatch_text
 from core.tables.frames import cell_grid
 from core.tables.grid import Grid
 from core.tables.limits import MAX_SHEET_CELLS, MAX_WHOLE_BYTES, check_columns, check_rows, check_size
-from core.tables.sheet_shapes import SheetShape, sheet_shapes
+from core.tables.sheet_shapes import SheetShape, sheet_shapes, xls_shapes
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
     return any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
 
 
-def sheet_grids(name: str, content: bytes) -> list[Grid]:
-    """One for each sheet, the hidden ones last."""
+def sheet_grids(name: str, content: bytes, earlier_rules: bool) -> list[Grid]:
+    """Return a grid for each sheet, the hidden ones last. The `earlier_rules` leave merged cells in .xls unread."""
     shapes, is_open_document = {}, False
     if content.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_size(name, sum(entry.file_size for entry in archive.infolist()), MAX_WHOLE_BYTES)
             shapes, is_open_document = sheet_shapes(archive), "content.xml" in archive.namelist()
         _check_extent(name, shapes)
+    elif not earlier_rules:
+        shapes = xls_shapes(content)
     workbook, grids = fastexcel.read_excel(content), []
     for title in workbook.sheet_names:
         sheet = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
@@ -36,7 +39,7 @@ def sheet_grids(name: str, content: bytes) -> list[Grid]:
         if is_open_document:
             # Its time cells are null when asked for as text.
             times = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="duration").to_polars()
-            cells = cells.select(pl.coalesce(column, _as_clock(times[column])) for column in cells.columns)
+            cells = cells.select(pl.coalesce(column, stopwatch_text(times[column])) for column in cells.columns)
         if title in shapes and shapes[title].merged and cells.width:
             cells = _filled_down(cells, shapes[title], sheet.selected_columns[0].absolute_index)
         grids.append((sheet.visible != "visible", replace(cell_grid(name, cells.lazy()), sheet=title)))
@@ -54,12 +57,6 @@ def _check_extent(name: str, shapes: dict[str, SheetShape]) -> None:
         )
     for title, shape in shapes.items():
         check_columns(f"{name} ({title})", shape.columns)
-
-
-def _as_clock(times: pl.Series) -> pl.Series:
-    """Such as 0:01:05.000, which reads both as a time of day and as a duration."""
-    within_hour = times.dt.total_milliseconds().cast(pl.Datetime("ms")).dt.to_string(":%M:%S%.f")
-    return times.dt.total_hours().cast(pl.String).str.zfill(2) + within_hour
 
 
 def _filled_down(cells: pl.DataFrame, shape: SheetShape, first_column: int) -> pl.DataFrame:

@@ -28,11 +28,13 @@ class LogPage(TablePage):
         self.format.chosen.connect(self._set_format)
         pickers = list(self.pickers.values())
         spellings = map(self.choice, ("date_order", "decimal", "time_unit", "duration_unit", "timing"))
+        self.earlier_rules = self.switch("earlier_rules")
         self.lookups = LookupLines()
         self.lookups.edited.connect(self.edited)
-        self.more = Fold("More columns, dates and units", grid(*pickers[8:], *spellings, across=5))
+        more = grid(*pickers[8:], *spellings, self.choice("repeated_rows"), across=5)
+        self.more = Fold("More columns, dates and units", more)
         self.nothing = EmptyState()
-        top = row((self.name, 1), self.lookups.add, self.format, self.choose)
+        top = row((self.name, 1), self.earlier_rules, self.lookups.add, self.format, self.choose)
         self.setLayout(
             column(
                 top, self.lookups, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row
@@ -44,6 +46,7 @@ class LogPage(TablePage):
         self.lookups.show_state(state)
         self.format.set_value(state.reading.recipe.preset)
         allow(self.format, self.why_locked)
+        self.earlier_rules.setVisible(state.asked.earlier_rules)
         self.preview.setVisible(self.table is not None)
         self.nothing.setVisible(self.table is None)
         if state.asked.log.paths or state.reading.dataset:
