@@ -12,6 +12,8 @@ SENTENCES = {
     "header-row": "the header again",
     "no-student": "no student",
     "repeated-row": "repeats an earlier transaction",
+    "repeated-event": "repeats an earlier event",
+    "repeated-hint": "a hint with no step, in the same second as another hint",
     "excluded-row": "student excluded",
     "filtered-student": "student filtered by “{0}”",
     "filtered-row": "filtered by “{0}”",
@@ -62,6 +64,7 @@ SENTENCES = {
     "several-values": "Students in more than one {0}, given their commonest",
     "namesakes": "Students who share a name, told apart by their ids",
     "classless": "Students with no class",
+    "groupless": "Students with no value in “{0}”, which is controlled for",
     "missing-code": "Students with {number} in “{0}”, read as missing",
     "outlier": "Students with {number} in “{0}”, far from the others",
     # Notes
@@ -92,6 +95,11 @@ SENTENCES = {
     "year-first": "The dates are read with the year first.",
     "no-years": "The dates have no year. They are read as within twelve months, from the end of their longest silence.",
     "wide": "Each row is read as one sequence, of up to {count:action}.",
+    "wide-gaps": "Nothing is known to follow across a gap in a row, so a new session begins after each: {count:gap}.",
+    "same-rows": "Some rows match an earlier one in student, action and time, and are kept: {count:row}. If they were "
+    "logged twice, leave out repeated rows.",
+    "only-answers": "No column names the action, so each row is an attempt, right or wrong by “{0}”.",
+    "out-of": "“{0}” is read as a percentage of “{1}”, which differs between students.",
     "row-students": "No column names the student, so each row counts as one student’s.",
     "file-students": "Each file is read as one student’s, who is known by its name.",
     "no-header": "The log has no header: its first row is read as an action.",

@@ -1,9 +1,11 @@
 """The parts that columns play, and the names they usually go by."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
+
+from core.tables.table import words
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ _UNIT = "(in)?(s|secs?|seconds?|ms|msecs?|millis|milliseconds?|mins?|minutes?|h|
 _SCORE = "(test)?(score|total|result|grade|percent|pct)?"
 TEACHER = "teacher|instructor|lecturer|professor"
 CONDITION = rf"(experiment(al)?|exp|study|treatment)?(condition|cond|treatment|intervention|arm|group|cohort){_ID}\d*"
+# Such as weight, PISA's W_FSTUWT, W_FSTR1 and SENWT, and TIMSS's TOTWGT; but not "weighted total".
+_WEIGHT = r"(weights?|gewicht|wgt|wght|wt)\b|\bwgt|^w fs"
 _STUDENT = (
     "(anon)?studentid", f"student{_ID}", f"(learner|pupil|participant){_ID}", "userid", f"user{_ID}", "subjectid",
     f"(stu|stud|person|actor|child){_ID}", "userfullname", "[su]id",
@@ -88,7 +92,17 @@ def roles_in(*files: str) -> list[Role]:
     return [role for role in ROLES.values() if role.file in files]
 
 
+def usual_columns(role: Role, plain_names: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """Yield those of these columns, each given with its plain name, that are named for the role, likeliest first."""
+    names = list(plain_names)
+    return (column for pattern in role.usual for column, name in names if re.fullmatch(pattern, name))
+
+
 def usual_column(role: Role, plain_names: Iterable[tuple[str, str]]) -> str | None:
     """The likeliest of these columns, each given with its plain name."""
-    names = list(plain_names)
-    return next((column for pattern in role.usual for column, name in names if re.fullmatch(pattern, name)), None)
+    return next(usual_columns(role, plain_names), None)
+
+
+def is_weight(column: str) -> bool:
+    """Return whether a column is named as a survey's sampling weight, which is a number but no outcome."""
+    return re.search(_WEIGHT, words(column)) is not None

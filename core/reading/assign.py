@@ -7,12 +7,15 @@ from typing import TypeVar
 
 from core.data.recipe import Recipe
 from core.data.remarks import first_few
-from core.data.roles import ROLES, roles_in, usual_column
+from core.data.roles import ROLES, is_weight, roles_in, usual_columns
 from core.errors import InputError, Remedy
+from core.reading.answers_only import answer_roles
 from core.reading.clock_columns import clock_roles
+from core.reading.contents import could_hold
+from core.reading.datashop import CONDITION_NAME, NAMED_CONDITION
 from core.reading.glimpse import Doubt, Glimpse, Roles
 from core.reading.presets import MOODLE, PLAIN, XAPI, Preset
-from core.reading.score_columns import course_total, matching_key, tests_among
+from core.reading.score_columns import course_total, matching_key, named_total, tests_among
 from core.reading.start_stop import status_column, status_doubt
 from core.reading.student_column import MOST_OFFERED, VAGUE_NAMES, likely_students, student_column
 from core.reading.timing import TIMED_ROLES
@@ -33,12 +36,21 @@ def log_roles_and_doubt(recipe: Recipe, log: SourceTable, preset: Preset) -> tup
     chosen, doubt = _chosen(recipe, "log", log), None
     if preset.roles:
         guessed = preset.roles(log)
+        if not guessed["time"] and "time" not in chosen:
+            guessed, doubt = _with_other_clock(log, guessed | chosen)
         guessed["skill"] = guessed.get("skill") or _usual("log", log, chosen)["skill"]
     else:
         others = {role: columns for role, columns in recipe.columns if role not in chosen and role != "extra"}
         guessed, doubt = _plain_roles(log, chosen, [name for columns in others.values() for name in columns])
     filled = {role.name: chosen.get(role.name, guessed.get(role.name, ())) for role in roles_in("log")}
     return replace(recipe, preset=preset.name, log=log.source).with_roles(filled), doubt
+
+
+def _with_other_clock(log: SourceTable, roles: Roles) -> tuple[Roles, Doubt | None]:
+    """Return a known format's roles with any clock that it holds under a name of its own."""
+    settled = {role: columns for role, columns in roles.items() if columns} | {"order": (), "end": ()}
+    every = {role.name: roles.get(role.name, ()) for role in roles_in("log")}
+    return clock_roles(Glimpse(log, every["student"]), every, settled, log.columns)
 
 
 def _plain_roles(log: SourceTable, chosen: Roles, of_students: Sequence[str]) -> tuple[Roles, Doubt | None]:
@@ -52,13 +64,17 @@ def _plain_roles(log: SourceTable, chosen: Roles, of_students: Sequence[str]) ->
         beside = _usual("log", log, chosen | {"status": status}) | chosen | {"status": status}
         roles = beside if beside["action"] or not roles["action"] else roles
     if "action" not in chosen:
-        roles["action"] = roles["action"] or _flags(log) or _found(log, "outcome")
+        # Free text is refused later, with its reason.
+        named = usual_columns(ROLES["action"], ((name, plain(name)) for name in spare(roles)))
+        roles["action"] = roles["action"] or _flags(log) or _found(log, "outcome") or tuple(named)[:1]
     if "view" not in chosen:
         roles["view"] = roles["view"] or _numbering(log, "view") or _numbering(log, "visit")
     if "student" not in chosen and all(plain(name) in VAGUE_NAMES for name in roles["student"]):
         roles["student"] = student_column(log, roles, spare(roles | {"student": ()}))
     if log.per_row > 1:
         return _wide_roles(log, roles, chosen), None
+    if "action" not in chosen and not roles["action"]:
+        roles |= answer_roles(log, roles, spare(roles))
     if "date" not in chosen and not (roles["time"] and all(map(is_time_of_day, log.sample(roles["time"][0])[1:20]))):
         roles["date"] = ()
     if "end" not in chosen and not (roles["time"] and "start" in plain(roles["time"][0])):
@@ -89,7 +105,9 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
         roles["score-student"] = ()
     else:
         roles["score-student"] = _keys(recipe, sheets, roles)
-        guessed["outcome"] = guessed["outcome"] or next(filter(None, map(course_total, sheets)), ())
+        guessed["outcome"] = (
+            guessed["outcome"] or next(filter(None, map(course_total, sheets)), ()) or named_total(scores)
+        )
         guessed |= tests_among(sheets, scores, guessed)
     if "outcome" not in roles and all(roles.get(name, guessed[name]) for name in ("pre", "post")):
         guessed["outcome"] = () if recipe.outcome != "column" else guessed["outcome"]
@@ -101,11 +119,14 @@ def with_student_roles(recipe: Recipe, log: Headings, sheets: Sequence[SourceTab
     taken = {**dict(recipe.columns), **filled, "covariate": (), "extra": ()}
     # The school in a key of school and number is still where the student was taught.
     taken |= {key: () for key in ("student", "score-student") if len(taken.get(key, ())) > 1}
-    for role in roles_in("either"):
-        filled[role.name] = chosen.get(role.name, _usual("either", SideBySide(tables), taken)[role.name])
+    usual = _usual("either", SideBySide(tables), taken)
+    if any(CONDITION_NAME.fullmatch(plain(name)) and log.find(name) for name in usual["group"]):
+        usual["group"] = tuple(filter(NAMED_CONDITION.fullmatch, log.columns))[:1] or usual["group"]
+    filled |= {role.name: chosen.get(role.name, usual[role.name]) for role in roles_in("either")}
     recipe = replace(recipe, scores=tuple(sheet.source for sheet in sheets)).with_roles(filled)
     # Where a table holds just one thing about each student, that is the outcome.
     spare = spare_columns(recipe, scores) if scores and filled["score-student"] else ()
+    spare = tuple(name for name in spare if not is_weight(name))
     if len(spare) == 1 and "outcome" not in roles and not any(filled[name] for name in ("pre", "post", "outcome")):
         return recipe.with_roles({"outcome": spare})
     return recipe
@@ -171,12 +192,14 @@ def likely_columns(recipe: Recipe, table: Headings, role: str) -> list[str]:
     taken = {name for other, columns in recipe.columns if other not in ("session", "extra") for name in columns}
     spare = [name for name in table.columns if name not in taken]
     if role == "student":
-        return likely_students(table, spare)
+        return likely_students(table, [name for name in spare if could_hold(role, table, name)])
     if role == "action":
         spare = [name for name in spare if any(re.match(r"\W*[^\W\d]", cell) for cell in table.sample(name)[:5])]
         return likely_students(table, spare, most=len(spare))[::-1][:MOST_OFFERED]
+    if role != "outcome":
+        return []
     # Totals come last in a grade book.
-    return [name for name in reversed(measures_in(table)) if name in spare][:MOST_OFFERED] if role == "outcome" else []
+    return [name for name in reversed(measures_in(table)) if name in spare and not is_weight(name)][:MOST_OFFERED]
 
 
 class Unassigned(InputError):
@@ -232,7 +255,8 @@ def _usual(file: str, table: Headings, chosen: Roles) -> Roles:
     roles: Roles = {}
     for role in roles_in(file):
         free = [(column, plain(column)) for column in table.columns if column not in taken]
-        column = None if role.name in chosen else usual_column(role, free)
+        named = () if role.name in chosen else usual_columns(role, free)
+        column = next((name for name in named if could_hold(role.name, table, name)), None)
         roles[role.name] = (column,) if column else ()
         taken.update(roles[role.name])
     return roles

@@ -9,7 +9,8 @@ from core.data.actions import Labels
 from core.data.recipe import Recipe
 from core.data.roles import CONDITION, TEACHER
 from core.reading.columns import JOIN
-from core.reading.roster import StudentColumns
+from core.reading.datashop import CONDITION_NAME, NAMED_CONDITION
+from core.reading.roster import Roster, StudentColumns
 from core.tables.table import Headings, SideBySide, find_column, plain
 
 # From the largest place to the smallest. Numbers often start again within each.
@@ -35,13 +36,37 @@ def enclosing_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
 def condition_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
     """The columns that are named as conditions, and have no role."""
     in_use = [column for role, columns in recipe.columns if role != "extra" for column in columns]
-    named = (name for name in SideBySide(tables).columns if re.fullmatch(CONDITION, plain(name)))
+    names = SideBySide(tables).columns
+    named = [name for name in names if NAMED_CONDITION.fullmatch(name)]
+    named += [
+        name
+        for name in names
+        if re.fullmatch(CONDITION, plain(name)) and name not in named and not (named and _is_original(name))
+    ]
     return [name for name in named if not find_column(in_use, name)]
+
+
+def _is_original(column: str) -> bool:
+    """Return whether this is one of DataShop's own columns of conditions, of which there are named copies."""
+    return CONDITION_NAME.fullmatch(plain(column)) is not None
 
 
 def describes_students(columns: StudentColumns, name: str) -> bool:
     """False for a column of the log that changes as students work, such as a section of the textbook."""
-    return not columns.is_in_log(name) or len(columns.log.with_several(name)) <= len(columns.log.students) / 2
+    return not columns.is_in_log(name) or columns.log.is_steady(name)
+
+
+def with_steady_group(recipe: Recipe, log: Roster, in_log: Sequence[str]) -> Recipe:
+    """Return the recipe without a guessed group that changes as students work, such as how each answer was given.
+
+    Of the conditions `in_log` that do describe students, the one with the fewest groups takes its place.
+    """
+    if all(name not in in_log or log.is_steady(name) for name in recipe.role("group")):
+        return recipe
+    sizes = {name: len(groups.names) for name in in_log if log.is_steady(name) and (groups := log.labels(name))}
+    return recipe.with_roles(
+        {"group": tuple(sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)[:1])}
+    )
 
 
 def classes_of(columns: StudentColumns, recipe: Recipe, enclosing: Sequence[str]) -> tuple[Labels | None, list[str]]:

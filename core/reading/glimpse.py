@@ -11,6 +11,7 @@ import polars as pl
 
 from core.jobs import Job
 from core.tables.cells import Unreadable, numbers
+from core.tables.durations import spans
 from core.tables.table import SourceTable
 from core.tables.times import SHEET_DAY_ZERO
 from core.tables.timestamps import counted_times, is_recent, is_stopwatch, names_days, written_times
@@ -53,6 +54,22 @@ class Glimpse:
         known = np.flatnonzero(~np.isnan(values))
         rows = known[np.lexsort((values[known] if in_order else known, self.student[known]))]
         return np.diff(values[rows])[np.diff(self.student[rows]) == 0]
+
+    def in_order(self, clock: np.ndarray) -> np.ndarray:
+        """Return the rows' places, by student and then by this clock."""
+        return np.lexsort((clock, self.student))
+
+    def gaps_along(self, clock: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Return each value less the student's one before it, with the rows in the order of this clock."""
+        rows = self.in_order(clock)
+        return np.where(np.diff(self.student[rows], prepend=-1) == 0, np.diff(values[rows], prepend=np.nan), np.nan)
+
+    def lengths(self, column: str) -> np.ndarray:
+        """Return a column as durations, which are all NaN if it cannot be read so."""
+        try:
+            return spans(pl.Series(self.cells(column), dtype=pl.String), None, None)[0]
+        except Unreadable:
+            return np.full(len(self.student), np.nan)
 
     def tie_share(self, values: np.ndarray) -> float:
         """How many of a student's values are ones that they have had before."""

@@ -5,12 +5,14 @@ from dataclasses import replace
 from core.data.recipe import Recipe
 from core.data.roles import ROLES, usual_column
 from core.errors import InputError
+from core.reading.datashop import with_named_conditions
 from core.reading.lookups import joined
 from core.reading.moodle import with_user_ids
-from core.reading.presets import MOODLE, PLAIN, PRESETS
+from core.reading.presets import DATASHOP, MOODLE, PLAIN, PRESETS
 from core.tables.file_table import FileTable
+from core.tables.one_cell import split
 from core.tables.table import FILE_NAME, SourceTable, find_column, plain
-from core.tables.wide import unpivoted
+from core.tables.wide import SEQUENCE, unpivoted
 
 
 def laid_out(table: SourceTable, recipe: Recipe) -> SourceTable:
@@ -20,7 +22,12 @@ def laid_out(table: SourceTable, recipe: Recipe) -> SourceTable:
         named += [rule.column for rule in recipe.filters] + [name for each in recipe.lookups for name in each.on]
         is_one_file = len({part.stem for part in table.parts}) == 1
         table = table if is_one_file and not find_column(named, FILE_NAME) else replace(table, names_files=True)
-        table = with_user_ids(table) if MOODLE.fits(table) else _one_row_per_action(table, recipe)
+        if MOODLE.fits(table):
+            table = with_user_ids(table)
+        elif DATASHOP.fits(table) and not table.source.wide:
+            table = with_named_conditions(table, recipe)
+        else:
+            table = _one_row_per_action(table, recipe)
     for lookup in recipe.lookups:
         table = joined(table, lookup)
     return table
@@ -32,9 +39,16 @@ def _one_row_per_action(table: SourceTable, recipe: Recipe) -> SourceTable:
         return table
     chosen = [name for role, columns in recipe.columns if role != "action" for name in columns]
     taken = [*chosen, *filter(None, (_usual(table, role) for role in ("student", "class", "group", "session")))]
-    long = unpivoted(table, [name for name in table.columns if not find_column(taken, name)], bool(is_wide))
+    spare = [name for name in table.columns if not find_column(taken, name)]
+    long: SourceTable | None = unpivoted(table, spare, False, recipe.earlier_rules)
+    if long is None and not recipe.earlier_rules:
+        # A column of sequences may well be headed like the number that each row is given.
+        ids = _students(table)
+        long = split(table, [*spare, *table.find_all(SEQUENCE)], False, students_repeat=len(set(ids)) < len(ids))
     if long is None and is_wide:
-        raise InputError(f"{table.name} has too few columns for each row to be a sequence.")
+        long = unpivoted(table, spare, True, recipe.earlier_rules) or split(table, spare, True)
+        if long is None:
+            raise InputError(f"{table.name} has too few columns for each row to be a sequence.")
     return long or table
 
 
@@ -44,9 +58,14 @@ def _is_long(table: SourceTable, recipe: Recipe) -> bool:
         return True
     if any(map(table.find, recipe.role("action"))):
         return True
-    ids = table.sample(student) if (student := _usual(table, "student")) else []
+    ids = _students(table)
     has_one_row_each = len(set(ids)) == len(ids) > 1
     return bool(_usual(table, "action") or _usual(table, "time")) and not has_one_row_each
+
+
+def _students(table: SourceTable) -> list[str]:
+    """Return the first cells of the column that is named as the student's, if there is one."""
+    return table.sample(student) if (student := _usual(table, "student")) else []
 
 
 def _usual(table: SourceTable, role: str) -> str | None:

@@ -24,8 +24,8 @@ from core.reading.assign import (
     with_matching_keys,
     with_student_roles,
 )
-from core.reading.classes import condition_columns, enclosing_columns
-from core.reading.log import Log, NoActions, read_log
+from core.reading.classes import condition_columns, enclosing_columns, with_steady_group
+from core.reading.log import NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
 from core.reading.presets import preset_of
@@ -108,6 +108,8 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     about_students = [*student_columns(recipe), *enclosing, *conditions]
     in_log = [name for name in about_students if not SideBySide(scores).find(name)] + place_columns(recipe, table)
     extra = [column for name in (*in_log, *recipe.role("extra")) if (column := table.find(name))]
+    if not asked.earlier_rules:
+        extra.sort(key=table.columns.index)  # so that the actions are the same whichever condition is the group
 
     # The scores are read after the log, since only its ids show for certain which of their columns name the student.
     keyed = cache(partial(with_matching_keys, of_log, asked, table, scores))
@@ -132,7 +134,13 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     )
     if log.tests and log.tests[0] is None and recipe.outcome is None:
         recipe = replace(recipe.with_roles({"outcome": ()}), outcome="column")
-    _check_ids(log, recipe, asked)
+    roster = Roster(log.columns, log.owner, log.actions.students, recipe, is_log=True)
+    _check_ids(roster, recipe, asked)
+    if "group" not in dict(asked.columns):
+        recipe = with_steady_group(
+            recipe, roster, [name for name in (*recipe.role("group"), *conditions) if name in in_log]
+        )
+        conditions = condition_columns(recipe, [*scores, table])
     yield Reading(recipe, table, scores, log.check, log.actions)
 
     sheets = sheets_for(log.everyone)
@@ -158,10 +166,9 @@ def _name_of(paths: tuple[str, ...]) -> str:
     return (first.parent.name or first.stem) if len(paths) >= MANY_FILES else first.stem
 
 
-def _check_ids(log: Log, recipe: Recipe, asked: Recipe) -> None:
+def _check_ids(roster: Roster, recipe: Recipe, asked: Recipe) -> None:
     """Students of two schools who share a number must not become one."""
-    roster = Roster(log.columns, log.owner, log.actions.students, recipe, is_log=True)
-    shared = {column: roster.with_several(column) for column in place_columns(recipe, log.columns.table)}
+    shared = {column: roster.with_several(column) for column in place_columns(recipe, roster.columns.table)}
     # A few students do change class.
     few = {column: max(1, len(roster.students) // 3) if "class" in column.lower() else 0 for column in shared}
     if columns := tuple(column for column, ids in shared.items() if len(ids) > few[column]):

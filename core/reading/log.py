@@ -20,12 +20,13 @@ from core.reading.lookups import joins_of
 from core.reading.meanings import MAX_TYPES, action_types, correctness, is_course_log, read_labels
 from core.reading.presets import DATASHOP, PRESETS, Preset
 from core.reading.repairs import repaired
+from core.reading.repeats import event_id, repeated_events
 from core.reading.sieve import Sieve, logged_events
 from core.reading.start_stop import Spans, start_to_stop
 from core.reading.timing import TIMED_ROLES, Timer
 from core.reading.units import find_units, first_try_scores, in_units
 from core.reading.variables import changing_columns, skills_in
-from core.reading.visits import problems_of, sessions_of, visits_of
+from core.reading.visits import parted_at_gaps, problems_of, sessions_of, visits_of
 from core.tables.table import SourceTable
 
 Tests = tuple[np.ndarray | None, np.ndarray]  # per student, the pre-test if there is one, and the post-test
@@ -66,6 +67,10 @@ def read_log(
     job.report(0.75, "Finding actions")
     screened = preset.screen(columns, recipe, columns.students(recipe.role("student")))
     student, sieve = screened.student, logged_events(columns, recipe, screened, sample)
+    repeats = None if preset.identity or table.per_row > 1 else repeated_events(columns, recipe, sieve.kept, job)
+    if repeats:
+        sieve.drop(Remark("repeated-event"), repeats.rows)
+        recipe = replace(recipe, keep_repeats=repeats.keep)
     logged = sieve.kept.copy()
     everyone = np.bincount(student.codes[logged], minlength=len(student.names)) > 0
 
@@ -121,6 +126,8 @@ def read_log(
     clock, notes = timer.clock, [*preset.notes, *screened.notes, *timer.notes, *(spans.notes if spans else ())]
     if Remark("whole-minutes") in timing:
         notes.append(Remark("minute-clock"))
+    elif repeats and duration is not None:  # a coarser clock makes many rows alike
+        notes += repeats.notes
     del timer
     columns.forget_texts()
     acts = sieve.kept[line.rows]
@@ -148,6 +155,9 @@ def read_log(
     )
 
     actions, recipe, repairs = repaired(actions, recipe)
+    if table.per_row > 1 and not recipe.earlier_rules:
+        actions, gaps = parted_at_gaps(actions, columns.row, table.per_row)
+        repairs += [Remark("wide-gaps", count=gaps)] if gaps else []
     tests = None
     if answers is not None:
         tests = _tests(columns, recipe, units, line.rows[answers[line.rows]], owner, right)
@@ -177,11 +187,12 @@ def _columns_in_use(table: SourceTable, recipe: Recipe, preset: Preset, further:
     named = [column for role in roles_in("log") if role.name not in TIMED_ROLES for column in recipe.role(role.name)]
     keys = [column for join in joins_of(table) for column, _ in join.keys]
     helpful = filter(table.holds, filter(None, map(table.find, (*preset.further(table), "simulated"))))
+    ids = () if preset.identity or table.per_row > 1 else event_id(table, recipe)
     return Columns(
         table,
         job,
         [*named, *further, *keys, *helpful],
-        [column for role in TIMED_ROLES for column in recipe.role(role)],
+        [*(column for role in TIMED_ROLES for column in recipe.role(role)), *ids],
         table.find(preset.identity) if preset.identity else None,
     )
 

@@ -31,6 +31,8 @@ def layout_notes(columns: Columns, recipe: Recipe, kept: np.ndarray) -> Iterable
             yield Remark("row-students")
     if key == (FILE_NAME,):
         yield Remark("file-students")
+    if recipe.role("action") == recipe.role("correct"):
+        yield Remark("only-answers", recipe.role("correct"))
     if any(map(columns.whole_numbers, key)):
         yield Remark("whole-ids")
     if unclear := unclear_correctness(columns, recipe, kept):

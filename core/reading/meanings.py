@@ -1,6 +1,7 @@
 """Action labels, what each means, and the action types that follow."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ from core.reading.codebook import action_types_named, ruled_meaning
 from core.reading.columns import JOIN, Columns, compact, fold, natural_key, per_row
 from core.reading.presets import Labeller, Preset, flag_label
 from core.tables.table import plain, words
+from core.tables.xapi import address_ending
 
 MAX_LABELS, MAX_TYPES = 2_000, 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
@@ -65,6 +67,11 @@ def read_labels(
     per_place = np.array([code.get(folded.get(place, ""), -1) for place in range(len(combined))], np.int32)
     totals = np.bincount(per_place + 1, counts, len(found) + 1)[1:]
     guesses = _format_meanings(found) if labeller else _usual_meanings([label for label, _ in found.values()], preset)
+    if names == recipe.role("correct"):  # every row is an answer
+        guesses = [
+            ATTEMPT.name if _said_of_cell(label) >= 0 else each
+            for (label, _), each in zip(found.values(), guesses, strict=True)
+        ]
     if ATTEMPT.name not in guesses and any(columns.labels(name).names for name in recipe.role("correct")):
         # The others keep their own types, as in a log with no attempts at all.
         guesses = [
@@ -99,7 +106,15 @@ def _format_meanings(found: Mapping[str, tuple[str, str | None]]) -> list[str]:
     return [meaning or (IGNORE if has_attempts else own_type(label)) for label, meaning in found.values()]
 
 
+def _without_addresses(labels: Sequence[str]) -> list[str]:
+    """Return the labels with only the last part of any that is a web address, unless that would make two alike."""
+    short = [address_ending(label) if re.match(r"https?://\S+$|urn:\S+$", label) else label for label in labels]
+    counts = Counter(map(fold, short))
+    return [own if own and counts[fold(own)] == 1 else label for label, own in zip(labels, short, strict=True)]
+
+
 def _usual_meanings(labels: Sequence[str], preset: Preset) -> list[str]:
+    labels = _without_addresses(labels)
     usual = [
         HINT.name if _HINT.fullmatch(name) else ATTEMPT.name if _ATTEMPT.fullmatch(name) else None
         for name in map(plain, labels)

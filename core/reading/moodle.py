@@ -28,16 +28,39 @@ def is_moodle(table: SourceTable) -> bool:
 
 
 def _origin(table: SourceTable) -> int | None:
-    """Where the column is that says how each event came: the eighth of nine, or the ninth in a site's log."""
+    """Return where the column is that says how each event came: the eighth of nine, or the ninth in a site's log.
+
+    The last columns are often removed for anonymity. The first ones then show where it would have been.
+    """
     places = range(7, min(9, len(table.columns))) if len(table.columns) <= 16 else ()
-    return next((at for at in places if set() < set(table.sample(table.columns[at])) <= _ORIGINS), None)
+    stated = (at for at in places if set() < set(table.sample(table.columns[at])) <= _ORIGINS)
+    return next(stated, None) or next((at + 7 for at in (0, 1) if _begins_at(table, at)), None)
+
+
+def _begins_at(table: SourceTable, first: int) -> bool:
+    """Return whether the columns from this one on are the time, user, affected user, context, component and event."""
+    names = _own_columns(table)[first:]
+    if not 6 <= len(names) <= 9:
+        return False
+    time, _, affected, context, _, event = map(table.sample, names[:6])
+    # Few events affect another user, and a context reads "Forum: News".
+    return (
+        bool(event)
+        and 2 * sum(map(is_timestamp, time)) > len(event)
+        and _ANONYMOUS in affected
+        and 2 * sum(re.match(r"[^\d:]+[:：]\s*[^/\s]", cell) is not None for cell in context) > len(event)
+    )
+
+
+def _own_columns(table: SourceTable) -> list[str]:
+    return [name for name in table.columns if name not in (USER_ID, FILE_NAME)]
 
 
 def _column(table: SourceTable, english: str) -> tuple[str, ...]:
     if column := table.find(english):
         return (column,)
     at = (_origin(table) or 7) - _COLUMNS[english]
-    return table.columns[at : at + 1] if not table.find("Event name") else ()
+    return tuple(_own_columns(table)[at : at + 1]) if not table.find("Event name") else ()
 
 
 def _time(table: SourceTable) -> str:
@@ -47,7 +70,7 @@ def _time(table: SourceTable) -> str:
 
 def _course(table: SourceTable) -> tuple[str, ...]:
     """Only a whole site's log has that column."""
-    own = [name for name in table.columns if name not in (USER_ID, FILE_NAME)]
+    own = _own_columns(table)
     if course := table.find("Course"):
         return (course,)
     if _origin(table) == 8:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.actions import ATTEMPT, HINT, Labels
-from core.data.recipe import IGNORE, Recipe
+from core.data.recipe import Recipe
 from core.data.remarks import Remark
 from core.errors import InputError
 from core.reading.columns import Columns
+from core.reading.datashop import datashop_label, datashop_roles, screen_datashop
 from core.reading.glimpse import Roles
 from core.reading.moodle import is_moodle, moodle_columns, moodle_roles, screen_moodle
 from core.reading.screening import Screened
-from core.reading.variables import skill_models
 from core.tables import xapi
 from core.tables.file_table import FileTable
 from core.tables.source import Source
@@ -44,46 +44,8 @@ def _has(*names: str) -> Callable[[SourceTable], bool]:
     return lambda table: all(map(table.find, names))
 
 
-def _all(table: SourceTable, *names: str) -> tuple[str, ...]:
-    return tuple(column for name in names if (column := table.find(name)))
-
-
 def _first(table: SourceTable, *names: str) -> tuple[str, ...]:
-    return _all(table, *names)[:1]
-
-
-def _datashop_roles(table: SourceTable) -> Roles:
-    levels = tuple(column for column in table.columns if re.match(r"level\s*[(._]", column, re.IGNORECASE))
-    return {
-        "student": _all(table, "Anon Student Id"),
-        "action": _all(table, "Student Response Type", "Student Response Subtype", "Outcome"),
-        "time": _all(table, "Time"),
-        "duration": _all(table, "Duration (sec)"),
-        "problem": levels + _all(table, "Problem Name"),
-        "view": _all(table, "Problem View"),
-        "step": _all(table, "Step Name"),
-        "session": _all(table, "Session Id"),
-        "unit": levels,
-        "skill": next(iter(skill_models(table, any_name=False).values()), ()),
-    }
-
-
-def _datashop_label(cells: Mapping[str, str]) -> tuple[str, str | None]:
-    kind, subtype, outcome = (
-        cells.get(name, "") for name in ("studentresponsetype", "studentresponsesubtype", "outcome")
-    )
-    if plain(subtype) == "tutorperformed":
-        return subtype, IGNORE
-    for cell in (kind, subtype, outcome):
-        if plain(cell) in ("viewpage", "saveattempt", "submitattempt", "study"):
-            return cell, IGNORE
-    if re.search("hint|help|glossary", plain(outcome)):
-        return outcome, HINT.name
-    if plain(kind) in ("hintrequest", "glossaryitem"):
-        return kind, HINT.name
-    if plain(kind) == "attempt" or plain(outcome) in ("ok", "correct", "error", "bug", "incorrect"):
-        return outcome or kind, ATTEMPT.name
-    return outcome or kind, None
+    return table.find_all(*names)[:1]
 
 
 _GRADERS_EVENTS = ("Compile", "Compile.Error", "Compile.Warning", "Run.Test")
@@ -91,12 +53,12 @@ _GRADERS_EVENTS = ("Compile", "Compile.Error", "Compile.Warning", "Run.Test")
 
 def _progsnap_roles(table: SourceTable) -> Roles:
     return {
-        "student": _all(table, "SubjectID"),
-        "action": _all(table, "EventType") + _first(table, "InterventionCategory", "InterventionType"),
-        "time": tuple(name for name in _all(table, "ServerTimestamp", "ClientTimestamp") if table.sample(name))[:1],
-        "order": _all(table, "Order"),
+        "student": table.find_all("SubjectID"),
+        "action": table.find_all("EventType") + _first(table, "InterventionCategory", "InterventionType"),
+        "time": tuple(name for name in table.find_all("ServerTimestamp", "ClientTimestamp") if table.sample(name))[:1],
+        "order": table.find_all("Order"),
         "problem": _first(table, "ProblemID", "AssignmentID"),
-        "session": _all(table, "SessionID"),
+        "session": table.find_all("SessionID"),
         "correct": _first(table, "Score", "Correct"),
     }
 
@@ -122,7 +84,7 @@ def _screen_progsnap(columns: Columns, recipe: Recipe, student: Labels) -> Scree
 
 def _xapi_roles(table: SourceTable) -> Roles:
     roles = {"student": "Actor", "action": "Verb", "problem": "Object", "time": "Timestamp", "duration": "Duration"}
-    return {role: _all(table, name) for role, name in (roles | {"correct": "Success"}).items()}
+    return {role: table.find_all(name) for role, name in (roles | {"correct": "Success"}).items()}
 
 
 def _screen_xapi(columns: Columns, recipe: Recipe, student: Labels) -> Screened:
@@ -133,11 +95,11 @@ def _screen_xapi(columns: Columns, recipe: Recipe, student: Labels) -> Screened:
 def _assistments_roles(table: SourceTable) -> Roles:
     return {
         "student": _first(table, "studentId", "ITEST_id"),
-        "action": _all(table, "hint", "correct"),
-        "time": _all(table, "startTime"),
-        "duration": _all(table, "timeTaken"),
-        "problem": _all(table, "assignmentId", "assistmentId"),
-        "step": _all(table, "problemId"),
+        "action": table.find_all("hint", "correct"),
+        "time": table.find_all("startTime"),
+        "duration": table.find_all("timeTaken"),
+        "problem": table.find_all("assignmentId", "assistmentId"),
+        "step": table.find_all("problemId"),
     }
 
 
@@ -158,9 +120,10 @@ DATASHOP = Preset(
     "datashop",
     "DataShop transaction export",
     _has("Anon Student Id", "Time", "Problem Name"),
-    _datashop_roles,
-    _datashop_label,
+    datashop_roles,
+    datashop_label,
     identity="Transaction Id",
+    screen=screen_datashop,
 )
 MOODLE = Preset(
     "moodle",
@@ -226,7 +189,7 @@ def as_exported(table: FileTable, asked: Source) -> Source:
     if table.source.separator != "\t" or not DATASHOP.fits(table):
         return asked
     # Excel saves a copy in Windows-1252. The ids must come out right, so they decide.
-    ids = "".join(table.sample(_all(table, "Anon Student Id")[0])).encode("cp1252", "ignore")
+    ids = "".join(table.sample(table.find_all("Anon Student Id")[0])).encode("cp1252", "ignore")
     is_stray = not asked.encoding and table.source.encoding == "cp1252" and "\ufffd" not in ids.decode(errors="replace")
     return replace(
         table.source,

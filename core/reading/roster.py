@@ -24,7 +24,7 @@ def near_matches(log: Sequence[str], scores: Sequence[str]) -> dict[str, str]:
     for side, (own, other) in enumerate(((scores, set(log)), (log, set(scores)))):
         for name in own:
             if name not in other:
-                groups[re.sub(r"(?<!\d)0+(?=\d)|[.,]0+\b|[\s']", "", fold(name))][side].append(name)
+                groups[re.sub(r"(?<!\d)0+(?=\d)|[.,]0+\b|[\s']|^#", "", fold(name))][side].append(name)
     return {ours[0]: theirs[0] for ours, theirs in groups.values() if len(ours) == len(theirs) == 1}
 
 
@@ -52,6 +52,10 @@ class Roster:
     def with_several(self, column: str) -> list[str]:
         owner = self._counts(self.columns.folded(column).codes)["owner"]
         return [self.students[at] for at in owner.filter(owner.is_duplicated()).unique().sort()]
+
+    def is_steady(self, column: str) -> bool:
+        """Return whether at least half of the students keep to one value of this column."""
+        return len(self.with_several(column)) <= len(self.students) / 2
 
     def numbers(self, column: str) -> np.ndarray:
         labels, table = self.columns.labels(column), self.columns.table

@@ -10,6 +10,7 @@ from core.data.recipe import Pairs, ReadingQuestion, Recipe
 from core.data.remarks import Remark
 from core.errors import InputError
 from core.reading.roster import StudentColumns
+from core.reading.score_columns import denominator_of
 from core.tables.table import find_column
 
 CERTAIN_CODES = (999, 9999, 99999)
@@ -30,6 +31,7 @@ class Scores:
         values = self.columns.numbers(column)
         if self.columns.is_settled(column):
             return values
+        values = self._of_own_maximum(column, values)
         if self.columns.has_percent(column) and self.columns.has_bare_number(column):
             self.notes.append(Remark("bare-percent", (column,)))
         missing, real = (_chosen(pairs, column) for pairs in (self.asked.missing_scores, self.asked.real_scores))
@@ -43,6 +45,17 @@ class Scores:
         for value in _far_out(values):
             self.lists[Remark("outlier", (column,), value)] = values == value
         return values
+
+    def _of_own_maximum(self, column: str, points: np.ndarray) -> np.ndarray:
+        """Return the points as percentages, if a column beside them says that students' maxima differ."""
+        other = denominator_of(column)
+        if self.asked.earlier_rules or not any(sheet.columns.has(other) for sheet in self.columns.sheets):
+            return points
+        maxima = self.columns.numbers(other)
+        if len(np.unique(maxima[~np.isnan(maxima + points)])) < 2:
+            return points
+        self.notes.append(Remark("out-of", (column, other)))
+        return 100 * points / np.where(maxima > 0, maxima, np.nan)
 
     def on_one_scale(self, names: tuple[str, str], pre: np.ndarray, post: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The two tests, such that one can be taken from the other."""

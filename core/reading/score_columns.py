@@ -8,11 +8,13 @@ import numpy as np
 
 from core.data.recipe import Recipe
 from core.data.roles import ROLES, usual_column
+from core.reading.contents import could_hold
 from core.reading.glimpse import Glimpse, Roles
 from core.reading.roster import near_matches
 from core.tables.table import Headings, SourceTable, plain, words
 
 _TEST_WORD = r"(test|score|assessment|exam|quiz|measure|total)"
+_TOTAL = re.compile("(final|course|overall|grand|weighted)?(total|sum|points|percent(age)?|pct)(score|points|marks?)?")
 
 
 def tests_among(sheets: Sequence[SourceTable], scores: Headings, guessed: Roles) -> Roles:
@@ -29,7 +31,8 @@ def tests_among(sheets: Sequence[SourceTable], scores: Headings, guessed: Roles)
 
 
 def _named_as(test: str, scores: Headings) -> tuple[str, ...]:
-    return tuple(column for column in scores.columns if {test, f"{test}test"} & set(words(column).split()))
+    named = (column for column in scores.columns if {test, f"{test}test"} & set(words(column).split()))
+    return tuple(column for column in named if could_hold(test, scores, column))
 
 
 def _is_called_a_test(column: str) -> bool:
@@ -62,6 +65,28 @@ def course_total(sheet: SourceTable) -> tuple[str, ...]:
     return next(((name,) for name in sheet.columns if stem and name.rpartition("(")[0] == stem), sheet.columns[-2:-1])
 
 
+def named_total(scores: Headings) -> tuple[str, ...]:
+    """Return Brightspace's final grade; or, where the grade is a letter, the one total that stands beside it."""
+    finals = scores.find_all("Adjusted Final Grade Numerator", "Calculated Final Grade Numerator")
+    if filled := [name for name in finals if scores.sample(name)]:
+        return (max(filled, key=lambda name: len(scores.sample(name))),)
+    if not usual_column(ROLES["outcome"], ((name, plain(name)) for name in scores.columns)):
+        return ()
+    totals = [name for name in scores.columns if _TOTAL.fullmatch(plain(name)) and could_hold("outcome", scores, name)]
+    return tuple(totals) if len(totals) == 1 else ()
+
+
+def denominator_of(column: str) -> str:
+    """Return the name of the column that says what a Brightspace grade is out of; blank for any other column."""
+    return f"{column.removesuffix('Numerator')}Denominator" if column.endswith("Numerator") else ""
+
+
+def as_logged(ids: Sequence[str], students: Sequence[str]) -> list[str]:
+    """Return the ids without the # that Brightspace puts before every one, unless the log's have it too."""
+    are_marked = all(name.startswith("#") for name in ids) and not any(name.startswith("#") for name in students)
+    return [name[1:] for name in ids] if are_marked else list(ids)
+
+
 def matching_key(
     sheet: SourceTable, key: tuple[str, ...], is_chosen: bool, recipe: Recipe, students: Sequence[str]
 ) -> tuple[str, ...]:
@@ -69,7 +94,8 @@ def matching_key(
     glimpse, logged = Glimpse(sheet, ()), set(students)
 
     def ids_in(columns: tuple[str, ...]) -> list[str]:
-        return [" ".join(parts) for parts in zip(*map(glimpse.cells, columns), strict=True) if all(parts)]
+        rows = zip(*map(glimpse.cells, columns), strict=True)
+        return as_logged([" ".join(parts) for parts in rows if all(parts)], students)
 
     def matches(columns: tuple[str, ...]) -> int:
         ids = set(ids_in(columns))

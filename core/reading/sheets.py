@@ -14,7 +14,7 @@ from core.reading.columns import JOIN, Columns
 from core.reading.filters import check_keeps_some, matching
 from core.reading.log import Log
 from core.reading.roster import near_matches, owners
-from core.reading.score_columns import matching_key
+from core.reading.score_columns import as_logged, denominator_of, matching_key
 from core.tables.table import SourceTable
 
 
@@ -35,8 +35,12 @@ class ScoreSheet:
                 f"{table.name} seems to have no header: “{key[0]}” is a student. Set its header row to 0, for none."
             )
         self.table, self._accepts_near = table, recipe.match_near
-        self.columns = Columns(table, job, [*key, *filter(None, map(table.find, wanted))])
-        self.ids = self.columns.students(key, JOIN if len(recipe.role("student")) > 1 else " ")
+        own = table.find_all(*wanted)
+        self.columns = Columns(
+            table, job, [*key, *own, *filter(table.holds, table.find_all(*map(denominator_of, own)))]
+        )
+        ids = self.columns.students(key, JOIN if len(recipe.role("student")) > 1 else " ")
+        self.ids = replace(ids, names=tuple(as_logged(ids.names, students)))
 
     def owners(self, students: Sequence[str], everyone: Sequence[str]) -> np.ndarray:
         """Per row, its place among `students`, or -1. Near matches are sought among `everyone` in the log."""

@@ -69,16 +69,19 @@ def read_students(
         in_log = [column for column in names if columns.is_in_log(column) and (role, column) not in compared_within]
         mixed = (student for column in in_log for student in columns.log.with_several(column))
         lists[Remark("several-values", (role,))] = list(dict.fromkeys(mixed))
-    if classes:
-        unscored = is_among(ids, lists.get(Remark("unscored"), []))
-        lists[Remark("classless")] = list(compress(ids, (classes.codes < 0) & ~unscored))
+    groupings = _groupings(columns, recipe.role("group"))
+    controlled = _groupings(columns, [name for name in conditions if describes_students(columns, name)])
+    divisions = {Remark("classless"): classes} if classes else {}
+    divisions |= {Remark("groupless", (each.name,)): each.groups for each in (*groupings, *controlled)}
+    unscored = is_among(ids, lists.get(Remark("unscored"), []))
+    lists |= {reason: list(compress(ids, (labels.codes < 0) & ~unscored)) for reason, labels in divisions.items()}
     measures, categories = kept_variables(columns, recipe.role("extra"))
     absent = _columns_of(tuple(lists.get(Remark("unlogged"), ())), np.full_like(log.owner, -1), log, sheets, asked)
     students = Students(
         outcomes=tuple(each.outcome for each in scored),
         classes=classes,
-        groupings=_groupings(columns, recipe.role("group")),
-        conditions=_groupings(columns, [name for name in conditions if describes_students(columns, name)]),
+        groupings=groupings,
+        conditions=controlled,
         class_columns=tuple(class_columns) if classes else (),
         measures=measures,
         categories=categories,

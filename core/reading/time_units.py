@@ -53,6 +53,12 @@ def unit_by_durations(steps: np.ndarray, seconds: np.ndarray) -> str | None:
     return _best({unit: _agreement(seconds[:LOOKED_AT], steps[:LOOKED_AT] * size) for unit, size in UNITS.items()})
 
 
+def keeps_pace(steps: np.ndarray, gaps: np.ndarray) -> bool:
+    """Return whether, in some unit, a column's `steps` are all a clock's `gaps`, to within a rounded second."""
+    known = ~np.isnan(steps + gaps)
+    return any((np.abs(steps * size - gaps)[known] <= 1).all() for size in UNITS.values())
+
+
 def _best(agreement: dict[str, float]) -> str | None:
     return next((unit for unit, share in agreement.items() if share >= 0.7), None)
 

@@ -104,14 +104,20 @@ class Timer:
                 self._by_rule(gap, Remark("since-previous"), line, rule, hint) if gap is not None else (stated, ())
             )
             return np.where(np.isnan(stated), by_clock, stated), (Remark("stated-if-any", column), *origin)
+        gap = None if gap is None else self._without_ties(gap)
         if stated is not None and gap is not None:
             return self._by_rule(np.where(stated > 0, stated, gap), Remark("stated-or-clock", column), line, rule, hint)
         if stated is not None and 3 * (stated > 0).sum() > (stated == 0).sum():
-            return self._by_rule(stated, Remark("stated", column), line, rule, hint)
+            return self._by_rule(self._without_ties(stated), Remark("stated", column), line, rule, hint)
         if gap is not None:
             return self._by_rule(gap, Remark("since-previous"), line, rule, hint)
         is_days = self.clock is not None and self.clock.is_whole_days
         return None, (Remark("whole-days" if is_days else "whole-minutes" if line.whole_minutes else "no-times"),)
+
+    def _without_ties(self, seconds: np.ndarray) -> np.ndarray:
+        """Return the durations with DataShop's zeros as unknown: its rows in one second were only logged together."""
+        is_batched = self.preset is DATASHOP and not self.recipe.earlier_rules
+        return np.where(seconds == 0, np.nan, seconds) if is_batched else seconds
 
     def _by_rule(
         self, backward: np.ndarray, origin: Remark, line: EventOrder, rule: Timing, hint: np.ndarray

@@ -1,10 +1,11 @@
 """The problems, visits and sessions that a log's events fall in."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
-from core.data.actions import Labels
+from core.data.actions import Actions, Labels
 from core.data.recipe import Recipe
 from core.reading.columns import JOIN, Columns, dense
 from core.reading.timing import EventOrder, last_known
@@ -47,3 +48,24 @@ def sessions_of(columns: Columns, recipe: Recipe, line: EventOrder) -> np.ndarra
         if (session >= 0).any():
             return np.where(session < 0, np.int32(-1), _numbered(np.cumsum(line.first, dtype=np.int32), session))
     return None if line.pause is None else np.cumsum(line.first | line.pause, dtype=np.int32) - 1
+
+
+def parted_at_gaps(actions: Actions, filled: np.ndarray, per_row: int) -> tuple[Actions, int]:
+    """Return wide sequences with a new session and visit after each gap, and the number of gaps.
+
+    What came between the two sides is unknown, so neither follows the other. `filled` has the row number of every
+    position that holds something, in order, and each row of the file takes `per_row` numbers.
+    """
+    ends = filled[1:][(np.diff(filled) > 1) & (np.diff((filled - 1) // per_row) == 0)]
+    is_in_row = np.diff((actions.row - 1) // per_row, prepend=-1) == 0
+    after_gap = is_in_row & (np.diff(np.searchsorted(ends, actions.row, "right"), prepend=0) != 0)
+    if not after_gap.any():
+        return actions, 0
+    part = np.cumsum(after_gap, dtype=np.int32)
+
+    def parted(numbers: np.ndarray) -> np.ndarray:
+        return np.where(numbers < 0, np.int32(-1), _numbered(numbers, part))
+
+    session = parted(actions.student if actions.session is None else actions.session)
+    visit = None if actions.visit is None else parted(actions.visit)
+    return replace(actions, session=session, visit=visit), int(after_gap.sum())

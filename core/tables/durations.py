@@ -11,8 +11,10 @@ _WORDS = (
     rf"^p?(?:{_AMOUNT}d(?:ays?)?)?[\s,t]*(?:{_AMOUNT}h(?:rs?|ours?)?)?[\s,]*(?:{_AMOUNT}m(?:ins?|inutes?)?)?[\s,]*"
     rf"(?:{_AMOUNT}s(?:e[ck]s?|econds?)?)?[\s,]*(?:{_AMOUNT}(?:ms|msecs?|milliseconds?))?\.?$"
 )
-# A spreadsheet holds a duration as a moment on its day zero.
-_STOPWATCH = r"^(?:(\d+) days?,? |(?:1899-12-3[01]|1904-01-01) )?(?:(\d+):)?(\d+):(\d{2}(?:[.,]\d+)?)$"
+# A spreadsheet holds a duration as a moment on its day zero, or on the days of 1900 that follow.
+_STOPWATCH = (
+    r"^(?:(?:1900-01-)?(\d+)(?: days?,?)? |(?:1899-12-3[01]|1904-01-01) )?(?:(\d+):)?(\d+):(\d{2}(?:[.,]\d+)?)$"
+)
 # ISO 8601 in full. A year counts as 365 days and a month as 30, since the duration does not say which it was.
 _ISO = "^p{}{}{}{}(?:t{}{}{})?$".format(*(f"(?:{_AMOUNT}{unit})?" for unit in "ymwdhms"))
 _ISO_SECONDS = (365 * DAY, 30 * DAY, 7 * DAY, DAY, 3600, 60, 1)

@@ -60,6 +60,10 @@ class Headings(ABC):
     def find(self, name: str) -> str | None:
         return find_column(self.columns, name)
 
+    def find_all(self, *names: str) -> tuple[str, ...]:
+        """Return those of these columns that it has, as it spells them."""
+        return tuple(column for name in names if (column := self.find(name)))
+
 
 class SourceTable(Headings):
     """Cells under named columns, in files or held by a study."""

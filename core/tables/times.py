@@ -1,5 +1,6 @@
 """Read dates and times of day in their usual spellings, as seconds."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -67,7 +68,7 @@ def written_clock(cells: pl.Series, order: DateOrder | None, job: Job) -> Clock:
         return Clock(seconds, dated=False, offset=offset)
     if (day == 1).any():
         raise Unreadable(int(others[(day == 1).argmax()]))
-    dates = [text or "" for text in spellings]
+    dates = [re.sub(r"(?<=\d) ?t$", "", text or "") for text in spellings]  # without the T that leads to a time
     yearless = lack_years(dates, have_times=":" in cell)
     try:
         readings = days_of(dates, order, yearless)
@@ -91,7 +92,9 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     hours = pl.when(pl.col("half").is_null()).then(hour).otherwise(hour % 12 + 12 * (pl.col("half") == "p"))
     offset = (zone * 3600 + zone_minute * 60) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     fraction = part / 10.0 ** pl.col("part").str.len_bytes().fill_null(0)
-    day = pl.coalesce(pl.col("before") + pl.col("after"), "text").str.strip_chars(" ,:t")
+    day = (
+        pl.coalesce(pl.col("before") + pl.col("after"), "text").str.strip_chars_start(" ,:t").str.strip_chars_end(" ,:")
+    )
     return (
         text.str.extract_groups(_CLOCK)
         .struct.unnest()

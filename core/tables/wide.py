@@ -1,6 +1,7 @@
 """Wide sequences: a row for each sequence, and a column for each position in it."""
 
 import re
+from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,23 +11,34 @@ from itertools import takewhile
 import polars as pl
 
 from core.tables.cells import DASHES, MISSING
+from core.tables.dates import WEEKDAYS, named_month
 from core.tables.reshaped import Reshaped
 from core.tables.source import Source
-from core.tables.table import FILE_NAME, ROW, SourceTable, find_column
+from core.tables.table import FILE_NAME, ROW, SourceTable, find_column, words
 from core.tables.timestamps import is_timestamp
 
 SEQUENCE, ACTION = "Sequence", "Action"
 VOID = [*MISSING, *DASHES, "%", "*"]  # TraMineR pads with the last two
 FEWEST_POSITIONS = 3
+FEWEST_IN_A_CYCLE = 3  # families with the same labels; two may be a child's and a parent's, or two coders'
+_WEEKDAY = re.compile(WEEKDAYS)
+_TERM = re.compile("spring|summer|autumn|fall|winter|am|pm|morning|afternoon|evening")
 
 Family = tuple[str, ...]  # the columns that hold one thing at each position, in order
 
 
 @dataclass(frozen=True, eq=False)
-class Unpivoted(Reshaped):
-    """The base's other columns, then a number for its row, and then a column for each family."""
+class SequenceRows(Reshaped):
+    """A table with a sequence in each row, read as a row for each position.
+
+    Its columns are the base's other ones, then a number for the row, and then a column for each family.
+    """
 
     families: Mapping[str, Family]  # by the name of the column that each becomes; the actions first
+
+    @abstractmethod
+    def elements(self, cells: pl.LazyFrame, family: Family) -> pl.LazyFrame:
+        """Return ROW, the "place" counted from 1 and the "cell" of each of a family's elements."""
 
     @cached_property
     def _others(self) -> tuple[str, ...]:
@@ -42,32 +54,24 @@ class Unpivoted(Reshaped):
     def source(self) -> Source:  # type: ignore[override]
         return replace(self.base.source, wide=True)
 
-    @property
-    def per_row(self) -> int:  # type: ignore[override]
-        return len(self.families[ACTION])
-
     def needs(self, positions: Collection[int]) -> set[int]:
         names = [self._others[at] for at in positions if at < len(self._others)]
         names += [name for family in self.families.values() for name in family]
         return set(map(self.base.columns.index, names))
 
-    def reshape(self, cells: pl.LazyFrame, positions: Collection[int]) -> pl.LazyFrame:
-        def cell(name: str) -> pl.Expr:
-            return pl.col(str(self.base.columns.index(name)))
+    def base_cell(self, name: str) -> pl.Expr:
+        return pl.col(str(self.base.columns.index(name)))
 
-        def unpivoted(family: Family, position: int) -> pl.LazyFrame:
-            places = cells.select(ROW, *(cell(name).alias(str(place)) for place, name in enumerate(family, 1)))
-            long = places.unpivot(index=ROW, variable_name="place", value_name="cell")
-            filled = long.filter(~pl.col("cell").str.strip_chars().is_in(VOID))
+    def reshape(self, cells: pl.LazyFrame, positions: Collection[int]) -> pl.LazyFrame:
+        def filled(family: Family, position: int) -> pl.LazyFrame:
+            there = self.elements(cells, family).filter(~pl.col("cell").str.strip_chars().is_in(VOID))
             whole = pl.col("cell").str.replace(r"^(\d+)\.0$", "$1")  # codes become 1.0 in a column that has blanks
-            return filled.select(ROW, pl.col("place").cast(pl.UInt32), whole.alias(str(position)))
+            return there.select(ROW, pl.col("place").cast(pl.UInt32), whole.alias(str(position)))
 
         above = min(self.base.head, default=1) - 1
-        own = {str(at): cell(self._others[at]) for at in positions if at < len(self._others)}
+        own = {str(at): self.base_cell(self._others[at]) for at in positions if at < len(self._others)}
         rows = cells.select(ROW, **own, **{str(len(self._others)): (pl.col(ROW) - above).cast(pl.String)})
-        actions, *beside = (
-            unpivoted(each, at) for at, each in enumerate(self.families.values(), len(self._others) + 1)
-        )
+        actions, *beside = (filled(each, at) for at, each in enumerate(self.families.values(), len(self._others) + 1))
         for other in beside:
             actions = actions.join(other, on=[ROW, "place"], how="left")
         # A row with no action stays as one blank, so that the data check tells of it.
@@ -75,14 +79,33 @@ class Unpivoted(Reshaped):
         return rows.join(actions, on=ROW, how="left").with_columns(number.alias(ROW)).sort(ROW)
 
 
-def unpivoted(table: SourceTable, spare: Sequence[str], is_certain: bool) -> Unpivoted | None:
-    """If some of the `spare` columns hold the positions of sequences. The user may be certain that they do."""
+@dataclass(frozen=True, eq=False)
+class Unpivoted(SequenceRows):
+    """Sequences with a column for each position."""
+
+    @property
+    def per_row(self) -> int:  # type: ignore[override]
+        return len(self.families[ACTION])
+
+    def elements(self, cells: pl.LazyFrame, family: Family) -> pl.LazyFrame:
+        places = cells.select(ROW, *(self.base_cell(name).alias(str(place)) for place, name in enumerate(family, 1)))
+        return places.unpivot(index=ROW, variable_name="place", value_name="cell")
+
+
+def unpivoted(table: SourceTable, spare: Sequence[str], is_certain: bool, earlier_rules: bool) -> Unpivoted | None:
+    """Return the table as sequences if some `spare` columns hold their positions. The user may be certain they do.
+
+    Under the `earlier_rules`, columns such as Jan.21, Feb.21… Jan.22 are a family for each month.
+    """
     values = {name: {cell.removesuffix(".0") for cell in table.sample(name)} - set(VOID) for name in table.columns}
     numbered = _numbered_families(table.columns)
     found = [family for family in numbered.values() if _share_labels(family, values, are_numbered=True)]
     # Beside "action 1" there may be a "duration 1", whose numbers recur too.
     found.sort(key=lambda family: (_are_words(family, values), len(family)), reverse=True)
     actions = found[0] if found else _unnumbered_run(table, spare, values)
+    if not earlier_rules and len(periods := _periods(table.columns, found, values)) > len(actions):
+        actions = periods
+        numbered = {stem: family for stem, family in numbered.items() if set(family).isdisjoint(periods)}
     if len(actions) < 2 and is_certain:
         actions = max(numbered.values(), key=len, default=tuple(spare))
     beside = {stem: family for stem, family in numbered.items() if family != actions and len(family) == len(actions)}
@@ -93,6 +116,42 @@ def unpivoted(table: SourceTable, spare: Sequence[str], is_certain: bool) -> Unp
         return None
     renamed = {f"{stem} 2" if find_column((SEQUENCE, ACTION), stem) else stem: each for stem, each in beside.items()}
     return Unpivoted(table, {ACTION: actions, **renamed})
+
+
+def _periods(columns: Sequence[str], found: Sequence[Family], values: Mapping[str, set[str]]) -> Family:
+    """Return the columns of one sequence whose headings go round in a cycle, as months and weekdays do.
+
+    They are known by their headings, or else as several of the families `found` that hold the same words.
+    """
+    for period_of, fewest in (
+        (named_month, FEWEST_IN_A_CYCLE),
+        (_WEEKDAY.match, FEWEST_IN_A_CYCLE),
+        (_TERM.fullmatch, 2),
+    ):
+        stems = {name: stem for name in columns if (stem := _stem(name)) and period_of(stem)}
+        positions = Counter(value for name in stems for value in values[name])
+        # "Marks 1" begins as March does, but holds none of the months' labels.
+        named = tuple(name for name in stems if not values[name] or any(positions[each] > 1 for each in values[name]))
+        if len({stems[name] for name in named}) >= fewest and _share_labels(named, values, are_numbered=True):
+            # A pivot table sorts its headings by the alphabet.
+            is_alphabetical = period_of is named_month and list(named) == sorted(named)
+            return tuple(sorted(named, key=_year_and_month)) if is_alphabetical else named
+    labels = {each: set().union(*map(values.__getitem__, each)) for each in found if _are_words(each, values)}
+    alike = [each for each, own in labels.items() if 2 * len(own & labels[found[0]]) > len(own)]
+    in_cycle = {name for family in alike for name in family}
+    return tuple(name for name in columns if name in in_cycle) if len(alike) >= FEWEST_IN_A_CYCLE else ()
+
+
+def _stem(heading: str) -> str:
+    """Return the word of a heading that is one word and one number, such as Jul.93 or jan00; else blank."""
+    parts = sorted(words(heading).split(), key=str.isdecimal)
+    return parts[0] if [part.isdecimal() for part in parts] == [False, True] else ""
+
+
+def _year_and_month(heading: str) -> tuple[int, int]:
+    """Return what sorts a heading such as Jul.93 in time. As in a spreadsheet, the years 00 to 29 follow 99."""
+    year = int(re.sub(r"\D", "", heading))
+    return year + 100 if year < 30 else year, named_month(heading) or 0
 
 
 def _could_be_long(table: SourceTable, actions: Family, beside: Sequence[str]) -> bool:
@@ -117,7 +176,9 @@ def _numbered_families(columns: Sequence[str]) -> dict[str, Family]:
 
 def _are_words(family: Family, values: Mapping[str, set[str]]) -> bool:
     return all(
-        re.match(r"[\W\d]*[^\W\d]", value) and not is_timestamp(value) for name in family for value in values[name]
+        re.match(r"[\W\d]*[^\W\d]", value) and not (":" in value and is_timestamp(value))
+        for name in family
+        for value in values[name]
     )
 
 

@@ -130,9 +130,14 @@ def _cells(statement: Json, verbs: dict[str, str]) -> tuple:
     )
 
 
+def address_ending(address: str) -> str:
+    """Return the last part of a web address, which is the word that a verb goes by."""
+    return re.split("[/#:]", address.rstrip("/"))[-1]
+
+
 def _verb_name(verb: Json) -> str:
     """In English, else the end of its id, unless that is no word."""
     display = verb.get("display") or {}
-    ending = re.split("[/#:]", verb["id"].rstrip("/"))[-1]
+    ending = address_ending(verb["id"])
     english = (name for language, name in display.items() if language.lower().startswith("en"))
     return next(english, None) or (ending if re.fullmatch(r"[^\d]+", ending) else next(iter(display.values()), ending))

@@ -1,8 +1,11 @@
 """What the checks allowed for and what explains how much, in the words that the verdict and its cards share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
 
 from core import apa
+from core.data.actions import Labels
 from core.data.dataset import Dataset
 from core.data.students import Outcome, Students
 from core.evidence.model import LEAST_R2, Evidence, NewStudents, Rival, Work
@@ -33,9 +36,23 @@ def held_equal(evidence: Evidence, students: Students) -> str:
     groups = [name for rival in evidence.rivals for name in rival.names]
     held = ["the amount of work", *each_quoted([*covariate_names(students.outcomes[0]), *groups])]
     held += ["the problems" for rival in evidence.rivals if rival.kind == "problems"]
+    divisions = {apa.quoted(each.name): each.groups for each in students.every_grouping if each.name in groups}
     if evidence.chance and evidence.chance.within_classes:
-        return f"Held equal: {listed([class_name(students), *held])}."
-    return f"Held equal: {listed(held)}. {INDEPENDENT}"
+        sentences = [f"Held equal: {listed([class_name(students), *held])}."]
+        divisions |= {class_name(students): students.classes} if students.classes else {}
+    else:
+        sentences = [f"Held equal: {listed(held)}.", INDEPENDENT]
+    return " ".join([*sentences, *_lacking(divisions, students.outcomes[0])])
+
+
+def _lacking(divisions: Mapping[str, Labels], outcome: Outcome) -> Iterator[str]:
+    """Yield a warning for each class or group that some scored students lack, since they count as one more group."""
+    for name, labels in divisions.items():
+        if count := int(((labels.codes < 0) & np.isfinite(outcome.values)).sum()):
+            yield (
+                f"{name[0].upper()}{name[1:]} is blank for {apa.counted(count, 'student')} with a score, so it is only "
+                "partly controlled for. Fill it in, since that may change the verdict."
+            )
 
 
 def rival_names(rivals: Iterable[Rival]) -> str:

@@ -71,7 +71,7 @@ def test_overlapping_samples_of_an_old_export(read, spell):
     header, *rows = (CASES / "datashop-2009.txt").read_text(encoding="utf-8").splitlines(keepends=True)
     rows.insert(1, rows[1])
     overlap = [row.replace("All Data", "Angles") for row in rows[:4]]
-    assert spell(read("".join([header, *rows, *overlap])))["007"][0] == "AaaAHhA"
+    assert spell(read("".join([header, *rows, *overlap])))["007"][0] == "AaAAHhA"
 
 
 @pytest.mark.parametrize(

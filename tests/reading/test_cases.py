@@ -20,8 +20,11 @@ from core.wording.data_check import check_items, check_lines
 
 CASES = Path(__file__).parent / "cases"
 LISTED = json.loads((CASES / "cases.json").read_text(encoding="utf-8"))
-MORE_CASES = CASES.with_name("more-cases")
-MORE_LISTED = json.loads((MORE_CASES / "cases.json").read_text(encoding="utf-8"))
+MORE_LISTED = [
+    case | {"folder": folder}
+    for folder in map(CASES.with_name, ("more-cases", "odd-cases"))
+    for case in json.loads((folder / "cases.json").read_text(encoding="utf-8"))
+]
 # Only these files can be read in two ways. Each is asked about, and this option answers.
 ANSWERS = {"game.csv": "--column student=session_id", "two-scales.csv": "--pre-maximum 1.0 --post-maximum 100.0"}
 
@@ -43,7 +46,8 @@ def test_case(case, capsys):
     if "log" in case:
         status = main(["inspect", case["log"], "--scores", case["file"], "--students"])
     else:
-        status = main(["inspect", case["file"], "--level", case.get("level", "step"), "--sequences"])
+        level = case.get("level", "step")
+        status = main(["inspect", case["file"], "--level", level, "--sequences", *case.get("options", [])])
     printed, said = capsys.readouterr()
     if "refused_with" in case:
         assert status == 2
@@ -62,7 +66,7 @@ def test_case(case, capsys):
 
 @pytest.mark.parametrize("case", MORE_LISTED, ids=lambda case: case["file"])
 def test_case_that_is_easily_misread(case, capsys, monkeypatch):
-    monkeypatch.chdir(MORE_CASES)
+    monkeypatch.chdir(case["folder"])
     files = case["file"].split(" + ")
     if "log" in case:
         words = [case["log"], *(word for file in files for word in ("--scores", file)), "--students"]
@@ -146,6 +150,8 @@ def test_every_choice_has_an_option(write):
         real_scores=(("post", "999"),),
         pre_maximum=10.0,
         post_maximum=100.0,
+        keep_repeats=False,
+        earlier_rules=True,
     )
     other = replace(Recipe.of("a.csv"), day_first=False)
     for name in (field.name for field in fields(Recipe)):

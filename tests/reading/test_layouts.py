@@ -232,9 +232,9 @@ def notes(dataset):
 
 
 def test_wide_rows_are_sequences_and_keep_their_places(read, spell):
-    dataset = read("student,class,s1,s10,s2\nAda,A,plan,check,write\nBo,B,,,\nAda,A,write,plan,\n")
+    dataset = read("student,class,s1,s10,s2\nAda,A,plan,check,write\nBo,B,,,\nAda,A,write,,plan\n")
     assert spell(dataset) == {"Ada": ["PWC", "WP"]}
-    assert [dataset.check.locate(row) for row in dataset.actions.row[-2:]] == ["4, position 1", "4, position 3"]
+    assert [dataset.check.locate(row) for row in dataset.actions.row[-2:]] == ["4, position 1", "4, position 2"]
     assert (left_out(dataset), dataset.students.classes.names) == ({"no-label": 1}, ("A",))
     assert dataset.check.in_file_order
 
