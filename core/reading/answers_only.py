@@ -7,7 +7,7 @@ from core.reading.glimpse import Glimpse, Roles
 from core.tables.table import SourceTable, plain, words
 
 MOST_KINDS = 12  # different words, up to which a column could name kinds of action
-SHARE_MARKED = 0.9  # of the rows, since a few answers may have gone unmarked
+SHARE_MARKED = 0.75  # of the rows, since a few answers may have gone unmarked
 _MARK = re.compile(r"(is|was|answered|answer|first)?(correct(ly|ness)?|right|success(ful)?|solved|score|result)")
 _MARKS = re.compile(r"[01]([.,]0*)?|true|false|yes|no|right|wrong|(in)?correct")
 _NO_ACTION = re.compile(r"\b(answer|response|choice|option|topic|concept|subject|tags?|difficulty|level|id)\b")

@@ -12,7 +12,7 @@ from core.tables.timestamps import names_days
 
 _START = re.compile(r"\b(start|begin|onset)")
 _END = re.compile(r"\b(end(e|ed|time)?\b|stop|complet|finish|offset)")
-_CLOCK = re.compile(r"\b(time|timestamp|clock|elapsed|dates?|days?|t)\b")
+_CLOCK = re.compile(r"\b(time|timestamp|clock|elapsed(time)?|dates?|days?|t)\b")
 _UNIT = re.compile(r"\b(ms|msecs?|millis\w*|secs?|seconds|mins?|minutes)\b")
 _ORDER = re.compile(r"\b(order|seq(uence)?|index|idx)\b|^(position|(event|action) (no|nr|num|number))$")
 _ID = re.compile(r"\b(id|no|nr|number|key)$")

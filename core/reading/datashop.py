@@ -87,9 +87,9 @@ def screen_datashop(columns: Columns, recipe: Recipe, student: Labels) -> Screen
     hints = np.flatnonzero(per_row([meaning == HINT.name for meaning in meanings], places, False, bool))
     times = columns.text(recipe.role("time")[0], student.codes >= 0).gather(hints)
     # Excel drops the seconds, and hints that only share their minute are different hints.
-    if not times.str.contains(r":\d\d:(0[1-9]|[1-5]\d)").any():
+    if times.str.contains(r"(^|[ T])\d\d?:\d\d(:00)?([^:]|$)").all():
         return Screened(student)
-    second = times.str.extract(r"^(.*:\d\d:\d\d)")
+    second = times.str.replace(r"(:\d\d)[.,]\d+", "$1")
     rows = pl.DataFrame(
         {"at": hints, "student": student.codes[hints], "second": second, "stepless": is_stepless[hints]}
     )

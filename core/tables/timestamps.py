@@ -17,6 +17,7 @@ LOOKED_AT = 200  # cells, which show how a column is written
 LEAST_SINCE_1970 = 1e8  # seconds; a smaller number counts from the start of something else
 SERIAL_DAYS = (32874, 58440)  # 1990 to 2060, as spreadsheets count
 RECENT = (9.4e8, 2.3e9)  # 2000 to 2042, in seconds since 1970
+SHARE_RECENT = 0.9  # of the times, since a clock that was never set writes 0, and a row of totals far more
 _MONTH = rf"(?:{'|'.join(MONTHS)}|f[eé]v|d[eé]c|m[aä]r|ao[uû])[^\W\d]*\.?"
 _TIMESTAMP = re.compile(
     rf"(?:(?:{WEEKDAYS})\S* )?"
@@ -96,5 +97,6 @@ def counted_days(values: np.ndarray) -> Clock:
 
 
 def is_recent(clock: Clock) -> bool:
-    """Return whether every time falls in the years of computer logs, as large numbers of other kinds seldom do."""
-    return bool(RECENT[0] < np.nanmin(clock.wall) and np.nanmax(clock.wall) < RECENT[1])
+    """Return whether the times fall in the years of computer logs, as large numbers of other kinds seldom do."""
+    known = clock.wall[~np.isnan(clock.seconds)]
+    return bool(np.mean((RECENT[0] < known) & (known < RECENT[1])) >= SHARE_RECENT)

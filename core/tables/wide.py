@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import polars as pl
 
@@ -21,6 +21,8 @@ SEQUENCE, ACTION = "Sequence", "Action"
 VOID = [*MISSING, *DASHES, "%", "*"]  # TraMineR pads with the last two
 FEWEST_POSITIONS = 3
 FEWEST_IN_A_CYCLE = 3  # families with the same labels; two may be a child's and a parent's, or two coders'
+LONGEST_STEP = 6  # months from one heading to the next; more is a step back, as where a pivot table has sorted them
+FIRST_OLD_YEAR = 30  # as in a spreadsheet, the years 00 to 29 follow 99
 _WEEKDAY = re.compile(WEEKDAYS)
 _TERM = re.compile("spring|summer|autumn|fall|winter|am|pm|morning|afternoon|evening")
 
@@ -133,9 +135,7 @@ def _periods(columns: Sequence[str], found: Sequence[Family], values: Mapping[st
         # "Marks 1" begins as March does, but holds none of the months' labels.
         named = tuple(name for name in stems if not values[name] or any(positions[each] > 1 for each in values[name]))
         if len({stems[name] for name in named}) >= fewest and _share_labels(named, values, are_numbered=True):
-            # A pivot table sorts its headings by the alphabet.
-            is_alphabetical = period_of is named_month and list(named) == sorted(named)
-            return tuple(sorted(named, key=_year_and_month)) if is_alphabetical else named
+            return _in_calendar_order(named) if period_of is named_month else named
     labels = {each: set().union(*map(values.__getitem__, each)) for each in found if _are_words(each, values)}
     alike = [each for each, own in labels.items() if 2 * len(own & labels[found[0]]) > len(own)]
     in_cycle = {name for family in alike for name in family}
@@ -148,10 +148,14 @@ def _stem(heading: str) -> str:
     return parts[0] if [part.isdecimal() for part in parts] == [False, True] else ""
 
 
-def _year_and_month(heading: str) -> tuple[int, int]:
-    """Return what sorts a heading such as Jul.93 in time. As in a spreadsheet, the years 00 to 29 follow 99."""
-    year = int(re.sub(r"\D", "", heading))
-    return year + 100 if year < 30 else year, named_month(heading) or 0
+def _in_calendar_order(headings: Family) -> Family:
+    """Return headings such as Jul.93 as they are if their months run forward, and else by year and month."""
+    months = [named_month(heading) or 0 for heading in headings]
+    if all((after - before) % 12 <= LONGEST_STEP for before, after in pairwise(months)):
+        return headings
+    years = [int(re.sub(r"\D", "", heading)) for heading in headings]
+    years = [year + 100 if year < FIRST_OLD_YEAR else year for year in years]
+    return tuple(heading for *_, heading in sorted(zip(years, months, headings, strict=True)))
 
 
 def _could_be_long(table: SourceTable, actions: Family, beside: Sequence[str]) -> bool:

@@ -42,6 +42,11 @@ def test_dates_with_no_year_that_go_all_round_the_calendar_are_refused(read):
         read(log("time", *(f"{datetime(2023, month, day):%d %b} 10:00" for month in range(1, 13) for day in (1, 15))))
 
 
+def test_one_stray_number_does_not_hide_a_clock(read):
+    times = [0, *(int(START) + since for since in range(100, 0, -10))]
+    assert read(log("wann", *times)).recipe.role("time") == ("wann",)
+
+
 def test_a_label_that_begins_like_a_month_is_no_date(read):
     assert read(log("block", "Set 2", "Set 1", "Set 3")).recipe.role("time") == ()
 

@@ -49,6 +49,11 @@ def test_months_may_hold_codes_and_be_sorted_by_the_alphabet(read):
     assert read_back(read(table(sorted(headings), *(np.take(row, order) for row in rows)))) == rows
 
 
+def test_days_of_months_keep_their_order(read):
+    rows = states(9)
+    assert read_back(read(table([f"{month}{day}" for month in MONTHS[:3] for day in (10, 20, 28)], *rows))) == rows
+
+
 def test_a_study_of_version_1_1_keeps_its_one_month_of_each_year(read):
     headings = [f"{month}.{year}" for year in (21, 22, 23) for month in MONTHS]
     rows = states(len(headings))
