@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data.actions import Labels
+from core.data.actions import Actions, Labels
 from core.data.recipe import Recipe
 from core.data.roles import CONDITION, TEACHER
 from core.reading.columns import JOIN
@@ -16,6 +16,7 @@ from core.tables.table import Headings, SideBySide, find_column, plain
 # From the largest place to the smallest. Numbers often start again within each.
 _PLACES = ("country|cnt", "region|district|site|campus", "school", TEACHER)
 COUNTRY = 0
+SHARE_CHANGING = 0.05  # of the steps from one action to the next; a condition holds for longer than 20 actions
 
 
 def enclosing_columns(recipe: Recipe, tables: Sequence[Headings]) -> list[str]:
@@ -56,17 +57,30 @@ def describes_students(columns: StudentColumns, name: str) -> bool:
     return not columns.is_in_log(name) or columns.log.is_steady(name)
 
 
-def with_steady_group(recipe: Recipe, log: Roster, in_log: Sequence[str]) -> Recipe:
-    """Return the recipe without a guessed group that changes as students work, such as how each answer was given.
+def without_answers_as_group(recipe: Recipe, actions: Actions, log: Roster, conditions: Sequence[str]) -> Recipe:
+    """Return the recipe without a guessed group that describes single answers, such as how each was given.
 
-    Of the conditions `in_log` that do describe students, the one with the fewest groups takes its place.
+    Of the log's `conditions` that describe students, the one with the fewest groups takes its place.
     """
-    if all(name not in in_log or log.is_steady(name) for name in recipe.role("group")):
+    if not any(each.name in recipe.role("group") and _is_per_answer(each.labels, actions) for each in actions.columns):
         return recipe
-    sizes = {name: len(groups.names) for name in in_log if log.is_steady(name) and (groups := log.labels(name))}
-    return recipe.with_roles(
-        {"group": tuple(sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)[:1])}
-    )
+    sizes = {name: len(groups.names) for name in conditions if log.is_steady(name) and (groups := log.labels(name))}
+    dividing = sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
+    return recipe.with_roles({"group": tuple(dividing[:1])})
+
+
+def _is_per_answer(labels: Labels, actions: Actions) -> bool:
+    """Return whether a column changes often, even within a problem. A condition is set for a problem or a period."""
+
+    def changes_often(within: np.ndarray) -> bool:
+        order = np.argsort(within, kind="stable")
+        changes = (np.diff(labels.codes[order]) != 0)[np.diff(within[order]) == 0]
+        return bool(changes.sum() > SHARE_CHANGING * len(changes))
+
+    work = actions.student.astype(np.int64)
+    if actions.problem:
+        work = work * (len(actions.problem.names) + 1) + actions.problem.codes
+    return changes_often(actions.student) and changes_often(work)
 
 
 def classes_of(columns: StudentColumns, recipe: Recipe, enclosing: Sequence[str]) -> tuple[Labels | None, list[str]]:

@@ -24,7 +24,7 @@ from core.reading.assign import (
     with_matching_keys,
     with_student_roles,
 )
-from core.reading.classes import condition_columns, enclosing_columns, with_steady_group
+from core.reading.classes import condition_columns, enclosing_columns, without_answers_as_group
 from core.reading.log import NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
@@ -137,9 +137,7 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     roster = Roster(log.columns, log.owner, log.actions.students, recipe, is_log=True)
     _check_ids(roster, recipe, asked)
     if "group" not in dict(asked.columns):
-        recipe = with_steady_group(
-            recipe, roster, [name for name in (*recipe.role("group"), *conditions) if name in in_log]
-        )
+        recipe = without_answers_as_group(recipe, log.actions, roster, [name for name in conditions if name in in_log])
         conditions = condition_columns(recipe, [*scores, table])
     yield Reading(recipe, table, scores, log.check, log.actions)
 
