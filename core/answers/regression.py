@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from core import apa
 from core.answers.answer import FEWEST_SHOWN, Answer
-from core.answers.link_model import are_kinds_of_student, link_model
+from core.answers.link_model import are_kinds_of_student, link_fit, link_model
 from core.data.students import Outcome
 from core.search.model import OutcomeFit
 from core.stats.design import GROUP_TERM, Design, design_of
 from core.stats.least_squares import least_squares, without_redundant
 from core.stats.logistic import logistic, odds_ratios
-from core.stats.predictor import predict
+from core.stats.predictor import as_shares
 from core.stats.regression import Estimate, Regression
 from core.tactics.tactics import Tactics
 from core.wording import glossary
@@ -36,7 +37,8 @@ class RegressionAnswer(Answer):
     terms: tuple[tuple[str, Estimate], ...]  # each under its name
     students: int
     note: str  # what the coefficients mean, and how far their p-values hold
-    test_predicted: np.ndarray | None  # per student, from the last 20% of their sequences
+    predicted: np.ndarray  # per student, by this regression; NaN for a student who is not in it
+    test_predicted: np.ndarray | None  # the same, with the tactics of the last 20% of their sequences
 
     @property
     def table(self) -> ResultTable:
@@ -55,29 +57,44 @@ class RegressionAnswer(Answer):
         return result_table(title, columns, f"N = {apa.count(self.students)}. {self.note}")
 
 
+@dataclass(frozen=True, eq=False)
+class _Model:
+    """The one regression behind the table, its R² and its predictions. Arrays have a row per student in the design."""
+
+    design: Design
+    fit: Regression
+    x: np.ndarray  # the tactics' columns, whose coefficients come first
+    late_x: np.ndarray  # the same columns, from the last 20% of each student's sequences
+    terms: list[tuple[str, Estimate]]
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        """Return the outcomes to expect with these columns for the tactics, or the probabilities of the higher."""
+        design, slopes, intercept = self.design, self.fit.coefficients[:-1], self.fit.coefficients[-1]
+        from_x, from_own = (np.column_stack([each, design.covariates]) @ slopes for each in (x, self.x))
+        if design.is_binary:
+            return expit(intercept + from_x)
+        left = design.y - from_own
+        class_intercepts = left - design.within(left)
+        return class_intercepts + from_x
+
+
 def regression_of(tactics: Tactics) -> RegressionAnswer | None:
-    """None without an outcome."""
-    outcome, fitted, log, method = tactics.outcome, tactics.fit, tactics.log, tactics.search.method
+    """Return the regression with its own predictions, or None without an outcome."""
+    outcome, fitted, log = tactics.outcome, tactics.fit, tactics.log
     if outcome is None or fitted is None:
         return None
-    if method.sees_outcome:
-        design, terms = _on_selected(tactics, outcome, fitted)
-        notes, explaining = [SELECTION_NOTE], "these tactics"
+    if tactics.search.method.sees_outcome:
+        model, notes = _on_selected(tactics, outcome, fitted), [SELECTION_NOTE]
     else:
-        model = link_model(tactics, outcome)
-        design, terms = model.design, list(zip(tactics.labels, model.estimates, strict=False))
-        terms += _covariates(model.fit, design, len(tactics) - 1) if model.fit else []
+        model = _on_shares(tactics, outcome)
         change = (
             "being that kind of student" if are_kinds_of_student(tactics) else "10 points more in place of the others"
         )
-        notes, explaining = [SUBSTITUTION_NOTE.format(change=change)], "tactics and the amount of work"
-        if not model.fit:
+        notes = [SUBSTITUTION_NOTE.format(change=change)]
+        if not model.terms:
             notes = ["The tactics’ shares do not vary apart from each other here, so none has an estimate."]
-    if outcome.two_values:
-        notes.append("B is in log odds, and the interval is the odds ratio’s.")
-    else:
-        of = " of what classes and covariates leave" if design.class_count > 1 or outcome.held_equal else ""
-        notes.append(f"Adjusted R² of {explaining}{of}: {apa.bounded(fitted.adjusted_r2)}.")
+    design = model.design
+    notes.append("B is in log odds, and the interval is the odds ratio’s." if design.is_binary else _r2_note(model))
     if redundant := len(set(outcome.held_equal) - set(design.covariate_names)):
         notes.append(
             f"Not shown, because classes and the other covariates fix them: {apa.counted(redundant, 'covariate')}."
@@ -86,27 +103,60 @@ def regression_of(tactics: Tactics) -> RegressionAnswer | None:
         hidden = apa.counted(len(withheld), "covariate")
         notes.append(f"Held equal but not shown, for setting apart under {FEWEST_SHOWN} students: {hidden}.")
 
-    collection = tactics.candidate.collection
-    has_late = log.use(collection).late.any(axis=1)
-    from_late = predict(fitted.predictor, method.test_features(collection, log), outcome.held_equal)
+    predicted, from_late = np.full((2, len(log.active)), np.nan)
+    predicted[design.rows], from_late[design.rows] = model.predict(model.x), model.predict(model.late_x)
+    has_late = log.use(tactics.candidate.collection).late.any(axis=1)
     return RegressionAnswer(
         tactics,
         outcome,
-        terms=tuple(term for term in terms if term[0] not in withheld),
+        terms=tuple(term for term in model.terms if term[0] not in withheld),
         students=len(design),
         note=" ".join(notes),
+        predicted=predicted,
         test_predicted=np.where(has_late, from_late, np.nan) if has_late.any() else None,
     )
 
 
-def _on_selected(tactics: Tactics, outcome: Outcome, fitted: OutcomeFit) -> tuple[Design, list[tuple[str, Estimate]]]:
-    """The regression that a search which sees the outcome selected."""
-    design = without_redundant(design_of(outcome, tactics.dataset.students.classes, tactics.log.active))
+def _on_selected(tactics: Tactics, outcome: Outcome, fitted: OutcomeFit) -> _Model:
+    """Return the regression that a search which sees the outcome selected."""
+    method, collection, log = tactics.search.method, tactics.candidate.collection, tactics.log
+    design = without_redundant(design_of(outcome, tactics.dataset.students.classes, log.active))
     selected = list(fitted.predictor.selected)
-    x = tactics.search.method.training_features(tactics.candidate.collection, tactics.log)[design.rows][:, selected]
+    x = method.training_features(collection, log)[design.rows][:, selected]
+    late_x = method.test_features(collection, log)[design.rows][:, selected]
     fit = logistic(design, x) if design.is_binary else least_squares(design, x)
     of_tactics = [(tactics[hmm].label, fit.term(place)) for place, hmm in enumerate(selected)]
-    return design, [("Intercept", fit.term(-1)), *of_tactics, *_covariates(fit, design, len(selected))]
+    terms = [("Intercept", fit.term(-1)), *of_tactics, *_covariates(fit, design, len(selected))]
+    return _Model(design, fit, x, late_x, terms)
+
+
+def _on_shares(tactics: Tactics, outcome: Outcome) -> _Model:
+    """Return the regression behind the tactics' links. It has no terms to show if the shares have no estimate."""
+    links = link_model(tactics, outcome)
+    design, x = links.design, links.shares[:, :-1]
+    if links.fit is None:
+        nothing = x[:, :0]
+        return _Model(design, link_fit(design, nothing), nothing, nothing, [])
+    late_shares = as_shares(tactics.log.late @ np.eye(len(tactics))[tactics.partition.of_pattern])
+    terms = [*zip(tactics.labels, links.estimates, strict=True), *_covariates(links.fit, design, x.shape[1])]
+    return _Model(design, links.fit, x, late_shares[design.rows, :-1], terms)
+
+
+def _r2_note(model: _Model) -> str:
+    """Return a sentence on the whole model's adjusted R², and one on the tactics' own if it has other terms too."""
+    design = model.design
+    unexplained = np.square(design.y - model.predict(model.x)).sum() / model.fit.degrees
+    whole = apa.bounded(1 - unexplained / design.y.var(ddof=1))
+    if not model.x.shape[1]:
+        return f"Adjusted R² with no tactics: {whole}."
+    if design.class_count == 1 and not design.covariate_names:
+        return f"Adjusted R² of these tactics: {whole}."
+    without_tactics = np.square(design.y_residual).sum() / design.degrees
+    partial = apa.bounded(1 - unexplained / without_tactics if without_tactics else 0)
+    return (
+        f"Adjusted R² of the whole regression, with all that is controlled for: {whole}. "
+        f"Partial adjusted R² of the tactics: {partial}."
+    )
 
 
 def _covariates(fit: Regression, design: Design, first: int) -> list[tuple[str, Estimate]]:

@@ -24,14 +24,13 @@ from core.study.model import Analysis
 from core.wording import glossary
 
 BRIEF = (glossary.TACTIC, glossary.SHARE, glossary.AGREEMENT)
-IN_SAMPLE = "It was fitted to these same students. Findings tells how well new ones are predicted."
+IN_SAMPLE = "By the regression below, fitted to these same students. Findings tells how well new ones are predicted."
 
 
 def _answers(analysis: Analysis) -> tuple[LinkAnswer, RegressionAnswer | None, SplitAnswer | None]:
     tactics = analysis.tactics()
     for step in tactics.search.ladder:  # named here, so that no tooltip has to wait for that
         analysis.tactics(step)
-    _ = tactics.forecast  # fitted here, off the window's thread
     return links_of(tactics), regression_of(tactics), splits_of(tactics, analysis.tactics)
 
 
@@ -52,6 +51,7 @@ class ChosenView(QWidget):
         self.part.chosen.connect(self._draw)
         self.picture.tools.addWidget(self.part)
         self.plot = Card("", self.picture, label(IN_SAMPLE, "caption", wrap=True))
+        self.plot.hide()
         self.regression = ResultCard("Regression", most_rows=30)
         self.tactics = ResultCard("Tactics", most_rows=8)
         self.tactics.table.row_opened.connect(lambda tactic: session.go("tactics", Selection(tactic)))
@@ -66,8 +66,7 @@ class ChosenView(QWidget):
         assert search
         assert candidate
         self.heading.setText(collection_name(search, candidate))
-        for card in (self.plot, self.regression):
-            card.setVisible(search.dataset.outcome is not None)
+        self.regression.setVisible(search.dataset.outcome is not None)
         self.splits_card.setVisible(len(search.ladder) > 1)
         self.adopt.setVisible(candidate.rung is not None and candidate is not search.leader)
         allow(self.adopt, "Wait for the checks to finish." if self._panel.session.running else "")
@@ -87,6 +86,7 @@ class ChosenView(QWidget):
         table = links.overview  # the rest of it is on the Tactics stage, where the names have room beside it
         brief = tuple(each for each in table.columns if each.statistic in BRIEF)
         self.tactics.show_table(replace(table, columns=brief), by_tactic(links.tactics.colours))
+        self.plot.setVisible(bool(self._fit and self._fit.terms))
         if self._fit:
             self.part.setVisible(self._fit.test_predicted is not None)
             self.regression.show_table(self._fit.table, {0: {"stretch": True}})
@@ -94,9 +94,9 @@ class ChosenView(QWidget):
 
     def _draw(self) -> None:
         fit = self._fit
-        if fit is None or (predicted := fit.tactics.predicted) is None:
+        if fit is None:
             return
-        whose = "for the students it was fitted to"
+        predicted, whose = fit.predicted, "for the students it was fitted to"
         if self.part.value() and fit.test_predicted is not None:
             predicted, whose = fit.test_predicted, "from the last 20% of each student’s work"
         students = fit.tactics.sequences.students
