@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -22,9 +22,10 @@ from core.explore.transitions import Transitions
 from core.stats.transitions import probabilities
 from core.tactics.tactics import Tactics
 
-FAINTEST = 0.05
-ARROWS_PER_NODE = 3
-RARE = 0.015  # of a network's transitions: a rarer arrow carries no number
+FAINTEST = 5  # percent: a less likely arrow would be a hairline
+ARROWS_PER_NODE = 3  # on average; more cannot be followed by eye
+FEWEST_ARROWS = 16  # there is room for every arrow among four nodes
+RARE = 0.015  # of a small panel's transitions: it has no room for the numbers of rarer ones
 NARROWEST = 290  # pixels, of one of several networks
 
 
@@ -44,10 +45,27 @@ class Edge:
 class Networks(Figure):
     answer: NetworkAnswer
 
-    description = (
-        "An arrow is as wide as the chance that its action comes next, and as dark as that move is common. "
-        "The rarest are left out."
-    )
+    @property
+    def description(self) -> str:
+        return (
+            "An arrow is as wide as the probability that its action comes next, and as dark as that move is common. "
+            f"{self._left_out}"
+        )
+
+    @property
+    def _left_out(self) -> str:
+        return f"Arrows below {apa.bounded(self._cutoff / 100)} are left out."
+
+    @cached_property
+    def _percents(self) -> np.ndarray:
+        """Return the probabilities as (networks, from, to), in whole percents as they are printed."""
+        return np.rint(100 * np.nan_to_num(probabilities(np.array([each.counts for each in self.answer.networks]))))
+
+    @cached_property
+    def _cutoff(self) -> int:
+        """Return the lowest percent at which no panel has too many arrows. They share it, so as to compare."""
+        room = max(FEWEST_ARROWS, ARROWS_PER_NODE * len(self.answer.transitions.names))
+        return next(cut for cut in range(FAINTEST, 100) if (self._percents >= cut).sum(axis=(1, 2)).max() <= room)
 
     @property
     def title(self) -> str:
@@ -60,8 +78,10 @@ class Networks(Figure):
 
     def draw(self, canvas: Canvas) -> None:
         answer, networks = self.answer, self.answer.networks
+        if canvas.surface.is_paper:  # an exported picture travels without its caption
+            canvas.footnote(self._left_out)
         nodes = _Nodes(canvas, answer.tactics, answer.transitions, may_name=len(networks) == 1)
-        titles = [network.name * bool(answer.of) for network in networks]
+        titles = [network.name if answer.of else "" for network in networks]
         for place, panel in enumerate(canvas.panels(titles, columns_for(len(networks), canvas.width, NARROWEST))):
             counts = networks[place].counts
             nodes.draw(panel, counts.sum(axis=0) + counts.sum(axis=1), self._edges(place, canvas.theme))
@@ -69,20 +89,20 @@ class Networks(Figure):
     def _edges(self, network: int, theme: Theme) -> list[Edge]:
         counts, names = self.answer.networks[network].counts, self.answer.transitions.names
         chances = np.nan_to_num(probabilities(counts))
-        shown = counts * (chances >= FAINTEST)
-        likeliest = np.argsort(-shown, axis=None, kind="stable")[: max(16, ARROWS_PER_NODE * len(names))]
+        fewest_numbered = RARE * counts.sum() if len(self.answer.networks) > 1 else 0
+        shown = np.argwhere(self._percents[network] >= self._cutoff).tolist()
+        shown.sort(key=lambda move: -counts[tuple(move)])
         return [
             Edge(
                 source,
                 target,
-                chance,
+                chance := float(chances[source, target]),
                 mix(theme.border, theme.text, float(np.sqrt(counts[source, target] / counts.max()))),
-                apa.bounded(chance) * bool(counts[source, target] >= RARE * counts.sum()),
+                apa.bounded(chance) if counts[source, target] >= fewest_numbered else "",
                 f"{names[source]} → {names[target]}: {apa.share(chance)}, {apa.count(counts[source, target])} in all",
                 partial(self.answer.selection, network, source, target),
             )
-            for source, target in (divmod(int(cell), len(names)) for cell in likeliest)
-            if (chance := float(chances[source, target])) >= FAINTEST
+            for source, target in shown
         ]
 
 
@@ -90,7 +110,7 @@ class Networks(Figure):
 class NetworkDifference(Figure):
     answer: DifferenceAnswer
 
-    description = "Only sure differences are drawn, as wide as they are large."
+    description = "Only significant differences are drawn, as wide as they are large."
 
     def height_at(self, width: int) -> int:
         return _height(self.answer.transitions, min(420, width))
