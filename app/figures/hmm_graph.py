@@ -13,7 +13,7 @@ from app.figures.base import Figure
 from app.figures.canvas import Canvas
 from app.figures.hmm_layout import LABEL_SIZES, Arrow, Layout, faintest, lay_out
 from app.figures.key import ROW, KeyEntry
-from app.figures.parts import rest_colour, symbol_entries
+from app.figures.parts import named_symbols, rest_colour, symbol_entries
 from app.figures.surface import Surface
 from app.support.theme import Theme, mix, symbol_colours
 from core import apa
@@ -25,6 +25,7 @@ from core.tactics.tactics import Tactic
 
 HOLE = 9
 LISTED = 3
+THINNEST_NAMED = 0.02  # the smallest slice that can be seen, for an action that the tactic is named for
 HOW_TO_READ_A_GRAPH = (
     "Each ring is a state, a stage of the tactic, divided by the actions taken in it. Arrows are as wide as their "
     "probability."
@@ -38,13 +39,15 @@ class HMMGraph(Figure):
     name: str
     tactic: int | None = None  # if given, its marks lead to that tactic's sequences
     length: int = USUAL_LENGTH  # of its sequences, which a model without an end does not know
+    named: Sequence[int] = ()  # the symbols that it is named for
 
     description = HOW_TO_READ_A_GRAPH
 
     @classmethod
     def of(cls, tactic: Tactic, simulated: bool) -> "HMMGraph":
         length = tactic.held.length_at(0.95) if tactic.count else USUAL_LENGTH
-        return cls(tactic.hmm, tactic.held.alphabet, tactic.name, tactic.index, length, simulated=simulated)
+        named = named_symbols(tactic)
+        return cls(tactic.hmm, tactic.held.alphabet, tactic.name, tactic.index, length, named, simulated=simulated)
 
     @property
     def title(self) -> str:
@@ -81,16 +84,22 @@ class HMMGraph(Figure):
         """The smallest slice that holds a letter. Rarer symbols share a grey one."""
         return 0.05 if self._drawn.states <= 3 else 0.08
 
+    @cached_property
+    def _has_slice(self) -> np.ndarray:
+        """Return whether each symbol has a slice of its own, as (states, symbols)."""
+        is_named = np.isin(np.arange(len(self.alphabet)), self.named)
+        return self._drawn.emission >= np.where(is_named, THINNEST_NAMED, self.thinnest)
+
     @property
     def lettered(self) -> np.ndarray:
         listed = [self._listed(state) for state in range(self._drawn.states)]
-        return np.unique(np.concatenate([np.flatnonzero((self._drawn.emission >= self.thinnest).any(axis=0)), *listed]))
+        return np.unique(np.concatenate([np.flatnonzero(self._has_slice.any(axis=0)), *listed]))
 
     def _listed(self, state: int) -> np.ndarray:
         """Where a ring is mostly grey, those of the state's commonest symbols that have no slice are listed on it."""
-        shares = self._drawn.emission[state]
-        commonest = np.argsort(-shares, kind="stable")[: LISTED if shares[shares >= self.thinnest].sum() < 0.5 else 0]
-        return commonest[shares[commonest] < self.thinnest]
+        shares, has_slice = self._drawn.emission[state], self._has_slice[state]
+        commonest = np.argsort(-shares, kind="stable")[: LISTED if shares[has_slice].sum() < 0.5 else 0]
+        return commonest[~has_slice[commonest]]
 
     def draw(self, canvas: Canvas) -> None:
         canvas.footnote(self.left_out)
@@ -137,7 +146,7 @@ class HMMGraph(Figure):
         if surface.is_grey:
             painter.strokePath(_wedge(disc, 0, 1), paint.pen(theme.faint, 0.8))
         done = 0.0
-        for symbol in np.flatnonzero(shares >= self.thinnest):
+        for symbol in np.flatnonzero(self._has_slice[state]):
             share, colour = shares[symbol], surface.fill(colours[symbol])
             wedge = _wedge(disc, done, share)
             paint.fill(painter, wedge, colour)

@@ -13,6 +13,7 @@ from app.support.theme import symbol_colours, tactic_colour
 from core.explore.selection import Selection
 from core.sequences.alphabet import Alphabet
 from core.tactics.tactics import Tactic
+from core.wording.naming import terms_in
 
 IN_FILE_ORDER = "The log has no times: early and late are by the order of its rows."
 
@@ -24,6 +25,13 @@ def tactic_key(canvas: Canvas, tactics: Sequence[Tactic]) -> None:
 def symbol_entries(alphabet: Alphabet, shown: Iterable[int]) -> list[KeyEntry]:
     colours = symbol_colours(alphabet)
     return [KeyEntry(colours[index], alphabet.letters[index], alphabet.symbols[index].name) for index in shown]
+
+
+def named_symbols(tactic: Tactic) -> list[int]:
+    """Return the symbols of the actions that a tactic is named for. No figure of it may grey these out."""
+    alphabet = tactic.held.alphabet
+    covered = [term.covers(alphabet) for term in terms_in(tactic.automatic_name, alphabet)]
+    return np.flatnonzero(np.any(covered, axis=0)).tolist()
 
 
 def stack_tactics(

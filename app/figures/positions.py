@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.figures.key import KeyEntry
-from app.figures.parts import symbol_entries
+from app.figures.parts import named_symbols, symbol_entries
 from app.figures.plot import Plot
 from core import apa
 from core.explore.selection import Selection
@@ -15,6 +15,7 @@ from core.tactics.tactics import Tactic
 
 AXES = 60  # pixels: about what the axes take of a plot's width, and of its height
 MOST_GROUPS = 9
+OTHER_ACTIONS = "other actions"
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,19 @@ class SymbolGroups:
 
     @classmethod
     def of(cls, tactics: Sequence[Tactic], positions: int, rest: str, most: int = MOST_GROUPS) -> "SymbolGroups":
-        """`rest` is that last colour. A symbol counts by the tactic that has most of it, so each shows its own."""
+        """Return a group for each symbol that names a tactic or is among the commonest in one, and one for the `rest`.
+
+        There are more than `most` groups only if the tactics' names need them.
+        """
         counts = [by_position(tactic.held, positions).sum(axis=0) for tactic in tactics]
         weights = np.max([each / max(each.sum(), 1) for each in counts], axis=0)
         used = sorted(np.flatnonzero(weights).tolist(), key=lambda symbol: -weights[symbol])
-        kept = sorted(used if len(used) <= most else used[: most - 1])
+        named = {symbol for tactic in tactics for symbol in named_symbols(tactic)}
+        rare = [symbol for symbol in used[most - 1 :] if symbol not in named] if len(used) > most else []
+        kept = sorted(set(used) - set(rare))
         members, key = [[symbol] for symbol in kept], symbol_entries(tactics[0].held.alphabet, kept)
-        if rare := used[len(kept) :]:
-            return cls([*members, rare], [*key, KeyEntry(rest, "", "other actions")])
+        if rare:
+            return cls([*members, rare], [*key, KeyEntry(rest, "", OTHER_ACTIONS)])
         return cls(members, key)
 
 

@@ -3,12 +3,14 @@
 Each tactic has a list of true things to say of it, the plainest first. Its name is the first that no other shares.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from core.explore.pattern_counts import PatternCounts
+from core.sequences.alphabet import Alphabet
 from core.wording.contrast import Contrast, excess
 from core.wording.runs import run_name
 from core.wording.terms import Term
@@ -29,6 +31,15 @@ def automatic_names(partitions: Sequence[PatternCounts]) -> list[str]:
         for place, name in enumerate(names)
     )
     return [name[0].upper() + name[1:] for name in numbered]
+
+
+def terms_in(name: str, alphabet: Alphabet) -> list[Term]:
+    """Return the actions that an automatic name speaks of, in the order that it gives them."""
+    terms = dict.fromkeys(Term.of(symbol, paced) for symbol in alphabet.symbols for paced in (False, True))
+    by_words = {words: term for term in terms for words in (term.one, term.one[0].upper() + term.one[1:])}
+    # The longest first, so that "quick hint" is not also read as "hint".
+    pattern = "|".join(map(re.escape, sorted(by_words, key=len, reverse=True)))
+    return list(dict.fromkeys(by_words[words] for words in re.findall(pattern, name)))
 
 
 def _distinct_names(partitions: list[PatternCounts]) -> list[str]:
