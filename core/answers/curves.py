@@ -23,6 +23,7 @@ class CurveAnswer(Answer):
 
     skill: int | None  # None for all together
     steps: np.ndarray
+    opportunities: np.ndarray  # more than the steps, where one step is this turn at several skills
     students: np.ndarray
     right: np.ndarray  # the part right at once
     shares: np.ndarray  # (turns, ways of working)
@@ -34,19 +35,24 @@ class CurveAnswer(Answer):
 
     @property
     def summary(self) -> str:
-        last = f", and {apa.share(self.right[-1])} at opportunity {len(self.right)}" * (len(self.right) > 1)
-        return f"On {self.name}, {apa.share(self.right[0])} of steps are right at once at the first opportunity{last}."
+        first, last = apa.share(self.right[0]), apa.share(self.right[-1])
+        later = f", and {last} at opportunity {len(self.right)}" if len(self.right) > 1 else ""
+        return f"On {self.name}, students are right at once {first} of the time at the first opportunity{later}."
 
     @property
     def table(self) -> ResultTable:
+        has_several_skills = (self.opportunities > self.steps).any()
         columns = [
             (TURN, range(1, len(self.steps) + 1)),
             (glossary.STUDENTS, self.students),
             (glossary.STEPS, self.steps),
+            (glossary.OPPORTUNITIES, self.opportunities if has_several_skills else None),
             (glossary.RIGHT_AT_ONCE, self.right),
             *((glossary.SHARE.called(way.label), self.shares[:, way.index]) for way in self.tactics.ways),
         ]
         note = "Where students move on once they have mastered a skill, later opportunities are the weaker students’."
+        if has_several_skills:
+            note += f" {glossary.SEVERAL_SKILLS}"
         if self.tactics.opportunities.is_guessed:
             note += f" {glossary.GUESSED_RIGHT}"
         return result_table(f"Learning curve of {self.name}", columns, note, behind=self.selection)
@@ -66,11 +72,10 @@ def learning_curve(tactics: Tactics, skill: int | None = None) -> CurveAnswer:
     shown = int((students >= FEWEST_SHOWN).sum())
     if not shown:
         raise InputError(f"Under {FEWEST_SHOWN} students met this, so its figures are withheld.")
-    steps = np.bincount(turn)
-    means = [
-        np.bincount(turn, values) / steps
+    steps = np.array([turns.count_steps(rows[turn == each]) for each in range(shown)])
+    opportunities = np.bincount(turn)[:shown]
+    right, *shares = (
+        np.bincount(turn, values)[:shown] / opportunities
         for values in (turns.right[rows], *(way.holds[pattern] for way in tactics.ways))
-    ]
-    return CurveAnswer(
-        tactics, skill, steps[:shown], students[:shown], means[0][:shown], np.column_stack(means[1:])[:shown]
     )
+    return CurveAnswer(tactics, skill, steps, opportunities, students[:shown], right, np.column_stack(shares))

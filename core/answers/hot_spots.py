@@ -27,8 +27,8 @@ class HotSpotAnswer(Answer):
     """Arrays have a row per place that is shown, the hardest first, or the busiest if none can be hard."""
 
     kind: PlaceKind
-    places: Labels  # per step
-    sequence: np.ndarray  # per step
+    places: Labels  # per step, or by skill per opportunity
+    sequence: np.ndarray  # likewise
     shown: np.ndarray  # into the places' names
     steps: np.ndarray
     right: np.ndarray | None  # None in a log with no answers
@@ -56,6 +56,8 @@ class HotSpotAnswer(Answer):
             *(ResultColumn(glossary.SHARE.called(way.label), self.shares[:, way.index], way.colour) for way in ways),
         ]
         note = "Each figure is pulled toward the overall one, the more so the fewer steps it rests on."
+        if self.kind == "skill" and np.bincount(self.tactics.opportunities.step).max() > 1:
+            note += " A step with several skills is in the row of each, so the rows add up to more than all the steps."
         if self.right is not None and self.tactics.dataset.actions.correct is None:
             note += f" {glossary.GUESSED_RIGHT}"
         if self.withheld:

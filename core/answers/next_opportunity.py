@@ -45,6 +45,7 @@ class TurnEffect:
     """Of one tactic, against every other way through a step that did not begin well."""
 
     steps: int
+    opportunities: int  # its steps, each counted once per skill
     forward: Estimate
     backward: Estimate
     p: float  # of the forward one, allowing for every tactic
@@ -96,9 +97,11 @@ class NextAnswer(Answer):
     @property
     def table(self) -> ResultTable:
         ways, effects, turns = self.tactics.ways, self.effects, self.tactics.opportunities
+        has_several_skills = any(each.opportunities > each.steps for each in effects)
         columns = [
             (glossary.TACTIC, [way.label for way in ways]),
             (glossary.STEPS, [each.steps for each in effects]),
+            (glossary.OPPORTUNITIES, [each.opportunities for each in effects] if has_several_skills else None),
             (NEXT, [each.forward.value for each in effects]),
             (glossary.POINTS_INTERVAL, [each.forward.interval for each in effects]),
             (glossary.FAMILY_P, [each.p for each in effects]),
@@ -110,6 +113,8 @@ class NextAnswer(Answer):
             "In percentage points, among steps that were not right at once, against the other tactics. Student, skill "
             "and turn are held equal, and errors are clustered by student. It is an association."
         )
+        if has_several_skills:
+            note += f" {glossary.SEVERAL_SKILLS}"
         if turns.is_guessed:
             note += f" {glossary.GUESSED_RIGHT}"
         if turns.without_skill:
@@ -127,28 +132,29 @@ def next_opportunity(tactics: Tactics) -> NextAnswer:
     turns = tactics.opportunities
     if tactics.sequences.are_one_per_student:
         raise InputError("Each student has a single sequence, so there is no next time. Choose a finer level.")
-    rows, steps, forward = _effects(tactics, later=True)
+    rows, held, forward = _effects(tactics, later=True)
     _, _, backward = _effects(tactics, later=False)
     p = tactics.corrected([each.p for each in forward]).tolist()
     gap = WIDE_GAP if (tactics.corrected([each.p for each in backward]) <= ALPHA).any() else CLEAR_GAP
-    effects = (TurnEffect(*each, gap) for each in zip(steps, forward, backward, p, strict=True))
+    steps, opportunities = map(turns.count_steps, held), map(len, held)
+    effects = (TurnEffect(*each, gap) for each in zip(steps, opportunities, forward, backward, p, strict=True))
     return NextAnswer(tactics, tuple(effects), np.unique(turns.sequence[rows]))
 
 
-def _effects(tactics: Tactics, later: bool) -> tuple[np.ndarray, list[int], list[Estimate]]:
-    """The turns that are used; and for each way, how many of them it holds, and its link to the neighbouring turn."""
+def _effects(tactics: Tactics, later: bool) -> tuple[np.ndarray, list[np.ndarray], list[Estimate]]:
+    """Return the turns that are used and, for each way, those that it holds and its link to the neighbouring turn."""
     turns = tactics.opportunities
     neighbour = turns.neighbour(later)
     rows = np.flatnonzero(~turns.right & (neighbour >= 0))
     pattern, student = tactics.sequences.pattern[turns.sequence[rows]], turns.student[rows]
     used = np.column_stack([way.holds[pattern] for way in tactics.ways])
-    steps = used.sum(axis=0).tolist()
-    if len(rows) < 2 * FEWEST_STEPS:
-        return rows, steps, [UNKNOWN] * len(steps)
+    held, steps = [rows[holds] for holds in used.T], turns.count_steps(rows)
+    if steps < 2 * FEWEST_STEPS:
+        return rows, held, [UNKNOWN] * len(held)
     factors = student, turns.skill.codes[rows], np.minimum(turns.turn[rows], LAST_TURN)
     right, *columns = without_effects(np.column_stack([turns.right[neighbour[rows]], used]).astype(float), factors).T
-    enough = [min(count, len(rows) - count) >= FEWEST_STEPS for count in steps]
+    enough = [FEWEST_STEPS <= turns.count_steps(own) <= steps - FEWEST_STEPS for own in held]
     slopes = (
         clustered_slope(x, right, student) if is_enough else None for x, is_enough in zip(columns, enough, strict=True)
     )
-    return rows, steps, [slope or UNKNOWN for slope in slopes]
+    return rows, held, [slope or UNKNOWN for slope in slopes]

@@ -19,11 +19,16 @@ class Opportunities:
 
     student: np.ndarray
     skill: Labels
+    step: np.ndarray  # its number, which the rows of a step with several skills share
     sequence: np.ndarray  # the one that the step begins in
     turn: np.ndarray  # from 0, at this skill
     right: np.ndarray  # at once
     is_guessed: bool  # the log does not say what was right, so that is a step of one attempt
     without_skill: int  # steps
+
+    def count_steps(self, rows: np.ndarray) -> int:
+        """Return how many steps these rows are of. A step with several skills counts once."""
+        return int(np.count_nonzero(np.bincount(self.step[rows])))
 
     def neighbour(self, later: bool) -> np.ndarray:
         """The row of the student's next, or last, turn at the same skill in another sequence; -1 if there is none."""
@@ -59,6 +64,7 @@ def opportunities_of(actions: Actions, sequences: Sequences) -> Opportunities:
     return Opportunities(
         student=student,
         skill=Labels(skill, names),
+        step=step,
         sequence=sequence_of[first],
         turn=rows - np.maximum.accumulate(np.where(is_new, rows, 0)),
         right=steps.right_at_once[step],

@@ -231,4 +231,6 @@ POINTS_INTERVAL = Statistic("95% CI", "The values that fit the data, taking this
 FAMILY_P = Statistic("p", "How often chance alone would give as much, allowing for the whole table.", apa.p_value)
 RIGHT_AT_ONCE = Statistic("Right at once", "The part of the steps that began with a right answer.", apa.share)
 STEPS = Statistic("Steps", "How many steps there are.", apa.count)
+OPPORTUNITIES = Statistic("Opportunities", "How many steps there are, counting each once per skill.", apa.count)
+SEVERAL_SKILLS = "A step with several skills is an opportunity at each, and the percentages are of opportunities."
 GUESSED_RIGHT = "The log does not say what was right, so a step of one attempt counts as that."

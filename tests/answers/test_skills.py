@@ -10,7 +10,7 @@ from core.analysis.settings import Settings
 from core.answers.curves import learning_curve
 from core.answers.hot_spots import hot_spots
 from core.answers.next_opportunity import next_opportunity
-from core.data.actions import ActionType
+from core.data.actions import ActionType, Labels
 from core.errors import InputError
 from core.explore.opportunities import opportunities_of
 from core.sequences.alphabet import Coding
@@ -109,6 +109,42 @@ def test_the_hardest_places_come_first(tutored, kind):
     assert answer.steps.sum() == len(tactics.sequences)
     assert (np.diff(answer.right) >= 0).all()
     assert answer.table.behind(0).pick(tactics.sequences, tactics.partition).sum() == answer.steps[0]
+
+
+def with_two_skills_a_step(tactics):
+    """Return the same tactics, in a log where each step also has a twin of its skill."""
+    actions = tactics.dataset.actions
+    skill = Labels(actions.skill.codes, tuple(f"{name}~~twin of {name}" for name in actions.skill.names))
+    return leading(replace(tactics.search, dataset=replace(tactics.dataset, actions=replace(actions, skill=skill))))
+
+
+@pytest.mark.parametrize("question", [next_opportunity, learning_curve])
+def test_a_step_with_two_skills_is_one_step_and_two_opportunities(tutored, question):
+    single, double = (
+        {column.statistic.label: list(column.values) for column in question(tactics).table.columns}
+        for tactics in (tutored[1], with_two_skills_a_step(tutored[1]))
+    )
+    assert double["Steps"] == single["Steps"]
+    assert double["Opportunities"] == [2 * steps for steps in single["Steps"]]
+    assert "Opportunities" not in single
+
+
+def test_a_second_skill_does_not_make_too_few_steps_enough(tutored, monkeypatch):
+    steps = sorted(effect.steps for effect in next_opportunity(tutored[1]).effects if effect.steps)[0]
+    monkeypatch.setattr("core.answers.next_opportunity.FEWEST_STEPS", steps + 1)
+    single, double = (
+        [effect.reading == "Too few steps" for effect in next_opportunity(tactics).effects]
+        for tactics in (tutored[1], with_two_skills_a_step(tutored[1]))
+    )
+    assert any(single)
+    assert double == single
+
+
+def test_the_table_of_skills_says_that_its_rows_share_steps(tutored):
+    answer = hot_spots(with_two_skills_a_step(tutored[1]), "skill")
+    assert sorted(answer.steps) == sorted([*hot_spots(tutored[1], "skill").steps] * 2)
+    assert "several skills" in answer.table.note
+    assert "several skills" not in hot_spots(tutored[1], "skill").table.note
 
 
 def test_shrinking_brings_small_places_nearer_the_truth():
