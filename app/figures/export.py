@@ -1,6 +1,5 @@
 """A printed figure as PNG, PDF or SVG."""
 
-import os
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.figures import paint
 from app.figures.page import CM_PER_INCH, UNITS_PER_INCH, PrintedFigure
+from app.support.fonts import choose_font, find_fonts
 from app.support.theme import PAPER
 
 DPI = 300
@@ -18,9 +18,9 @@ DPI = 300
 def ensure_application() -> None:
     """Drawing needs Qt running. With no window open, start it without a display, on the main thread."""
     if QApplication.instance() is None:
-        if os.name == "nt":  # without a display, Qt finds no fonts there by itself
-            os.environ.setdefault("QT_QPA_FONTDIR", os.environ["SYSTEMROOT"] + r"\Fonts")
+        find_fonts()
         QApplication(["tacticlens", "-platform", "offscreen"])
+        choose_font()
 
 
 def image(printed: PrintedFigure, dpi: float = DPI) -> QImage:

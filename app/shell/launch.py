@@ -1,5 +1,6 @@
 """Start the application."""
 
+import os
 import signal
 import sys
 import threading
@@ -15,6 +16,7 @@ from app.support import warm_up
 from app.support.collector import collect_between_events, no_collection
 from app.support.diagnostics import start_log
 from app.support.errors import explain
+from app.support.fonts import choose_font, find_fonts
 from app.support.imports import import_in_turn
 from app.support.later import later
 from app.support.paths import RESOURCES, use_numba_cache
@@ -26,7 +28,9 @@ class Application(QApplication):
     """What is set up once for the whole process."""
 
     def __init__(self) -> None:
-        super().__init__(sys.argv[:1])
+        find_fonts()
+        super().__init__(_process_arguments())
+        choose_font()
         self.setApplicationName("TacticLens")
         self.setApplicationVersion(__version__)
         self.setDesktopFileName("tacticlens")
@@ -43,7 +47,9 @@ class Application(QApplication):
         later(50, self, warm_up.start)
 
     def open_soon(self, path: Path) -> None:
-        self._asked_for.append(path)
+        """Open the file together with any others that are asked for at the same moment, each of them once."""
+        if os.path.realpath(path) not in map(os.path.realpath, self._asked_for):
+            self._asked_for.append(path)
         later(0, self, self._open)
 
     def event(self, event: QEvent) -> bool:
@@ -63,6 +69,15 @@ class Application(QApplication):
         if sys.stderr:
             sys.__excepthook__(kind, error, trace)
         self.window.show_error(explain(error))
+
+
+def _process_arguments() -> list[str]:
+    """Return every argument of this process, Python's own included.
+
+    macOS sends them again as requests to open files, and Qt drops only those that it has been given.
+    """
+    # PySide crashes on a file name that is not valid Unicode.
+    return [word.encode(errors="replace").decode() for word in (sys.argv[0], *sys.orig_argv[1:])]
 
 
 def open_window() -> Window:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from app.panels.tactics.rename import RenameDialog
 from app.shell.launch import open_window
 from app.support.diagnostics import log
+from app.support.fonts import choose_font, find_fonts
 from app.support.worker import Worker
 from core.analysis import ask, run
 from core.analysis.settings import Settings
@@ -30,6 +31,14 @@ from core.study.model import Study
 from tests.app.user import User
 
 QUICK = Settings(search=SearchSettings(hmms=(3, 4), states=(2, 2)))
+
+find_fonts()  # before pytest-qt starts Qt
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    choose_font()
+    return qapp
 
 
 @pytest.fixture(autouse=True)
