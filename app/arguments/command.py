@@ -3,8 +3,10 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from app.arguments.reading import reading_arguments
 from app.arguments.settings import settings_arguments
@@ -20,9 +22,22 @@ _SINGLE_QUOTE = re.compile("['‘’‚‛]")
 
 
 def command_for(study: Study) -> str:
-    """Quoted for this system's terminal."""
-    words = ["tacticlens", *arguments_for(study)]
+    """Return the line that repeats the analysis, quoted for this system's terminal."""
+    words = [*_program(), *arguments_for(study)]
     return windows_line(words) if os.name == "nt" else shlex.join(words)
+
+
+def _program() -> list[str]:
+    """Return the words that start this very copy of TacticLens from any folder, whatever is on the PATH."""
+    beside_python = Path(sys.executable).parent
+    launchers = (
+        beside_python / "TacticLens.com",  # the Windows installer's; the .exe beside it has no console
+        beside_python / "tacticlens.exe",  # pip's on Windows, which run.py uses too
+        beside_python / "tacticlens",  # pip's elsewhere, and the Linux package's
+        beside_python.parent.parent.parent / "MacOS" / "TacticLens",  # from Resources/runtime/bin in the Mac's bundle
+    )
+    launcher = next(filter(os.path.isfile, launchers), None)
+    return [str(launcher)] if launcher else [sys.executable, "-P", "-m", "app.cli.main"]
 
 
 def arguments_for(study: Study) -> list[str]:
@@ -47,7 +62,7 @@ def arguments_for(study: Study) -> list[str]:
 
 
 def windows_line(words: Sequence[str]) -> str:
-    """For PowerShell, and in a form that Command Prompt reads too wherever there is one."""
+    """Return the words as a line for PowerShell, in a form that Command Prompt reads too wherever there is one."""
 
     def quoted(word: str) -> str:
         if _BARE.fullmatch(word):
@@ -56,4 +71,6 @@ def windows_line(words: Sequence[str]) -> str:
             return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word) + "'"
         return f'"{word}"'
 
-    return " ".join(map(quoted, words))
+    line = " ".join(map(quoted, words))
+    # PowerShell takes a quoted program for mere text, unless it is told to call it.
+    return line if _BARE.fullmatch(words[0]) else f"& {line}"

@@ -1,5 +1,8 @@
 import argparse
+import os
 import shlex
+import subprocess
+import sys
 from dataclasses import replace
 from typing import get_args
 
@@ -8,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.arguments.coding import add_coding_options
-from app.arguments.command import windows_line
+from app.arguments.command import command_for, windows_line
 from app.arguments.settings import add_search_options, settings_arguments, settings_from
 from core.analysis.settings import Settings
 from core.data.actions import ActionType, Level
@@ -16,6 +19,7 @@ from core.search.methods import METHODS
 from core.search.model import Ranking, SearchSettings
 from core.sequences.alphabet import Coding
 from core.simulate.students import World, simulate
+from core.study.model import Analysis, Study
 
 NAMES = ("hint", "a = b", "-dash", "it's 学")
 PLAIN = simulate(World(students=2, actions=20)).dataset
@@ -67,3 +71,47 @@ def test_a_log_without_any_clock_needs_no_tau():
 )
 def test_windows_quoting(word, written):
     assert windows_line(["tacticlens", word]) == f"tacticlens {written}"
+
+
+def test_powershell_is_told_to_call_a_program_whose_path_is_quoted():
+    assert windows_line([r"C:\Ada King\TacticLens.com", "analyze"]) == r'& "C:\Ada King\TacticLens.com" analyze'
+
+
+@pytest.fixture
+def study(read):
+    return Study((Analysis(dataset=read("student,action\na,read\na,write\nb,read\n")),))
+
+
+@pytest.mark.parametrize(
+    ("python", "program", "others"),
+    [
+        ("runtime/python.exe", "runtime/TacticLens.com", ["runtime/TacticLens.exe"]),
+        ("A.app/Contents/Resources/runtime/bin/python3.13", "A.app/Contents/MacOS/TacticLens", []),
+        ("opt/tacticlens/bin/python3.13", "opt/tacticlens/bin/tacticlens", []),
+        (".venv/Scripts/python.exe", ".venv/Scripts/tacticlens.exe", []),
+        (".venv/bin/python", ".venv/bin/tacticlens", []),
+    ],
+)
+def test_the_copied_command_names_the_program_of_this_installation(
+    study, tmp_path, monkeypatch, python, program, others
+):
+    home = tmp_path / "Ada King"
+    for name in (python, program, *others):
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).touch()
+    monkeypatch.setattr(sys, "executable", str(home / python))
+    start = f'& "{home / program}"' if os.name == "nt" else f"'{home / program}'"
+    assert command_for(study).startswith(f"{start} analyze ")
+
+
+@pytest.mark.parametrize("has_launcher", [True, False])
+def test_the_copied_command_runs_in_a_terminal_that_does_not_know_tacticlens(
+    study, own_folders, monkeypatch, has_launcher
+):
+    with monkeypatch.context() as patched:
+        if not has_launcher:  # as after `pip install --user`, which puts it elsewhere
+            patched.setattr(os.path, "isfile", lambda path: False)
+        line = command_for(study) + " --help"
+    terminal = ["powershell", "-Command"] if os.name == "nt" else ["/bin/sh", "-c"]
+    pasted = subprocess.run([*terminal, line], env=os.environ | {"PATH": ""}, capture_output=True, check=True)
+    assert pasted.stdout.startswith(b"usage: tacticlens analyze")
