@@ -6,8 +6,8 @@ from importlib import metadata
 
 from app.support.paths import RESOURCES
 
-# Licences that no wheel carries: Qt's, those of the code inside Qt, polars and fastexcel, and in an installer those of
-# the interpreter and its libraries.
+# Licences that no wheel carries: Qt's, those of the code inside Qt, polars, fastexcel and lxml, and in an installer
+# those of the interpreter and its libraries.
 # Each file holds a name, a version and a licence on its first three lines, and then the text.
 NOTICES = RESOURCES / "licenses"
 LICENSE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)

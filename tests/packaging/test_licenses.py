@@ -31,7 +31,7 @@ def test_every_library_in_use_is_listed_with_its_licence_and_no_test_tool_is(fou
 
 @pytest.mark.parametrize(
     ("name", "library"),
-    [("Qt", "pyside6-essentials"), ("polars", "polars-runtime-compat"), ("fastexcel", "fastexcel")],
+    [("Qt", "pyside6-essentials"), ("polars", "polars-runtime-compat"), ("fastexcel", "fastexcel"), ("lxml", "lxml")],
 )
 def test_the_notice_of_the_code_inside_a_library_is_for_its_pinned_version(found, name, library):
     pins = [line.split()[0].split("==") for line in (ROOT / "requirements.txt").read_text().splitlines()]
@@ -48,6 +48,20 @@ def test_every_crate_that_the_installed_wheel_lists_has_a_notice(found, name, li
 
     assert len(foreign) > 50
     assert foreign - listed == set(), REFRESH
+
+
+def test_every_library_inside_lxml_has_its_licence_in_full(found):
+    own, added = found["lxml"].text, found["lxml: code inside it"].text
+    # lxml gives the text of the MIT licences itself, and of the others only an address.
+    assert dict(re.findall(r"^\*\*(\w+)\*\*: ([\w. -]*\w)", own, re.MULTILINE)) == {
+        "zlib": "zlib-license",
+        "iconv": "LGPL 2.1",
+        "libxml2": "MIT",
+        "libxslt": "MIT",
+        "libexslt": "MIT",
+    }, REFRESH
+    for words in ("GNU libiconv", "Version 2.1, February 1999", "END OF TERMS AND CONDITIONS", "Jean-loup Gailly"):
+        assert words in added
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere Qt brings no ICU of its own")
