@@ -7,10 +7,11 @@ from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 FONT = "Times New Roman"
+COMPATIBILITY_MODE = "15"  # Word 2013 and later. The library's 14 opens in "Compatibility Mode"
 TEXT_WIDTH = Cm(16)  # on A4. It fits US Letter too
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _TABLE_STYLE = f"""
@@ -57,6 +58,8 @@ LOOKS = {
 
 def blank_document() -> Document:
     document = docx.Document()
+    [mode] = document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    mode.set(qn("w:val"), COMPATIBILITY_MODE)
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.5)

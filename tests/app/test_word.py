@@ -42,6 +42,11 @@ def test_it_has_the_web_pages_tables_and_figures_under_numbered_captions(qapp, s
     assert document.core_properties.author == ""
 
 
+def test_word_does_not_open_it_in_compatibility_mode(qapp, small_search, tmp_path):
+    settings = written(Study.of(small_search), tmp_path, parts=frozenset({"paper"})).settings.element
+    assert settings.xpath("//w:compatSetting[@w:name='compatibilityMode']/@w:val") == ["15"]
+
+
 def test_only_the_ticked_parts_go_in_and_simulated_data_still_say_so(qapp, small_search, tmp_path):
     document = written(Study.of(small_search), tmp_path, parts=frozenset({"students", "paper"}))
     assert in_style(document, "Heading 1") == ["Students", "Methods", "Results", "References"]
