@@ -27,7 +27,7 @@ from core.stats.predictor import as_shares
 
 def usable_design(dataset: Dataset, outcome: Outcome, log: CodedLog) -> Design:
     """Raises InputError if the outcome cannot be predicted among these students."""
-    design = design_of(outcome, dataset.students.classes, log.active)
+    design = design_of(outcome, dataset.students.classes, log.active).in_order(log.draw_places(dataset.students))
     require_usable(design, outcome)
     return design
 

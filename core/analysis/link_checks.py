@@ -48,10 +48,10 @@ class LinkChecks:
         self._pools, self._students, self._tests, self._job = list(pools.values()), search.dataset.students, tests, job
         self._seed, self._main_work = search.settings.search.seed, next(iter(search.log.work.values()))
         self._active = np.all([search.log_of(coding).active for coding in pools], axis=0)
-        self._picked_from = picked_from
+        self._picked_from, self._places = picked_from, search.log.draw_places(self._students)
 
     def design(self, outcome: Outcome) -> Design:
-        design = design_of(outcome, self._students.classes, self._active)
+        design = design_of(outcome, self._students.classes, self._active).in_order(self._places)
         require_usable(design, outcome)
         return design
 
@@ -103,7 +103,9 @@ class LinkChecks:
         )
 
     def _pre_test(self, outcome: Outcome) -> PreTest | None:
-        designs = pre_test_designs(outcome, self._students.classes, self._active)
+        designs = [
+            each.in_order(self._places) for each in pre_test_designs(outcome, self._students.classes, self._active)
+        ]
         if not designs:
             return None
         *changes, before = designs

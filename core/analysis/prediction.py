@@ -37,8 +37,7 @@ def best_forecast(search: Search, collection: Collection, outcome: Outcome) -> F
     # Tactics that were chosen for fitting these very outcomes would be given evidence that they have not earned.
     fair = blocks | {"tactics": np.zeros_like(blocks["tactics"])} if search.method.sees_outcome else blocks
     design, columns = design_of(outcome, None, search.log.active), np.column_stack(list(blocks.values()))
-    # In an order of their own, so that a copy with shuffled students predicts the same to the last digit.
-    design = design.among(np.lexsort([*behaviour.counts[design.rows].T, design.y]))
+    design = design.in_order(search.log.draw_places(search.dataset.students))  # or the last digit would follow the ids
     return Forecast(PredictionLadder(design, fair).predictor("best"), behaviour.pair_codes, columns)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.data.actions import by_first_use
 from core.search.task import Task
 
 FOLDS = 5
@@ -20,8 +21,8 @@ def folds(whole: Task, count: int = FOLDS) -> list[Task]:
     With an outcome, the parts are of the students who have one, and are spread evenly over the classes.
     """
     design = whole.design
-    rows = np.flatnonzero(whole.students) if design is None else design.rows
-    classes = np.zeros(len(rows)) if design is None else design.classes
+    rows = whole.log.in_draw_order(whole.students) if design is None else design.rows
+    classes = np.zeros(len(rows)) if design is None else by_first_use(design.classes)
     fold = np.argsort(np.lexsort((whole.rng(9).random(len(rows)), classes))) % count
     tasks = []
     for number in range(count):

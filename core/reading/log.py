@@ -133,7 +133,7 @@ def read_log(
     acts = sieve.kept[line.rows]
     rows = line.rows[acts]
     right = correctness(columns, recipe, label)
-    types, kind = action_types(uses, label.codes[rows], right[rows] if recipe.split_correct else None, recipe)
+    types, kind = action_types(uses, label.codes[rows], rows, right[rows] if recipe.split_correct else None, recipe)
     problem = problems_of(columns, recipe)
     shown = problem and compact(problem, rows)
     job.report(0.95, "Finding visits")

@@ -19,6 +19,7 @@ from core.tables.xapi import address_ending
 
 MAX_LABELS, MAX_TYPES = 2_000, 200
 RIGHT, WRONG = "right attempt", "wrong attempt"
+TUTOR_TYPES = (ATTEMPT.name, RIGHT, WRONG, HINT.name)
 
 _RIGHT = "correct|right|ok"
 _OF_COURSES = re.compile(r"\b(view|page|open|read|visit|watch|play|video|forum|quiz|lecture|course|resource|download)")
@@ -161,12 +162,14 @@ def _said_of_cell(cell: str) -> int:
 
 
 def action_types(
-    uses: Sequence[LabelUse], label: np.ndarray, right: np.ndarray | None, recipe: Recipe
+    uses: Sequence[LabelUse], label: np.ndarray, row: np.ndarray, right: np.ndarray | None, recipe: Recipe
 ) -> tuple[tuple[ActionType, ...], np.ndarray]:
-    """The types of actions with these label codes. With `right`, attempts are split by it."""
-    names = list(
-        dict.fromkeys([ATTEMPT.name, RIGHT, WRONG, HINT.name, *sorted((use.meaning for use in uses), key=natural_key)])
-    )
+    """Return the types, and each action's type, from its label's code. With `right`, attempts are split by it.
+
+    Attempts and hints come first, and then the commonest. A search draws its starts type by type, so an order by name
+    would make its result depend on the names.
+    """
+    names = list(dict.fromkeys([*TUTOR_TYPES, *sorted((use.meaning for use in uses), key=natural_key)]))
     kind = np.array([names.index(use.meaning) for use in uses], np.int16)[label]
     if right is not None:
         known = (kind == 0) & (right >= 0)
@@ -177,9 +180,15 @@ def action_types(
                 Remedy("columns", "correct"),
             )
         kind[known] = 2 - right[known]
-    present = np.bincount(kind, minlength=len(names)) > 0
-    types = action_types_named([name for name, there in zip(names, present, strict=True) if there], recipe)
-    return types, (np.cumsum(present) - 1).astype(np.int16)[kind]
+    counts, first_row = np.bincount(kind, minlength=len(names)), np.full(len(names), row.max())
+    np.minimum.at(first_row, kind, row)
+    present = np.flatnonzero(counts).tolist()
+    types = dict(zip(present, action_types_named([names[each] for each in present], recipe), strict=True))
+    if not recipe.earlier_rules:
+        present.sort(key=lambda each: (min(each, len(TUTOR_TYPES)), -counts[each], first_row[each]))
+    place = np.zeros(len(names), np.int16)
+    place[present] = np.arange(len(present))
+    return tuple(types[each] for each in present), place[kind]
 
 
 def is_course_log(uses: Iterable[LabelUse], dated: bool) -> bool:

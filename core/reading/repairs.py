@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.actions import HINT, Actions, Labels
+from core.data.draw_order import ranks_by_work
 from core.data.recipe import Recipe
 from core.data.remarks import Remark
 from core.reading.timing import last_known
@@ -36,7 +37,7 @@ def repaired(actions: Actions, recipe: Recipe) -> tuple[Actions, Recipe, list[Re
     if _is_minute_clock(actions) and not (recipe.role("duration") or recipe.role("end")):
         notes.append(Remark("minute-clock"))
     if recipe.timing != "with-pauses":
-        actions = _with_durations_drawn(actions, firsts_are_unknown=recipe.timing == "since-previous")
+        actions = _with_durations_drawn(actions, recipe)
     if actions.drawn is not None:
         notes.append(Remark("drawn", count=int(actions.drawn.sum())))
     return actions, replace(recipe, join_retries=join_retries, hints_take_step=hints_take_step), notes
@@ -119,7 +120,7 @@ def _is_minute_clock(actions: Actions) -> bool:
     return len(gaps) >= 5 * FEWEST and bool(np.mean(np.abs(gaps - 60 * np.round(gaps / 60)) <= 3) >= 0.8)
 
 
-def _with_durations_drawn(actions: Actions, firsts_are_unknown: bool) -> Actions:
+def _with_durations_drawn(actions: Actions, recipe: Recipe) -> Actions:
     """If many durations are unknown, each gets that of a random action of its type.
 
     Counted as long, they would mark the end of each session, or whichever students the clock failed for, and a search
@@ -129,13 +130,18 @@ def _with_durations_drawn(actions: Actions, firsts_are_unknown: bool) -> Actions
         return actions
     unknown = np.isnan(actions.duration)
     is_first = np.diff(actions.student, prepend=-1) != 0
-    if (unknown & ~(is_first & firsts_are_unknown)).sum() < FEW_UNKNOWN:
+    if (unknown & ~(is_first & (recipe.timing == "since-previous"))).sum() < FEW_UNKNOWN:
         return actions
     duration, rng = actions.duration.copy(), np.random.default_rng(0)
-    # One draw for each, in the order of the actions, so that what the types are called changes nothing.
-    places, draws = np.flatnonzero(unknown), rng.random(int(unknown.sum()))
+    # One draw for each, in an order that depends on what neither the types nor the students are called.
+    order = np.arange(len(actions))
+    if not recipe.earlier_rules:
+        times = np.column_stack([duration, duration if actions.clock is None else actions.clock])
+        order = np.argsort(ranks_by_work(times, actions.student, len(actions.students))[actions.student], kind="stable")
+    places, timed = order[unknown[order]], order[~unknown[order]]
+    draws, types, seconds = rng.random(len(places)), actions.type[timed], duration[timed]
     for kind in np.unique(actions.type[places]):
-        known, own = actions.duration[(actions.type == kind) & ~unknown], actions.type[places] == kind
+        known, own = seconds[types == kind], actions.type[places] == kind
         if len(known):
             duration[places[own]] = known[(draws[own] * len(known)).astype(int)]
     drawn = unknown & ~np.isnan(duration)

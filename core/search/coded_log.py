@@ -1,10 +1,13 @@
 """A log's sequences in the forms that searches and questions read. It owns what is cached about them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from core.data.draw_order import draw_places, ranks_by_work
+from core.data.students import Students
 from core.hmm.cluster import sorting
 from core.hmm.corpus import Corpus
 from core.hmm.model import Collection
@@ -52,10 +55,26 @@ class CodedLog:
         self._partitions: tuple[tuple[Collection, Partition], ...] = ()
         self._uses: dict[Collection, TacticUse] = {}
 
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Each student's rank by their sequences, which no name or id has any part in."""
+        return ranks_by_work(self.sequences.pattern, self.sequences.student, len(self.sequences.students))
+
+    def draw_places(self, students: Students) -> np.ndarray:
+        """Return each student's place in the random draws of the checks, which also see their scores and groups."""
+        numbers = [values for each in students.outcomes for values in (each.values, *each.held_equal.values())]
+        labels = [students.classes, *(each.groups for each in students.every_grouping)]
+        return draw_places(self.ranks, numbers, [each.codes for each in labels if each])
+
+    def in_draw_order(self, students: np.ndarray) -> np.ndarray:
+        """Return the students who are marked True, by rank. To a search, those of one rank are interchangeable."""
+        order = np.argsort(self.ranks, kind="stable")
+        return order[students[order]]
+
     def training(self, students: np.ndarray, early_only: bool) -> Corpus:
         """Every pattern, counted among the students marked True."""
         counts = self.early if early_only else self.early + self.late
-        return replace(self.corpus, counts=csr_array(counts[np.flatnonzero(students)].T))
+        return replace(self.corpus, counts=csr_array(counts[self.in_draw_order(students)].T))
 
     def partition(self, collection: Collection) -> Partition:
         """How the collection shares out these sequences."""

@@ -35,6 +35,10 @@ class Design:
             self.rows[chosen], self.y[chosen], self.classes[chosen], self.covariates[chosen], self.covariate_names
         )
 
+    def in_order(self, places: np.ndarray) -> "Design":
+        """Return it with its students sorted by `places`, which has an entry per student of the log."""
+        return self.among(np.argsort(places[self.rows]))
+
     def holding(self, name: str, values: np.ndarray) -> "Design":
         """With one more covariate, or a column for each of several, given per student of the log."""
         covariates = np.column_stack([self.covariates, values[self.rows]])

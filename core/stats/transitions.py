@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.data.actions import by_first_use
+
 RESAMPLES = 499
 PERMUTATIONS = 999
 BATCH = 250
@@ -56,7 +58,7 @@ def difference_test(
 
 def _permutations(member: np.ndarray, classes: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Batches of shuffled memberships: within classes or, where each class lies in one group, of whole classes."""
-    _, first, place = np.unique(classes, return_index=True, return_inverse=True)
+    _, first, place = np.unique(by_first_use(classes), return_index=True, return_inverse=True)
     are_whole, in_order = (member == member[first][place]).all(), np.argsort(place, kind="stable")
     for done in range(0, PERMUTATIONS, BATCH):
         size = min(BATCH, PERMUTATIONS - done)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import pearsonr
 
+from core.analysis.findings import usable_design
 from core.analysis.run import analyze
 from core.analysis.settings import Settings
 from core.answers.verdict import verdict_of
@@ -86,7 +87,7 @@ def test_held_out_outcomes_cannot_move_their_predictions(method):
     dataset = simulate(World(30, 5000, classes=2, class_effect=1), seed=3).dataset
     settings = Settings(search=SearchSettings(method, "adjusted_r2", **QUICK))
     search = analyze(dataset, settings)
-    design = design_of(dataset.outcome, dataset.students.classes, search.log.active)
+    design = usable_design(dataset, dataset.outcome, search.log)
     count = 5 if method == "published" else fold_count(30)
     held_out = ~folds(Task(search.log, search.log.active, design, settings.search), count)[2].students
     changed = replace(

@@ -38,7 +38,7 @@ def test_a_label_overrules_a_rule_and_a_later_rule_an_earlier(read):
 def test_a_rule_can_be_added_to_what_was_read_and_taken_away(read):
     first = read(LOG)
     ruled = load(with_rule(first.recipe, VIEWS))
-    assert [kind.name for kind in ruled.actions.types] == ["=Forum post", "read"]
+    assert [kind.name for kind in ruled.actions.types] == ["read", "=Forum post"]
     assert meanings(load(without_rule(ruled.recipe, VIEWS))) == meanings(first)
 
 

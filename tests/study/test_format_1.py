@@ -20,6 +20,7 @@ from core.jobs import Job
 from core.report.content import compose
 from core.report.parts import ReportChoices
 from core.report.summary import summary_json
+from core.search.coded_log import CodedLog
 from core.study import file
 from core.study.codec import parse
 from core.study.file import open_study, save
@@ -126,7 +127,7 @@ def test_a_stale_study_keeps_both_of_its_states():
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_it_saves_as_format_2_and_reopens(name, tmp_path):
+def test_it_saves_in_todays_format_and_reopens(name, tmp_path):
     study = open_study(sample(name))
     assert plain(reopened(study, tmp_path)) == plain(study)
     contents = members(tmp_path / "reopened.tacticlens")
@@ -154,7 +155,9 @@ def test_apply_gives_the_same_tactics_and_predictions(name, saved_again):
     )
 
 
-def test_as_published_gives_the_same_results_for_the_same_seed():
+def test_as_published_gives_the_same_results_for_the_same_seed(monkeypatch):
+    # That version dealt students into folds in the order of their ids.
+    monkeypatch.setattr(CodedLog, "ranks", property(lambda log: np.arange(len(log.active))))
     before, old = open_study(sample("published")).analysis.search, stored("published")
     again = analyze(before.dataset, before.settings)
     assert_has_candidates(again, old, 1e-6)
