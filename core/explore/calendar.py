@@ -14,7 +14,8 @@ Period = Literal["day", "week", "part"]
 DAY = 86_400
 LENGTHS = {"day": DAY, "week": 7 * DAY}
 PARTS = 5
-MOST_PERIODS = 120
+MOST_PERIODS = 800  # over two years of days, or fifteen of weeks. Each student has a count for each
+STRAY = 0.002  # of the sequences: so few at either end, far from the others, do not stretch the course
 EARLIEST_DATE, LATEST_DATE = 3e8, 8e9  # a clock outside these does not count from 1970
 
 
@@ -57,37 +58,47 @@ class Calendar:
     @property
     def note(self) -> str:
         outside = apa.counted(int(np.isnan(self.time).sum()), "sequence")
-        return f"Left out, for having no time within these periods: {outside}." * bool(np.isnan(self.time).any())
+        return f"Left out, for having no time within these periods: {outside}." if np.isnan(self.time).any() else ""
+
+
+def credible_clock(actions: Actions) -> np.ndarray:
+    """Return each action's time, or NaN. Among real dates, one near 1970 is from a clock that was never set."""
+    clock = np.full(len(actions), np.nan) if actions.clock is None else actions.clock
+    is_date = (clock > EARLIEST_DATE) & (clock < LATEST_DATE)
+    return np.where(is_date, clock, np.nan) if 2 * is_date.sum() > np.isfinite(clock).sum() else clock
 
 
 def periods_for(actions: Actions) -> tuple[Period, ...]:
-    """Those that the log allows, the most fitting first."""
-    clock = np.empty(0) if actions.clock is None else actions.clock[np.isfinite(actions.clock)]
-    days = np.ptp(np.quantile(clock[:: 1 + len(clock) // 20_000], [0.005, 0.995])) / DAY if len(clock) else 0
-    return ("week", "day", "part") if days > 20 else ("day", "week", "part") if days > 2 else ("part",)
+    """Return the kinds of period that the log allows, the most fitting first. Each can hold the whole log."""
+    clock = credible_clock(actions)
+    if np.isnan(clock).all():
+        return ("part",)
+    first, early, late, last = np.nanquantile(clock, [STRAY, 0.005, 0.995, 1 - STRAY])
+    days = (late - early) / DAY
+    by_clock: tuple[Period, ...] = ("week", "day") if days > 20 else ("day", "week") if days > 2 else ()
+    return *(period for period in by_clock if last - first < MOST_PERIODS * LENGTHS[period]), "part"
 
 
 def calendar_of(actions: Actions, sequences: Sequences, scale: TimeScale) -> Calendar:
     allowed = periods_for(actions)
     period = scale.period if scale.period in allowed else allowed[0]
-    if period == "part" or actions.clock is None:
+    if period == "part":
         parts = PARTS if np.median(sequences.per_student) >= PARTS else 2
         return Calendar("part", parts * (sequences.position + 0.5) / sequences.per_student[sequences.student], parts)
-    began, length, start = actions.clock[sequences.first_actions], LENGTHS[period], None
+    began, length, start = credible_clock(actions)[sequences.first_actions], LENGTHS[period], None
     if scale.own_start:
         first = np.full(len(sequences.students), np.nan)
         np.fmin.at(first, sequences.student, began)
         time = (began - first[sequences.student] // DAY * DAY) / length
     else:
-        start = _first_day(began) if scale.start is None else scale.start
+        start = first_day(began) if scale.start is None else scale.start
         time = (began - start) / length
     time[(time < 0) | (time >= MOST_PERIODS)] = np.nan
-    # A few late visits must not stretch the course.
-    count = int(np.quantile(time[np.isfinite(time)], 0.998, method="higher")) + 1 if np.isfinite(time).any() else 1
+    count = int(np.nanquantile(time, 1 - STRAY, method="higher")) + 1 if np.isfinite(time).any() else 1
     return Calendar(period, np.where(time < count, time, np.nan), count, start)
 
 
-def _first_day(began: np.ndarray) -> float:
-    """Nor may a few early ones, such as those of a clock that was never set."""
-    nearly_first = np.nanquantile(began, 0.002, method="lower")
-    return float(began[began > nearly_first - 7 * DAY].min() // DAY * DAY)
+def first_day(times: np.ndarray) -> float:
+    """Return the midnight before the first of these times, passing over a few that are over a week before the rest."""
+    nearly_first = np.nanquantile(times, STRAY, method="lower")
+    return float(times[times > nearly_first - 7 * DAY].min() // DAY * DAY)
