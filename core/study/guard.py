@@ -6,9 +6,22 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, compress
 
+import numpy as np
+
 from core.data.actions import ATTEMPT, HINT
 from core.data.dataset import Dataset
-from core.data.names import RUN, digest, folded, is_telling, is_unspaced, name_words, telling_words
+from core.data.names import (
+    RUN,
+    SHORTEST_NUMBER,
+    TITLES,
+    are_serial,
+    digest,
+    folded,
+    is_telling,
+    is_unspaced,
+    name_words,
+    telling_words,
+)
 from core.data.recipe import IGNORE
 from core.data.students import POST_TEST, PRE_TEST
 from core.reading.columns import JOIN
@@ -18,8 +31,12 @@ MOST_WORDS = 6  # of one id
 LONGEST_NAME = 40  # letters
 SHORTEST_INSIDE = 6  # a name this long is sought inside longer words too, as in "annasmithlog"
 FEWEST_SHARING = 5  # a part of a key that this many ids share is a school or a country, and no name
+YEARS = range(1990, 2050)
 MASK = re.compile(r"\[name \d+\]")
 OWN_WORDS = {ATTEMPT.name, HINT.name, RIGHT, WRONG, IGNORE, PRE_TEST, POST_TEST, "gain", "normalized gain"}
+TESTS = re.compile(r"(?i)(?<![^\W_])(pre|post)[-_ ]?tests?(?![^\W_])")  # which stay, though a student be called Post
+# Numbers that a text itself says are students', as in "students 12 and 40" or "ID #7".
+NUMBERED = re.compile(rf"(?i)(?<![^\W_])({'|'.join(TITLES)}|subject|id)s?[\s_:#-]*\d+((\s|,|&|#|and|or)+\d+)*")
 
 
 class Guard:
@@ -30,8 +47,11 @@ class Guard:
         parts = Counter(part for name in ids for part in name.split(JOIN))
         personal = [" ".join(part for part in name.split(JOIN) if parts[part] < FEWEST_SHARING) for name in ids]
         # An id such as "sim-07" or "S 7" points to someone only when it is whole.
-        self._whole = {squeezed for name in (*ids, *personal) if is_telling(squeezed := _squeezed(name))} - {""}
+        self._whole = {_squeezed(name) for name in (*ids, *personal) if _is_a_person(name)}
         self._words = telling_words(personal) | self._whole
+        self._numbers = {int(name) for name in personal if name.isdecimal() and len(name) < SHORTEST_NUMBER}
+        if not are_serial(np.array(list(self._numbers))):  # scattered ids of four digits are seldom met by chance
+            self._words |= {str(number) for number in self._numbers if number >= 1000 and number not in YEARS}
         self._digests = {word for dataset in datasets for word in dataset.name_digests}
         self._masks: dict[str, str] = {}
 
@@ -47,8 +67,13 @@ class Guard:
 
     def _spans(self, text: str) -> list[tuple[int, int]]:
         """Where the names are, from left to right. The words of one name make one span."""
-        runs = list(RUN.finditer(MASK.sub(lambda mask: " " * len(mask[0]), text)))
-        named = [self._is_name(run[0]) for run in runs]
+        open_text = TESTS.sub(_blanked, MASK.sub(_blanked, text))
+        runs = list(RUN.finditer(open_text))
+        numbered = [range(*found.span()) for found in NUMBERED.finditer(open_text)]
+        named = [
+            self._is_name(run[0]) or (any(run.start() in span for span in numbered) and self._is_number(run[0]))
+            for run in runs
+        ]
         for first in range(len(runs)):
             for last in range(first + 1, min(first + MOST_WORDS, len(runs))):
                 if _squeezed(text[runs[first].start() : runs[last].end()]) in self._whole:
@@ -66,7 +91,21 @@ class Guard:
         inside = (whole[start : start + size] for size in sizes for start in range(len(whole) - size + 1))
         owner = [whole[:-1]] if len(whole) > 4 and whole.endswith("s") else []  # "Annas", as German writes "Anna's"
         spellings = chain(name_words(run), owner, inside)
-        return any(word in self._words or digest(word) in self._digests for word in spellings)
+        return any(word in self._words or (digest(word) in self._digests and is_telling(word)) for word in spellings)
+
+    def _is_number(self, run: str) -> bool:
+        """Return whether it ends in a short number that is a student's id."""
+        digits = re.search(rf"(?<!\d)\d{{1,{SHORTEST_NUMBER - 1}}}$", run)
+        return digits is not None and int(digits[0]) in self._numbers
+
+
+def _is_a_person(name: str) -> bool:
+    """Return whether this id, taken whole, points to someone. "S 7" does, but not "7" or "Test Student"."""
+    return is_telling(_squeezed(name)) and any(each.isdecimal() or is_telling(each) for each in name_words(name))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _squeezed(text: str) -> str:

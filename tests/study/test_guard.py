@@ -108,3 +108,56 @@ def test_texts_that_differ_still_do_and_masking_twice_changes_nothing(guard_of):
 
 def test_the_applications_own_words_are_never_masked(guard_of):
     assert guard_of(["Ada Hint", "Bo Gain"])("hint") == "hint"
+
+
+CANVAS = {
+    "Student": [", ".join(reversed(name.split(maxsplit=1))) for name in NAMES],
+    "SIS Login ID": [f"qz{letter * 3}9" for letter in "abcdefghijk"],
+    "SIS User ID": [str(4_100_233 + 97 * number) for number in range(len(NAMES))],
+    "Section": ["Morning", "Evening"] * 5 + ["Morning"],
+    "Remark": [f"Good work on task {number}, and a careful plan" for number in range(len(NAMES))],
+}
+
+
+@pytest.mark.parametrize("heading", ["Student", "Öğrenci", "Column 3"])
+@pytest.mark.parametrize("where", ["scores", "log"])
+def test_a_column_of_names_is_known_by_what_it_holds(heading, where, read):
+    people = pl.DataFrame({"user_id": range(1, 12), **CANVAS}).rename({"Student": heading})
+    log = pl.DataFrame({"user_id": [*range(1, 12)] * 3, "action": "hint", "Page": [f"Topic{n}x" for n in range(33)]})
+    if where == "log":
+        dataset = read(log.join(people, on="user_id").write_csv(), roles={"student": ("user_id",)})
+    else:
+        scores = people.with_columns(score=pl.col("user_id") * 2).write_csv()
+        dataset = read(log.write_csv(), scores, {"score-student": ("user_id",)})
+    guard = Guard([dataset])
+    assert guard("Ask Anna or Müller, qzaaa9 and 4100330") == "Ask [name 1] or [name 2], [name 3] and [name 4]"
+    ordinary = "Good work this Morning, with a careful plan on Topic7x"
+    assert guard(ordinary) == ordinary
+
+
+@pytest.mark.parametrize(
+    ("ids", "masked", "kept"),
+    [
+        (
+            [f"{arm}_{n:02}" for arm in ("control", "treated") for n in range(1, 13)],
+            ["control_07", "Treated 11"],
+            ["control", "treated", "Control group"],
+        ),
+        ([*(f"video{n}" for n in range(8)), *(f"text{n}" for n in range(7))], ["video7"], ["video", "text"]),
+        ([*NAMES, "smith1", "smith2", "smith3"], ["Smith"], []),
+        ([f"{a}{b}na{n}" for a in "BDLMR" for b in "aeio" for n in (4, 17, 52)], ["Lena", "Dana"], []),
+        ([*NAMES, "Test Student", "Guest user"], [], ["Pre-test", "Unit test", "Test Student", "Guest lecture"]),
+        ([*NAMES, "Emily Post"], ["Post said so"], ["Post-test B", "posttest", "PRE TEST"]),
+        (
+            [str(n) for n in range(1, 151)],
+            ["student 110", "Students 3, 12 and 140", "ID #7", "user110"],
+            ["MATH 110", "110", "student 151"],
+        ),
+        ([str(n) for n in range(1001, 1200)], ["pupil 1101"], ["MATH 1101"]),
+        (["4821", "7310", "2021", "9954"], ["4821", "log_7310"], ["Spring 2021"]),
+    ],
+)
+def test_the_words_of_conditions_tests_and_courses_are_no_names(ids, masked, kept, guard_of):
+    guard = guard_of(ids)
+    assert [text for text in masked if "[name" not in guard(text)] == []
+    assert [guard(text) for text in kept] == kept
