@@ -38,7 +38,7 @@ from core.simulate.course import simulate_course
 from core.simulate.departures import Departures
 from core.simulate.students import World, simulate
 from core.simulate.tutor import READING_HINTS, Tutor, simulate_tutor
-from core.tactics.questions import OwnTactic, Questions
+from core.tactics.questions import OwnTactic, PatternPart, Questions
 from core.tactics.tactics import Tactics
 
 SMALL_TUTOR = Tutor(students=60, skills=12, turns=8)
@@ -115,7 +115,7 @@ def timings() -> None:
     )
     actions = replace(actions, skill=skills, clock=actions.clock + actions.skill.codes * 4.2 * 86_400)
     search = analyze(replace(dataset, actions=actions), UNCHECKED)
-    own = Questions((OwnTactic("gaming", "hhh"),), 1)
+    own = Questions((OwnTactic("gaming", (PatternPart("hint", band="short"),) * 3),), 1)
     questions: dict[str, Callable[[Tactics], object]] = {
         "next opportunity": next_opportunity,
         "learning curve": learning_curve,

@@ -1,3 +1,3 @@
 """The analysis, free of any user interface."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

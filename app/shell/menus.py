@@ -105,6 +105,8 @@ class Menus(QObject):
     def _edit(self, menu: QMenu) -> None:
         stack, publishing = self._session.undo_stack, self._publishing
         undo, redo = stack.createUndoAction(self, "&Undo"), stack.createRedoAction(self, "&Redo")
+        undo.triggered.disconnect()
+        undo.triggered.connect(self._session.undo)
         undo.setShortcuts(QKeySequence.StandardKey.Undo)
         redo.setShortcuts(QKeySequence.StandardKey.Redo)
         self.actions |= {"undo": undo, "redo": redo}

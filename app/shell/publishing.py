@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -135,7 +136,8 @@ class Publishing:
             self._window, "Writing the command", "No command was copied", lambda job: command_for(study)
         ):
             QGuiApplication.clipboard().setText(command)
-            self._session.say("Command copied. Paste it into a terminal to repeat this analysis")
+            terminal = "PowerShell" if os.name == "nt" else "a terminal"
+            self._session.say(f"Command copied. Paste it into {terminal} to repeat this analysis")
 
     def _results_will_do(self) -> bool:
         if self._session.running or self._session.answering:

@@ -1,13 +1,10 @@
-"""The changes to a study that can be undone."""
+"""Naming, defining and deleting things in a study, each as a step that can be undone."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-from PySide6.QtGui import QUndoCommand
+from typing import TYPE_CHECKING
 
 from app.state.session import Session
 from core import apa
@@ -24,27 +21,6 @@ class TacticPlace:
     analysis: int
     candidate: int
     tactic: int
-
-
-class _Edit(QUndoCommand):
-    """Undoing or redoing it puts its analysis on show, so that nothing changes unseen."""
-
-    def __init__(
-        self, session: Session, analysis: int, text: str, do: Callable[[], object], undo: Callable[[], object]
-    ) -> None:
-        super().__init__(text)
-        self._do, self._undo, self._show = do, undo, partial(session.switch, analysis)
-        self._was_undone = False
-
-    def redo(self) -> None:
-        self._do()
-        if self._was_undone:
-            self._show()
-
-    def undo(self) -> None:
-        self._was_undone = True
-        self._undo()
-        self._show()
 
 
 def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> None:
@@ -64,24 +40,13 @@ def write_note(session: Session, place: TacticPlace, name: str, notes: str) -> N
             partial(session.update, place.analysis, partial(written, *texts))
             for texts in ((name, notes), (old.name, old.notes))
         )
-        session.undo_stack.push(_Edit(session, place.analysis, "edit of a tactic", do, undo))
-
-
-def change_questions(session: Session, text: str, **changes: Any) -> None:
-    """Such as defining a tactic or naming a strategy. Undoing it does not lower the count of tactics tried."""
-    analysis = session.analysis
-
-    def set_to(values: dict[str, Any]) -> None:
-        session.update(analysis.number, lambda now: replace(now, questions=replace(now.questions, **values)))
-
-    before = {name: getattr(analysis.questions, name) for name in changes if name != "own_tried"}
-    session.undo_stack.push(_Edit(session, analysis.number, text, partial(set_to, changes), partial(set_to, before)))
+        session.edit(place.analysis, "edit of a tactic", do, undo)
 
 
 def define_tactic(session: Session, tactic: OwnTactic) -> None:
     """Raises InputError if there are too many."""
     questions = session.analysis.questions.with_own(tactic)
-    change_questions(session, "definition of a tactic", own=questions.own, own_tried=questions.own_tried)
+    session.set_questions("definition of a tactic", own=questions.own, own_tried=questions.own_tried)
     session.say(f"Saved {apa.quoted(tactic.name)}. It is under Tactics, and in every question.")
 
 
@@ -93,7 +58,7 @@ def rename_analysis(session: Session, name: str) -> None:
 
     if name != old.name:
         do, undo = partial(call_it, name), partial(call_it, old.name)
-        session.undo_stack.push(_Edit(session, old.number, "renaming of the analysis", do, undo))
+        session.edit(old.number, "renaming of the analysis", do, undo)
 
 
 def delete_analysis(session: Session) -> None:
@@ -112,4 +77,4 @@ def delete_analysis(session: Session) -> None:
         session.set_study(session.study.with_analysis(deleted))
 
     text = f"deletion of {deleted.title.replace('&', '&&')}"
-    session.undo_stack.push(_Edit(session, deleted.number, text, delete, bring_back))
+    session.edit(deleted.number, text, delete, bring_back)

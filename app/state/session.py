@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoStack
 
 from app.state.reader import Change, Reader
+from app.state.undo import MOST_STEPS, Adjustment, Edit
 from app.support.worker import Worker
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.search.model import Candidate
     from core.study.model import Analysis, Study
+    from core.tactics.questions import Group
 
 
 class Session(QObject):
@@ -39,7 +41,8 @@ class Session(QObject):
         self._last_number = 0  # of an analysis; that of a deleted one is not given out again, as it may come back
         self.path: Path | None = None
         self.stage = "start"
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack = QUndoStack(self, undoLimit=MOST_STEPS)
+        self.drop_draft: Callable[[], object] | None = None  # takes back a change under Data that could not be read
         self.analyst = Worker(self)  # searches
         self.searched_number: int | None = None  # the analysis that it works on
         self.reader = Reader(self)
@@ -121,6 +124,7 @@ class Session(QObject):
             worker.cancel()
         self.reader.clear()
         self.undo_stack.clear()
+        self.drop_draft = None
         self._study, self._saved, self.path = study, study if saved else None, path
         self._last_number, self.searched_number = 0, None
         self.replaced.emit()
@@ -140,15 +144,34 @@ class Session(QObject):
         if (analysis := self.study.numbered(number)) and (changed := change(analysis)) is not analysis:
             self.set_study(self.study.with_analysis(changed))
 
+    def edit(self, number: int, text: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+        """Make a change to the analysis of this number, as a step that the Edit menu calls `text`."""
+        self.undo_stack.push(Edit(text, do, undo, partial(self.switch, number)))
+
+    def undo(self) -> None:
+        """Take back the user's last change, once it has been read if it is one to the data."""
+        self.reader.afterwards(lambda: (self.drop_draft or self.undo_stack.undo)())
+
     def set_dataset(self, dataset: Dataset | None, number: int | None = None) -> None:
         """For the analysis of this number, or else the one on show."""
         saved = self._saved.datasets if self._saved else []
         if dataset and _log_files(dataset) and _log_files(dataset) not in map(_log_files, saved):
             # Save must not put another class over this study, or students' ids into a copy made for sharing.
             self.path = None
-        self.update(
-            number or self.study.current, lambda old: old if old.dataset is dataset else old.with_dataset(dataset)
-        )
+        analysis = self.study.numbered(number or self.study.current)
+        if analysis is None or analysis.dataset is dataset:
+            return
+
+        def swap(now: Analysis) -> Analysis:
+            nonlocal dataset
+            changed, dataset = now.with_dataset(dataset), now.dataset
+            return changed
+
+        step = partial(self.update, analysis.number, swap)
+        if analysis.dataset is None:
+            step()
+        else:
+            self.edit(analysis.number, "change to the data", step, step)
 
     def read_again(self, change: Change, number: int | None = None) -> None:
         """Change how the data of this analysis, or else the one on show, are read. Its findings follow if they can."""
@@ -161,13 +184,30 @@ class Session(QObject):
         self.reader.read(dataset, change, partial(self.set_dataset, number=number))
 
     def set_settings(self, settings: Settings) -> None:
-        if settings != self.analysis.settings:
-            self.update(self.study.current, lambda old: replace(old, settings=settings))
+        old = self.analysis
 
-    def set_questions(self, **changes: Any) -> None:
-        """Change what the tactics on show are asked."""
-        if (questions := replace(self.analysis.questions, **changes)) != self.analysis.questions:
-            self.update(self.study.current, lambda old: replace(old, questions=questions))
+        def set_to(values: Settings) -> None:
+            self.update(old.number, lambda now: replace(now, settings=values))
+
+        if settings != old.settings:
+            do, undo = partial(set_to, settings), partial(set_to, old.settings)
+            self.undo_stack.push(Adjustment("change of settings", do, undo, partial(self.switch, old.number)))
+
+    def set_questions(self, text: str = "change of question", **changes: Any) -> None:
+        """Change what the tactics on show are asked. Undoing it does not lower the count of own tactics tried."""
+        old = self.analysis
+
+        def set_to(values: dict[str, Any]) -> None:
+            self.update(old.number, lambda now: replace(now, questions=replace(now.questions, **values)))
+
+        if replace(old.questions, **changes) != old.questions:
+            before = {name: getattr(old.questions, name) for name in changes if name != "own_tried"}
+            self.edit(old.number, text, partial(set_to, changes), partial(set_to, before))
+
+    def set_references(self, groups: tuple[Group, ...]) -> None:
+        """Make each of these its variable's reference group, in every view and in the report."""
+        references = self.analysis.questions.with_references(*groups).references
+        self.set_questions("choice of reference group", references=references)
 
     def choose(self, number: int | None) -> None:
         """Put the candidate with this number on show; None is the leader."""

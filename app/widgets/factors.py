@@ -9,7 +9,7 @@ from app.state.session import Session
 from app.widgets.controls import Choice, Segmented
 from app.widgets.layout import row
 from app.widgets.text import label
-from core.answers.variables import asked_names, factor_names, scores_of
+from core.answers.variables import asked_names, caption_of, factor_names, scores_of
 from core.data.recipe import Recipe
 from core.reading.questions import group_choices, kept_choices, label_choices, with_group, with_kept
 from core.reading.shelf import Shelf
@@ -36,7 +36,9 @@ class FactorPicker(QWidget):
 
     def _ask(self) -> None:
         session, dataset = self._session, self._session.dataset
-        names = tuple(dict.fromkeys(str(name) for name in (self.first.value(), self.second.value()) if name))
+        names = tuple(
+            dict.fromkeys(str(name) for name in (self.first.value(), self.second.value()) if name is not None)
+        )
         for name in (name for name in names if dataset and name not in factor_names(dataset)):
             is_group = dataset is not None and name in group_choices(dataset)
             session.read_again(partial(_with_column, name, is_group))
@@ -49,7 +51,8 @@ class FactorPicker(QWidget):
             return
         self._shown, questions = (dataset, session.analysis.questions), session.analysis.questions
         every = (*factor_names(dataset), *group_choices(dataset), *kept_choices(dataset), *label_choices(dataset))
-        options, names = [(name, name) for name in dict.fromkeys(every)], asked_names(dataset, questions)
+        options = [(caption_of(name, dataset), name) for name in dict.fromkeys(every)]
+        names = asked_names(dataset, questions)
         self.first.set_options(options)
         self.second.set_options([("Nothing else", None), *options])
         self.first.set_value(names[0] if names else None)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QCompleter,
     QDoubleSpinBox,
     QLineEdit,
     QListWidget,
@@ -56,6 +57,9 @@ def tick(
 def editable_choice(name: str, options: Iterable[str], text: str) -> QComboBox:
     field = Choice(name, ((option, option) for option in options))
     field.setEditable(True)
+    field.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)  # or Return would add an option that has no value
+    # Completed in place, the new name "Quiz" would become "Quiz sent", and merge with that.
+    field.setCompleter(QCompleter(field))
     field.setCurrentText(text)
     return field
 

@@ -56,8 +56,9 @@ def ask(search: Search, dataset: Dataset, settings: Settings, job: Job) -> Searc
     moved = moved_to(search, dataset, job)
     if moved is None:
         return None
-    moved = replace(moved, settings=asked_of(search, settings))
-    return moved if is_same_question(search, moved) else answered(moved, search.findings.outcomes, job)
+    asked = replace(moved, settings=asked_of(moved, settings))
+    is_same = is_same_question(replace(search, settings=moved.settings), asked)
+    return asked if is_same else answered(asked, search.findings.outcomes, job)
 
 
 def is_same_question(before: Search, now: Search) -> bool:
@@ -116,20 +117,30 @@ def _steering(search: Search) -> object:
 
 def _on_other_actions(search: Search, dataset: Dataset, job: Job) -> Search | None:
     """Actions that were read in another way may still give the same sequences, though their symbols be renamed."""
-    logs, runs, translators = {}, [], {}
+    logs, runs, translators, names = {}, [], {}, dataset.renamed_since(search.dataset)
     for run in search.runs:
         job.report(0, "Comparing the data with what was searched")
+        coding = run.coding.with_types_renamed(names)
         try:
-            logs[run.coding] = CodedLog(cut(dataset.actions, run.coding))
+            logs[coding] = CodedLog(cut(dataset.actions, coding))
         except InputError:  # the level, or the durations, are gone
             return None
-        symbols = _former_symbols(search.log_of(run.coding).sequences, logs[run.coding].sequences)
+        symbols = _former_symbols(search.log_of(run.coding).sequences, logs[coding].sequences)
         if symbols is None:
             return None
         translators[run.coding] = renumber = partial(_with_symbols, symbols)
-        runs.append(CodingRun(run.coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
+        runs.append(CodingRun(coding, tuple(map(renumber, run.candidates)), tuple(map(renumber, run.blind))))
     refits = (replace(refit, candidate=translators[search.coding](refit.candidate)) for refit in search.refits)
-    return replace(search, dataset=dataset, runs=tuple(runs), refits=tuple(refits), logs=logs)
+    sweep = tuple(replace(row, coding=row.coding.with_types_renamed(names)) for row in search.evidence.sweep)
+    return replace(
+        search,
+        dataset=dataset,
+        settings=search.settings.with_types_renamed(names),
+        runs=tuple(runs),
+        findings=replace(search.findings, evidence=replace(search.evidence, sweep=sweep)),
+        refits=tuple(refits),
+        logs=logs,
+    )
 
 
 def _former_symbols(old: Sequences, new: Sequences) -> np.ndarray | None:

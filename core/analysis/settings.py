@@ -1,5 +1,6 @@
 """An analysis's settings, and those of them that a data set allows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from core.data.actions import Actions
@@ -17,6 +18,11 @@ class Settings:
     evidence: bool = True
     sweep: tuple[Coding, ...] = ()  # codings to compare with `coding`; it may be among them
     adopted: int | None = None  # the number of tactics that the user took in place of the search's own choice
+
+    def with_types_renamed(self, names: Mapping[str, str]) -> "Settings":
+        """Return them with each action type under its new name, where `names` gives one."""
+        coding, *sweep = (each.with_types_renamed(names) for each in (self.coding, *self.sweep))
+        return replace(self, coding=coding, sweep=tuple(sweep))
 
 
 def allowed_settings(settings: Settings, dataset: Dataset) -> Settings:

@@ -120,9 +120,9 @@ class Compared:
 
 
 def compare(
-    cells: Cells, name: str, reference: str | None = None, corrected: Callable[[np.ndarray], np.ndarray] = holm_sidak
+    cells: Cells, name: str, reference: int = 0, corrected: Callable[[np.ndarray], np.ndarray] = holm_sidak
 ) -> Compared:
-    """The reference is by default a group called control, or else the first. Raises InputError.
+    """Return every comparison of the groups, the `reference` group first. Raises InputError.
 
     `corrected` is given a family of p-values whose last axis is the measures.
     """
@@ -134,7 +134,7 @@ def compare(
             f"“{name}” gives {apa.counted(len(present), 'group')} of {FEWEST_SHOWN} students or more, and a "
             f"comparison takes 2 to {MAX_GROUPS}. The figures of smaller groups are withheld."
         )
-    present.sort(key=lambda group: (cells.names[group] != reference, "control" not in cells.names[group].casefold()))
+    present.sort(key=lambda group: group != reference)
     cells, measures = cells.among(np.isin(cells.group, present)), range(cells.values.shape[1])
     pairs = [_contrasts(cells, group, other) for other, group in combinations(present, 2)]
     p = corrected(np.array([[each.result.p for each in pair] for pair in pairs]))

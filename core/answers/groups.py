@@ -11,7 +11,7 @@ from core import apa
 from core.answers.answer import Answer
 from core.answers.group_tests import Cells, Compared, compare, effects_table, group_effect
 from core.answers.link_model import are_kinds_of_student
-from core.answers.variables import STRATEGY, Factor
+from core.answers.variables import Factor
 from core.data.actions import Labels
 from core.errors import InputError
 from core.evidence.model import ALPHA
@@ -54,7 +54,7 @@ class GroupAnswer(Answer):
     def summary(self) -> str:
         if self.p is None:
             return "These groups can be described, but their differences cannot be tested."
-        if STRATEGY in self.factor.name.split(" × "):
+        if self.factor.is_of_strategies:
             return CIRCULAR
         test, ways, names = self.chi_squared, self.tactics.ways, self.factor.groups.names
         figures = effect_phrase(self.whole[self.factor.name])
@@ -114,10 +114,10 @@ class GroupAnswer(Answer):
             yield replace(compared.effects_table("Each tactic", glossary.TACTIC, labels), colours=colours)
 
 
-def compare_groups(tactics: Tactics, factors: Sequence[Factor], reference: str | None = None) -> GroupAnswer:
+def compare_groups(tactics: Tactics, factors: Sequence[Factor]) -> GroupAnswer:
     """By one factor, or by two that describe students. Raises InputError."""
     factor = crossed(factors)
-    compared = compare(cells_of(tactics, factor), factor.name, reference, tactics.corrected)
+    compared = compare(cells_of(tactics, factor), factor.name, factor.reference, tactics.corrected)
     cells, found = compared.cells, range(len(tactics))
     whole = {factor.name: group_effect(cells, found)}
     if len(factors) > 1:
@@ -143,7 +143,12 @@ def crossed(factors: Sequence[Factor]) -> Factor:
         raise InputError(f"“{changing[0]}” changes as students work, so it can only be compared by itself.")
     codes = np.where(np.minimum(first.codes, second.codes) < 0, -1, first.codes * len(second.names) + second.codes)
     names = tuple(f"{one}, {other}" for one in first.names for other in second.names)
-    return Factor(" × ".join(each.name for each in factors), Labels(codes, names))
+    return Factor(
+        " × ".join(each.name for each in factors),
+        Labels(codes, names),
+        reference=factors[0].reference * len(second.names) + factors[1].reference,
+        identities=tuple(one + other for one in factors[0].identities for other in factors[1].identities),
+    )
 
 
 def cells_of(tactics: Tactics, factor: Factor) -> Cells:

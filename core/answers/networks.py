@@ -9,7 +9,8 @@ import numpy as np
 from core import apa
 from core.answers.answer import FEWEST_SHOWN, Answer
 from core.answers.periods import students_by_group
-from core.answers.variables import STRATEGY, Factor
+from core.answers.variables import Factor
+from core.data.draw_order import draw_places
 from core.errors import InputError
 from core.evidence.model import ALPHA
 from core.explore.selection import Selection
@@ -33,7 +34,9 @@ IN_STRENGTH = Statistic(
     lambda value: f"{value:.3f}",
 )
 BETWEENNESS = Statistic(
-    "Betweenness", "On how many of the likeliest ways between two other actions it lies.", apa.fixed
+    "Betweenness",
+    "How many shortest paths between two other actions pass through it. An arrow’s length is 1 over its probability.",
+    apa.fixed,
 )
 GAP = Statistic("Difference", "The first group’s probability less the second’s.", apa.bounded)
 
@@ -65,7 +68,6 @@ class NetworkAnswer(Answer):
         """A row per edge. It takes a bootstrap, so work it out off the window's thread."""
         tactics = self.tactics
         names = self.transitions.names
-        rng = np.random.default_rng([self.tactics.search.settings.search.seed, 30])
         counts = np.array([each.counts for each in self.networks])
         ends = np.full((len(counts), 2, *counts.shape[1:]), np.nan)
         for place, each in enumerate(self.networks):
@@ -73,7 +75,9 @@ class NetworkAnswer(Answer):
                 tactics.sequences, each.among.pick(tactics.sequences, tactics.partition)
             )
             if by_student.any(axis=(1, 2)).sum() >= FEWEST_SHOWN:
-                ends[place] = bootstrap_intervals(by_student, rng)
+                # The same draws for each network, so that the order of the groups changes nothing.
+                rng = np.random.default_rng([tactics.search.settings.search.seed, 30])
+                ends[place] = bootstrap_intervals(by_student[tactics.log.in_draw_order(tactics.log.active)], rng)
         network, source, target = np.nonzero(counts)
         columns = [
             (NETWORK, [self.networks[each].name for each in network] if self.of else None),
@@ -115,8 +119,8 @@ class NetworkAnswer(Answer):
 @dataclass(frozen=True, eq=False)
 class DifferenceAnswer(Answer):
     transitions: Transitions
-    factor: str
-    groups: tuple[str, ...]  # all that it has
+    factor: Factor
+    groups: tuple[str, ...]  # all that are large enough to show
     networks: tuple[Network, Network]
     gaps: np.ndarray  # (from, to): the first's probability less the second's
     p: np.ndarray  # allowing for every edge; NaN for a rare one
@@ -130,7 +134,7 @@ class DifferenceAnswer(Answer):
     def summary(self) -> str:
         first, second = (each.name for each in self.networks)
         sure = np.where(self.differs, np.abs(self.gaps), 0)
-        if self.factor == STRATEGY:
+        if self.factor.is_of_strategies:
             return "Strategies were made from these same actions, so their networks differ by construction."
         if not sure.any():
             return f"No transition surely differs between {first} and {second}."
@@ -157,7 +161,7 @@ class DifferenceAnswer(Answer):
             f"Students were permuted {PERMUTATIONS} times, with their classes respected, and p allows for every "
             f"transition (Westfall–Young). Those that occur under {FEWEST_TESTED} times are not tested."
         )
-        title = f"Transitions by {self.factor}"
+        title = f"Transitions by {self.factor.name}"
         return result_table(title, columns, note, behind=lambda row: self.selection(source[row], target[row]))
 
     def selection(self, source: int, target: int) -> Selection:
@@ -178,21 +182,23 @@ def networks_of(tactics: Tactics, by: Factor | str = "", paced: bool = False) ->
     )
 
 
-def difference_of(
-    tactics: Tactics, factor: Factor, pair: tuple[str, str] | None = None, paced: bool = False
-) -> DifferenceAnswer:
-    """Between two groups of students; by default the last and the first. Raises InputError."""
+def difference_of(tactics: Tactics, factor: Factor, paced: bool = False) -> DifferenceAnswer:
+    """Return how the group that the user chose, or else the last, differs from the reference. Raises InputError."""
     students, transitions = students_by_group(tactics, factor), _transitions(tactics, paced)
     if len(students) < 2:
         raise InputError(f"“{factor.name}” gives a single group of {FEWEST_SHOWN} students or more.")
-    names = pair if pair and len(set(pair) & set(students)) == 2 else (list(students)[-1], next(iter(students)))
+    reference, *others = sorted(students, key=lambda name: name != factor.groups.names[factor.reference])
+    chosen = [
+        factor.groups.names[at] for at, each in enumerate(factor.identities) if tactics.questions.compared in each
+    ]
+    names = next((name for name in chosen if name in others), others[-1]), reference
     first, second = _networks(tactics, transitions, {name: _groups(tactics, factor)[name] for name in names})
-    both = np.concatenate([students[name] for name in names])
+    both, classes = np.concatenate([students[name] for name in names]), tactics.dataset.class_codes
+    both = both[np.argsort(draw_places(tactics.log.ranks, (), (classes, factor.groups.codes))[both])]
     counts = transitions.by_student(tactics.sequences, np.ones(len(tactics.sequences), bool))[both]
-    member = np.arange(len(both)) < len(students[names[0]])
     rng = np.random.default_rng([tactics.search.settings.search.seed, 31])
-    gaps, p = difference_test(counts, member, tactics.dataset.class_codes[both], rng)
-    return DifferenceAnswer(tactics, transitions, factor.name, tuple(students), (first, second), gaps, p)
+    gaps, p = difference_test(counts, np.isin(both, students[names[0]]), classes[both], rng)
+    return DifferenceAnswer(tactics, transitions, factor, tuple(students), (first, second), gaps, p)
 
 
 def along(transitions: Transitions, among: Selection, source: int, target: int) -> Selection:

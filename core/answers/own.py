@@ -15,6 +15,7 @@ from core.evidence.model import ALPHA
 from core.evidence.pool import Pool
 from core.explore.selection import Selection
 from core.jobs import Job
+from core.sequences.alphabet import Alphabet
 from core.stats.least_squares import independent_columns
 from core.stats.logistic import odds_ratios
 from core.stats.predictor import correlation
@@ -64,7 +65,7 @@ class OwnAnswer(Answer):
         beyond = {True: "Yes", False: "No", None: None}
         columns = [
             (glossary.TACTIC, [way.label for way in self.ways]),
-            (DEFINITION, [_definition(way) for way in self.ways]),
+            (DEFINITION, [_definition(way, tactics.sequences.alphabet) for way in self.ways]),
             (glossary.SHARE, [tactics.sequences.counts[way.holds].sum() / len(tactics.sequences) for way in self.ways]),
             (glossary.CORRELATION, [link.r for link in links]),
             (size, [link.size for link in links]),
@@ -113,7 +114,11 @@ def _tried(tactics: Tactics) -> int:
     return max(tactics.questions.own_tried, len(tactics.questions.own))
 
 
-def _definition(way: Way) -> str:
+def _definition(way: Way, alphabet: Alphabet) -> str:
+    """Return what an own tactic holds: its pattern with the meaning of each letter, or the tactics that were merged."""
     assert way.own
-    merged = listed([str(index + 1) for index in way.own.merged])
-    return f"Tactics {merged}" if merged else f"{way.own.where.capitalize()} {way.own.pattern}"
+    if way.motif is None:
+        return f"Tactics {listed([str(index + 1) for index in way.own.merged])}"
+    names = ", ".join(dict.fromkeys(alphabet.symbols[each].name for each in way.motif.symbols if each >= 0))
+    pattern = f"{way.motif.where.capitalize()} {way.motif.spelled(alphabet)}"
+    return f"{pattern} ({names})" if names else pattern

@@ -140,4 +140,4 @@ def strategies_on(tactics: Tactics, name: str, values: np.ndarray) -> StrategyOu
     cells = Cells(student, group, classes, values[:, None], (*strategies.names, NEVER_ACTED))
     if len(np.unique(group[group >= 0])) < 2:
         raise InputError("There is a single kind of student, so there is nothing to compare.")
-    return StrategyOutcomeAnswer(tactics, name, compare(cells, "Strategy", reference=strategies.names[0]))
+    return StrategyOutcomeAnswer(tactics, name, compare(cells, STRATEGY.label))

@@ -10,10 +10,8 @@ from core.answers.strategy_names import strategy_labels
 from core.data.actions import Labels
 from core.data.dataset import Dataset
 from core.errors import InputError
-from core.tactics.questions import Questions
+from core.tactics.questions import STRATEGIES, Group, Questions
 from core.tactics.tactics import Tactics
-
-STRATEGY = "Strategy"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +19,12 @@ class Factor:
     name: str
     groups: Labels  # per student or, where it varies within students, per sequence
     is_within: bool = False
+    reference: int = 0  # the group that the others are set against
+    identities: tuple[tuple[Group, ...], ...] = ()  # each group as a study stores it: of one variable, or of two
+
+    @property
+    def is_of_strategies(self) -> bool:
+        return any(group.variable == STRATEGIES for groups in self.identities for group in groups)
 
 
 def scores_of(dataset: Dataset) -> dict[str, np.ndarray]:
@@ -33,26 +37,53 @@ def scores_of(dataset: Dataset) -> dict[str, np.ndarray]:
     return scores | {measure.name: measure.values for measure in students.measures}
 
 
+def group_columns(dataset: Dataset) -> dict[str, Labels]:
+    """Return each column of groups by its name. One that changes as students work has a label per action."""
+    students = dataset.students
+    of_students = {each.name: each.groups for each in (*students.every_grouping, *students.categories)}
+    return of_students | {each.name: each.labels for each in dataset.actions.columns}
+
+
 def factor_names(dataset: Dataset) -> list[str]:
-    """The columns of groups come first."""
-    groups = [each.name for each in (*dataset.students.every_grouping, *dataset.students.categories)]
-    return list(
-        dict.fromkeys([*groups, *(each.name for each in dataset.actions.columns), *scores_of(dataset), STRATEGY])
-    )
+    """Return all that can be compared by: the columns of groups, the scores, and last STRATEGIES."""
+    return list(dict.fromkeys([*group_columns(dataset), *scores_of(dataset), STRATEGIES]))
+
+
+def caption_of(name: str, dataset: Dataset) -> str:
+    """Return what a variable is called on screen and on paper."""
+    if name != STRATEGIES:
+        return name
+    return "Strategy (as found)" if "strategy" in map(str.casefold, factor_names(dataset)) else "Strategy"
 
 
 def factor_of(tactics: Tactics, name: str) -> Factor:
-    """A score is cut as the tactics' questions say. Raises InputError."""
-    dataset, students = tactics.dataset, tactics.dataset.students
-    if column := next((each for each in dataset.actions.columns if each.name == name), None):
-        return Factor(name, commonest_labels(tactics, column.labels), is_within=True)
-    if grouping := next((each for each in (*students.every_grouping, *students.categories) if each.name == name), None):
-        return Factor(name, grouping.groups)
-    if (values := scores_of(dataset).get(name)) is not None:
-        return Factor(name, cut_score(np.where(tactics.log.active, values, np.nan), tactics.questions.thirds))
-    if name == STRATEGY:
-        return Factor(name, strategy_labels(tactics))
-    raise InputError(f"These data have no “{name}”.")
+    """Return a variable's groups, with a score cut and the reference chosen as the questions say. Raises InputError."""
+    dataset, questions = tactics.dataset, tactics.questions
+    is_within = any(column.name == name for column in dataset.actions.columns)
+    if groups := group_columns(dataset).get(name):
+        identities = [Group(name, label) for label in groups.names]
+        groups = commonest_labels(tactics, groups) if is_within else groups
+    else:
+        if name == STRATEGIES:
+            groups = strategy_labels(tactics)
+        elif (values := scores_of(dataset).get(name)) is not None:
+            groups = cut_score(np.where(tactics.log.active, values, np.nan), questions.thirds)
+        else:
+            raise InputError(f"These data have no “{name}”.")
+        identities = [Group(name, place=place) for place in range(len(groups.names))]
+    chosen = (identities.index(each) for each in references_of(dataset, questions) if each in identities)
+    return Factor(caption_of(name, dataset), groups, is_within, next(chosen, 0), tuple(zip(identities, strict=True)))
+
+
+def references_of(dataset: Dataset, questions: Questions) -> tuple[Group, ...]:
+    """Return the user's reference groups, then every group with "control" in its name. The first to fit counts."""
+    controls = (
+        Group(column, name)
+        for column, labels in group_columns(dataset).items()
+        for name in labels.names
+        if "control" in name.casefold()
+    )
+    return tuple(dict.fromkeys([*questions.references, *controls]))
 
 
 def asked_names(dataset: Dataset, questions: Questions) -> list[str]:

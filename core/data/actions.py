@@ -85,6 +85,7 @@ class Actions:
     drawn: np.ndarray | None = None  # True where the duration is unknown, and was drawn from others of its type
     skill: Labels | None = None  # a cell may name several
     columns: tuple[ActionColumn, ...] = ()
+    after_gap: np.ndarray | None = None  # True where a gap in a wide sequence comes before it
 
     def __len__(self) -> int:
         return len(self.student)

@@ -1,5 +1,6 @@
 """A log and its scores, read and matched."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -45,7 +46,7 @@ class Dataset:
     def untimed(self) -> bool:
         """The log has no duration, and no time but perhaps the day, so going without τ needs no asking.
 
-        A clock in whole minutes gives no durations either, but that loss is the user's to accept.
+        A clock in whole minutes gives no durations either, but the user is told of that loss.
         """
         has_clock = self.recipe is not None and bool(self.recipe.role("time") or self.recipe.role("duration"))
         has_only_days = self.check is not None and any(how.kind == "whole-days" for how in self.check.timing)
@@ -63,3 +64,32 @@ class Dataset:
         """How another export must be read to give the same action types."""
         first, now = self.first_recipe, self.recipe
         return first.with_types_of(now) if first and now else first or now
+
+    def labels_of(self, type_name: str) -> tuple[str, ...]:
+        """Return the log's own labels for an action type. They stay the same when the type is renamed."""
+        recipe = self.recipe_for_other_logs
+        return tuple(sorted(label for label, kind in (recipe.meanings if recipe else ()) if kind == type_name))
+
+    def same_type(self, name: str, labels: Collection[str]) -> str | None:
+        """Return today's name of the action type that once had this name and these labels, or None if it is gone.
+
+        That is the type with just these labels, or else the one of that name, unless its labels have all left it.
+        """
+        recipe, names = self.recipe_for_other_logs, [kind.name for kind in self.actions.types]
+        meant = {kind for label, kind in (recipe.meanings if recipe else ()) if label in labels}
+        renamed = (kind for kind in names if kind in meant and set(self.labels_of(kind)) == set(labels))
+        return next(renamed, name if name in names and (name in meant or not meant) else None)
+
+    def renamed_since(self, before: "Dataset") -> dict[str, str]:
+        """Return the new name of each action type that had another in an earlier data set."""
+        names = {kind.name: self.same_type(kind.name, before.labels_of(kind.name)) for kind in before.actions.types}
+        return {old: new for old, new in names.items() if new and new != old}
+
+    @property
+    def times_hint_reading(self) -> bool:
+        """Whether a hint's duration is the time spent on it, and not the wait before asking for it."""
+        recipe = self.recipe_for_other_logs
+        if recipe is None or recipe.hints_until_next or recipe.timing == "until-next":
+            return recipe is not None
+        # DataShop's column of durations looks backward, as the clock does.
+        return recipe.preset != "datashop" and any(map(recipe.role, ("duration", "end", "status")))

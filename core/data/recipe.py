@@ -67,6 +67,8 @@ class Recipe:
     preset: str | None = None
     columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # role and its columns; none leaves the role empty
     meanings: tuple[tuple[str, str], ...] = ()  # action label, and the name of its action type or IGNORE
+    # The labels whose meaning there was only written down, and not chosen by the user. It changes no reading.
+    guessed: tuple[str, ...] = field(default=(), compare=False)
     split_correct: bool = False
     hints_until_next: bool = False
     timing: Timing | None = None

@@ -64,7 +64,7 @@ class MotifIndex:
     """One log's sequences, made ready for finding motifs when that is first asked for."""
 
     def __init__(self, sequences: Sequences) -> None:
-        self._sequences = sequences
+        self._sequences, self.alphabet = sequences, sequences.alphabet
 
     def patterns_with(self, motif: Motif) -> np.ndarray:
         """The log's patterns that match."""

@@ -1,9 +1,10 @@
 """Read again: a study's own data with other choices, or another class's files with the study's."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
+from core.data.actions import by_first_use
 from core.data.dataset import Dataset
 from core.data.names import digest, telling_words
 from core.data.recipe import Recipe
@@ -17,8 +18,9 @@ from core.reading.glimpse import Roles
 from core.reading.load import Reading, examine, load
 from core.reading.lookups import with_lookup
 from core.reading.shelf import Shelf
-from core.reading.stand_in import stand_in
+from core.reading.stand_in import stand_in, with_copied_fields
 from core.reading.units import NoTest
+from core.tables.held import HeldTable
 from core.tables.table import FILE_NAME, Headings, SideBySide
 
 _ABOUT_STUDENTS = [role for role in roles_in("scores", "either") if role.name != "score-student"]
@@ -27,10 +29,23 @@ _ABOUT_STUDENTS = [role for role in roles_in("scores", "either") if role.name !=
 def own_tables(dataset: Dataset) -> tuple[Recipe, Shelf]:
     """The recipe that gives this data set, and the tables for it, which do not depend on its files being there."""
     recipe = dataset.recipe
-    if recipe and (dataset.tables or all(Path(path).is_file() for path in recipe.paths)):
-        return recipe, Shelf(dataset.tables, real=dataset.first_recipe)
+    if recipe and (tables := dataset.tables or _tables_if_unchanged(dataset, recipe)):
+        return recipe, Shelf(tables, real=dataset.first_recipe)
     made_up, tables = stand_in(dataset)
     return made_up, Shelf(tables, real=recipe)
+
+
+def _tables_if_unchanged(dataset: Dataset, recipe: Recipe) -> tuple[HeldTable, ...]:
+    """Return the tables of a data set that holds none, if its files are there and still give the same data."""
+
+    def data(of: Dataset) -> object:
+        actions, outcome = of.actions, of.outcome
+        return actions.students, actions.student, by_first_use(actions.type), outcome and outcome.values
+
+    with suppress(InputError):
+        if same(data(now := load(recipe)), data(dataset)):
+            return now.tables
+    return ()
 
 
 def read_again(dataset: Dataset, change: Callable[[Recipe, Shelf], Recipe], job: Job) -> Dataset:
@@ -40,16 +55,24 @@ def read_again(dataset: Dataset, change: Callable[[Recipe, Shelf], Recipe], job:
 
 
 def in_place_of(before: Dataset | None, dataset: Dataset) -> Dataset:
-    """A data set just read, with what only the one before it knows, and sharing its actions if they are equal."""
+    """Return the new data set, with what only the previous one knows, such as the names that must stay masked.
+
+    If their actions are equal they share them, which tells at once that no new search is needed.
+    """
     if before is None or dataset.recipe is None:
         return dataset
+    actions, students = dataset.actions, dataset.students
+    if dataset.recipe.log.stand_in:
+        actions = with_copied_fields(actions, dataset.tables[0])
+        students = replace(students, absent=students.absent or before.students.absent)
     # A note may still name a student whom only an earlier file had.
     forgotten: set[str] = set()
     if (then := before.known_ids) - (now := dataset.known_ids):
         forgotten = telling_words(list(then)) - telling_words(list(now))
     return replace(
         dataset,
-        actions=before.actions if same(before.actions, dataset.actions) else dataset.actions,
+        actions=before.actions if same(before.actions, actions) else actions,
+        students=students,
         first_recipe=(before.first_recipe or before.recipe) if dataset.recipe.log.stand_in else None,
         name_digests=tuple(sorted({*before.name_digests, *dataset.name_digests, *map(digest, forgotten)})),
     )
@@ -173,6 +196,7 @@ def recipe_like(saved: Recipe | None, new: Recipe, shelf: Shelf) -> Recipe:
         new,
         columns=tuple({**roles, **dict(new.columns)}.items()),
         meanings=codebook.meanings,
+        guessed=codebook.guessed,
         label_rules=codebook.label_rules,
         letters=codebook.letters,
         colours=codebook.colours,
@@ -185,6 +209,8 @@ def recipe_like(saved: Recipe | None, new: Recipe, shelf: Shelf) -> Recipe:
         session_gap=new.session_gap or saved.session_gap,
         join_retries=saved.join_retries if new.join_retries is None else new.join_retries,
         hints_take_step=saved.hints_take_step if new.hints_take_step is None else new.hints_take_step,
+        keep_repeats=saved.keep_repeats if new.keep_repeats is None else new.keep_repeats,
+        earlier_rules=new.earlier_rules or saved.earlier_rules,
         time_unit=new.time_unit or (saved.time_unit if "time" in roles else None),
         duration_unit=new.duration_unit or (saved.duration_unit if "duration" in roles else None),
         units=tuple({**dict(saved.units), **dict(new.units)}.items()),

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -40,26 +41,49 @@ def rule_of(match: str, text: str, meaning: str) -> LabelRule:
 
 
 def with_rule(recipe: Recipe, rule: LabelRule) -> Recipe:
-    """The labels that it fits give up the meanings that they had."""
+    """Return the recipe with one more rule. The labels that it fits follow it, unless the user gave them a meaning."""
     others = tuple(old for old in recipe.label_rules if (old.match, fold(old.text)) != (rule.match, fold(rule.text)))
-    meanings = tuple(entry for entry in recipe.meanings if not fits(rule, entry[0]))
-    return replace(recipe, label_rules=(*others, rule), meanings=meanings)
+    return _guessing_again(replace(recipe, label_rules=(*others, rule)), rule)
 
 
 def without_rule(recipe: Recipe, rule: LabelRule) -> Recipe:
-    """The labels that had their meaning from it are guessed again."""
-    meanings = tuple(entry for entry in recipe.meanings if not (fits(rule, entry[0]) and entry[1] == rule.meaning))
-    return replace(recipe, label_rules=tuple(old for old in recipe.label_rules if old != rule), meanings=meanings)
+    """Return the recipe as it would be had the rule never been added."""
+    return _guessing_again(replace(recipe, label_rules=tuple(old for old in recipe.label_rules if old != rule)), rule)
+
+
+def _guessing_again(recipe: Recipe, rule: LabelRule) -> Recipe:
+    again = {label for label in recipe.guessed if fits(rule, label)}
+    meanings = tuple(entry for entry in recipe.meanings if entry[0] not in again)
+    return replace(recipe, meanings=meanings, guessed=tuple(label for label in recipe.guessed if label not in again))
+
+
+def chosen_labels(recipe: Recipe) -> set[str]:
+    """Return, folded, the labels whose meaning the user chose. No rule changes those."""
+    return {fold(label) for label, _ in recipe.meanings} - set(map(fold, recipe.guessed))
+
+
+def guessable_labels(meanings: Sequence[Sequence[str]], rules: Sequence[LabelRule]) -> list[str]:
+    """Return the labels whose meaning shows no choice by the user: it is a rule's, or they are a type by themselves.
+
+    This is for a list of labels and meanings that does not say who made each.
+    """
+    sizes = Counter(meaning for _, meaning in meanings)
+    return [
+        label
+        for label, meaning in meanings
+        if meaning == (ruled_meaning(rules, label) or (label if sizes[meaning] == 1 else ""))
+    ]
 
 
 def overlaid(recipe: Recipe, other: Recipe) -> Recipe:
     """With the other recipe's codebook on top of its own."""
     for rule in other.label_rules:
         recipe = with_rule(recipe, rule)
-    given = {letter.lower() for _, letter in other.letters}
+    given, named = {letter.lower() for _, letter in other.letters}, {fold(label) for label, _ in other.meanings}
     return replace(
         recipe,
         meanings=_merged(recipe.meanings, other.meanings),
+        guessed=(*(label for label in recipe.guessed if fold(label) not in named), *other.guessed),
         letters=_merged(tuple(entry for entry in recipe.letters if entry[1].lower() not in given), other.letters),
         colours=_merged(recipe.colours, other.colours),
     )
@@ -121,6 +145,7 @@ def read_codebook(path: str | Path) -> Recipe:
     return Recipe(
         label_rules=tuple(rules),
         meanings=tuple(meanings.items()),
+        guessed=tuple(guessable_labels(list(meanings.items()), rules)),
         letters=tuple(letters.items()),
         colours=tuple(colours.items()),
     )

@@ -25,6 +25,8 @@ from core.reading.assign import (
     with_student_roles,
 )
 from core.reading.classes import condition_columns, enclosing_columns, without_answers_as_group
+from core.reading.codebook import chosen_labels
+from core.reading.columns import fold
 from core.reading.log import NoActions, read_log
 from core.reading.name_columns import name_digests
 from core.reading.outcomes import kind_of
@@ -81,7 +83,7 @@ def _stages(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
     except NotHeld as lacking:
         if not all(Path(path).is_file() for path in lacking.table.source.paths):
             raise
-        shelf.forget(lacking.table.source.paths)
+        shelf.look_beyond(lacking.table)
         yield from _stages(asked, job, shelf)
 
 
@@ -125,9 +127,11 @@ def _read(asked: Recipe, job: Job, shelf: Shelf) -> Iterator[Reading]:
 
     log = read_log(table, recipe, asked, extra, filters, job)
     of_scores = {role.name: keyed(log.everyone).role(role.name) for role in roles_in("scores")}
+    chosen = chosen_labels(asked)
     recipe = replace(
         log.recipe.with_roles(of_scores),
         meanings=tuple((use.label, use.meaning) for use in log.check.labels),
+        guessed=tuple(use.label for use in log.check.labels if fold(use.label) not in chosen),
         units=tuple(
             (unit.name, unit.use) for unit in log.check.units if unit.use != "keep" or _chosen(unit.name, asked)
         ),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.data.dataset import Dataset
 from core.data.recipe import Recipe, source_of
-from core.data.roles import ROLES, usual_column
+from core.data.roles import ROLES, is_weight, usual_column
 from core.data.students import POST_TEST, Outcome, OutcomeKind
 from core.errors import InputError
 from core.reading.assign import key_of, with_student_roles
@@ -39,7 +39,8 @@ def outcome_choices(dataset: Dataset) -> list[OutcomeChoice]:
     )
     kinds: tuple[OutcomeKind, ...] = ("gain", "normalized", "post") if has_tests else ()
     in_use = {name for role, names in recipe.columns if role not in ("outcome", "extra") for name in names}
-    columns = [name for table in dataset.tables[1:] for name in table.measures if name not in in_use]
+    measures = (name for table in dataset.tables[1:] for name in table.measures)
+    columns = [name for name in measures if name not in in_use and not is_weight(name)]
     choices = [*map(OutcomeChoice, kinds), *map(OutcomeChoice.of, dataset.students.outcomes)]
     return list(dict.fromkeys([*choices, *(OutcomeChoice("column", name) for name in columns)]))
 

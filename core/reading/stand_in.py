@@ -1,19 +1,25 @@
 """Tables made from a data set's own values, for one whose files were never held: a coded copy, or an old study."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
-from core.data.actions import Labels
+from core.data.actions import Actions, Labels
 from core.data.dataset import Dataset
 from core.data.recipe import Recipe
 from core.data.roles import ROLES
 from core.data.students import Outcome
+from core.jobs import Job
 from core.reading.columns import JOIN
 from core.reading.presets import PLAIN
 from core.reading.units import guessed_use
 from core.tables.held import HeldTable, packed
 from core.tables.source import Source
 from core.tables.table import ROW, FileStarts, find_column
+
+# Columns for fields of Actions that reading would work out afresh, and differently. They are copied back instead.
+COPIED = {"clock": "(clock)", "drawn": "(duration was drawn)", "after_gap": "(after a gap)"}
 
 
 def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
@@ -30,8 +36,12 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         "session": _column("session", actions.session),
         "correct": _column("correct", actions.correct),
         "skill": _column("skill", actions.skill),
-        "extra": {"simulated": pl.repeat("yes", len(actions), eager=True)} if dataset.simulated else {},
+        "extra": {each.name: _cells(each.labels) for each in actions.columns},
+        "no role": {"simulated": pl.repeat("yes", len(actions), eager=True)} if dataset.simulated else {},
     }
+    for field, name in COPIED.items():
+        values = getattr(actions, field)
+        log["no role"] |= _column(name, None if values is None else values.astype(float))
     scores = _student_roles(dataset)
     has_scores = any(scores.values())
     scores["score-student"] = key if has_scores else {}
@@ -44,14 +54,17 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         log=tables[0].source,
         scores=tuple(table.source for table in tables[1:]),
         preset=PLAIN.name,
-        columns=tuple((roles | {"extra": ()}).items()),
+        columns=tuple((roles | {"extra": (*log["extra"], *scores["extra"])}).items()),
         meanings=tuple((kind.name, kind.name) for kind in actions.types),
+        guessed=tuple(kind.name for kind in actions.types),
         letters=first.letters if (first := dataset.recipe_for_other_logs) else (),
         colours=tuple((kind.name, kind.colour) for kind in actions.types if kind.colour),
         duration_unit="s",
         timing="with-pauses",  # which leaves every duration as it is
         join_retries=False,
         hints_take_step=False,
+        keep_repeats=True,
+        earlier_rules=bool(first and first.earlier_rules),
         units=tuple((name, "keep") for name in problems if guessed_use(name) != "keep"),
         outcome=dataset.outcome.kind if dataset.outcome else None,
         maximum=_maximum(dataset.outcome),
@@ -60,6 +73,20 @@ def stand_in(dataset: Dataset) -> tuple[Recipe, tuple[HeldTable, ...]]:
         unique_classes=True,
     )
     return recipe, tuple(tables)
+
+
+def with_copied_fields(actions: Actions, log: HeldTable) -> Actions:
+    """Return actions that were read from a stand-in log, with the fields that it holds only to be copied."""
+    positions = {field: log.columns.index(name) for field, name in COPIED.items() if name in log.columns}
+    wanted = [pl.col(str(at)).cast(pl.Float64).alias(field) for field, at in positions.items()]
+    cells, _ = log.read(positions.values(), lambda rows: rows.select(pl.col(ROW).cast(pl.Int32), *wanted), Job())
+    own = pl.DataFrame({ROW: actions.row}).join(cells, on=ROW, how="left", maintain_order="left")
+    return replace(
+        actions,
+        clock=own["clock"].to_numpy() if "clock" in positions else None,
+        drawn=own["drawn"].to_numpy() > 0 if "drawn" in positions else None,
+        after_gap=own["after_gap"].to_numpy() > 0 if "after_gap" in positions else None,
+    )
 
 
 ByRole = dict[str, dict[str, pl.Series]]  # each role's columns, by name
@@ -94,6 +121,8 @@ def _student_roles(dataset: Dataset) -> ByRole:
 
     roles["group"] = {unused(each.name, "group"): _cells(each.groups) for each in students.groupings}
     roles["class"] = _column(unused((students.class_columns or ("class",))[-1], "classmates"), students.classes)
+    kept = {each.name: each.values for each in students.measures} | {e.name: e.groups for e in students.categories}
+    roles["extra"] = {name: _cells(values) for name, values in kept.items()}
     roles["conditions"] = {each.name: _cells(each.groups) for each in students.conditions}  # known by their names
     return roles
 

@@ -68,4 +68,4 @@ def parted_at_gaps(actions: Actions, filled: np.ndarray, per_row: int) -> tuple[
 
     session = parted(actions.student if actions.session is None else actions.session)
     visit = None if actions.visit is None else parted(actions.visit)
-    return replace(actions, session=session, visit=visit), int(after_gap.sum())
+    return replace(actions, session=session, visit=visit, after_gap=after_gap), int(after_gap.sum())

@@ -9,7 +9,7 @@ from core.answers.groups import compare_groups
 from core.answers.link_model import are_kinds_of_student
 from core.answers.links import links_of
 from core.answers.next_opportunity import next_opportunity
-from core.answers.variables import asked_factors, asked_names
+from core.answers.variables import asked_factors, asked_names, caption_of
 from core.answers.verdict import claims_of, verdict_of
 from core.errors import InputError
 from core.evidence.chance import allowing_for
@@ -110,7 +110,7 @@ def summary_json(tactics: Tactics, read_seconds: float, searched: bool) -> str:
 
 
 def _groups(tactics: Tactics) -> object:
-    names = asked_names(tactics.dataset, tactics.questions)
+    names = [caption_of(name, tactics.dataset) for name in asked_names(tactics.dataset, tactics.questions)]
     try:
         return {"column": " × ".join(names), "p": compare_groups(tactics, asked_factors(tactics)).p}
     except InputError:

@@ -1,6 +1,6 @@
 """Symbols: an action's type together with how long it took."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -34,6 +34,10 @@ class Coding:
     def shaped_like(self, other: "Coding") -> "Coding":
         """With the other's way of collapsing, dropping and trimming sequences."""
         return replace(self, collapse=other.collapse, shortest=other.shortest, longest=other.longest)
+
+    def with_types_renamed(self, names: Mapping[str, str]) -> "Coding":
+        """Return it with each action type's own τ under the type's new name, where `names` gives one."""
+        return replace(self, type_tau=tuple((names.get(name, name), tau) for name, tau in self.type_tau))
 
     def tau_of(self, action_type: ActionType) -> tuple[float, ...]:
         return dict(self.type_tau).get(action_type.name, self.tau)

@@ -157,6 +157,8 @@ def _keys(actions: Actions, level: Level) -> np.ndarray:
         visit = actions.student if actions.visit is None else actions.visit
         step = actions.step.codes
         return np.where(step < 0, -1, visit.astype(np.int64) * len(actions.step.names) + step)
+    if level == "student" and actions.after_gap is not None:
+        return np.cumsum(actions.after_gap | (np.diff(actions.student, prepend=-1) != 0))
     return np.asarray({"problem": actions.visit, "session": actions.session}.get(level, actions.student))
 
 

@@ -34,6 +34,10 @@ def check_study(study: Study) -> None:
         _require(1 <= (analysis.questions.strategies or 1) <= MOST_STRATEGIES, "there are too many strategies")
         if analysis.search:
             _search(analysis.search)
+        for kept in analysis.questions.kept_strategies:
+            students = analysis.search.dataset.actions.students if analysis.search else ()
+            _indices(kept.of_student, len(students), -1, MOST_STRATEGIES)
+            _replication(kept.replication, kept.of_student.max() + 1)
     if (tactics := study.tactics) is not None:
         types = dict.fromkeys(symbol.type for symbol in tactics.alphabet.symbols)
         _colours(types)
@@ -140,10 +144,9 @@ def _actions(actions: Actions) -> None:
             _indices(numbers, count, -1, 2**31)
     _numbers(actions.duration, count)
     _numbers(actions.clock, count)
-    drawn = actions.drawn
-    _require(
-        drawn is None or (drawn.dtype == bool and drawn.shape == (count,)), "a column has the wrong type or length"
-    )
+    for marks in (actions.drawn, actions.after_gap):
+        is_fitting = marks is None or (marks.dtype == bool and marks.shape == (count,))
+        _require(is_fitting, "a column has the wrong type or length")
     _labels(actions.problem, count)
     _labels(actions.step, count)
     for column in actions.columns:

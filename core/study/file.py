@@ -7,14 +7,14 @@ from pathlib import Path
 from core import __version__
 from core.atomic import replacing
 from core.errors import InputError
-from core.study import format_1
+from core.study import format_1, format_2
 from core.study.codec import NUMBER_TYPES, build, encode, parse
 from core.study.consistency import check_study
 from core.study.model import Study
 
 SUFFIX = ".tacticlens"
-FORMAT = 2
-MIGRATIONS = {1: format_1.migrated}  # each gives the JSON of the format after it
+FORMAT = 3
+MIGRATIONS = {1: format_1.migrated, 2: format_2.migrated}  # each gives the JSON of the format after it
 MAX_UNPACKED = 8 * 2**30
 MAX_TEXT = 2**29
 HEADER, BODY = "tacticlens.json", "study.json"
@@ -48,7 +48,6 @@ def open_study(path: Path | str) -> Study:
     try:
         with file, zipfile.ZipFile(file) as archive:
             study = _read(archive, _admit(archive, name))
-        check_study(study)
         for search in (analysis.search for analysis in study.analyses if analysis.search):
             search.log_of(search.coding)  # cut now, and not on the window's thread
     except _Refused:
@@ -85,7 +84,8 @@ def _read(archive: zipfile.ZipFile, version: int) -> Study:
     body = parse(text, dict(zip(present, packs, strict=True)))
     for older in range(version, FORMAT):
         body = MIGRATIONS[older](body)
-    return build(body)
+    check_study(study := build(body))
+    return study if version == FORMAT else format_2.completed(study)
 
 
 def _unpack(archive: zipfile.ZipFile, name: str) -> bytearray:

@@ -4,6 +4,7 @@ from dataclasses import MISSING, is_dataclass, replace
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from core.answers.variables import references_of
 from core.data.roles import ROLES
 from core.study.model import Analysis, Study
 from core.study.records import RECORDS, Sharing
@@ -28,6 +29,8 @@ class Masking:
         return self._walk(value, is_users=True)
 
     def record(self, value: Any) -> Any:
+        if isinstance(value, Analysis):
+            value = _with_references_settled(value)
         kept = {name: self.field(value, name, sharing) for name, sharing in RECORDS[type(value)].items()}
         return type(value)(**{name: part for name, part in kept.items() if part is not MISSING})
 
@@ -55,6 +58,17 @@ class Masking:
         if id(value) not in self._done:
             self._done[id(value)] = value, self.record(value)
         return self._done[id(value)][1]
+
+
+def _with_references_settled(analysis: Analysis) -> Analysis:
+    """Return it with the reference groups that follow from their names stored, as the user's own choices are.
+
+    No other figure depends on any text, so none changes when the text is masked or coded.
+    """
+    questions = analysis.questions
+    for dataset in Study((analysis,)).datasets:
+        questions = replace(questions, references=references_of(dataset, questions))
+    return replace(analysis, questions=questions)
 
 
 def masked_analysis(study: Study) -> Analysis:

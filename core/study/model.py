@@ -70,7 +70,9 @@ class Analysis:
         return self._tactics[candidate]
 
     def with_dataset(self, dataset: Dataset | None) -> "Analysis":
-        return replace(self, dataset=dataset, outgrown=False)
+        """Return it with these data, and with its settings under the new names of any renamed action types."""
+        names = dataset.renamed_since(self.dataset) if dataset and self.dataset else {}
+        return replace(self, dataset=dataset, outgrown=False, settings=self.settings.with_types_renamed(names))
 
     def with_note(self, note: TacticNote) -> "Analysis":
         """In place of the note that its tactic had."""
@@ -113,6 +115,12 @@ class Study:
 
     def numbered(self, number: int | None) -> Analysis | None:
         return next((analysis for analysis in self.analyses if analysis.number == number), None)
+
+    def results(self) -> tuple[Analysis, Candidate]:
+        """Return the analysis and the collection on show. Raises InputError if there has been no search."""
+        if self.analysis.candidate is None:
+            raise InputError("This study has no results yet. Run a search first.")
+        return self.analysis, self.analysis.candidate
 
     def portable_tactics(self) -> TacticSet:
         """The collection on show under the user's names, or that of a copy which holds nothing else."""

@@ -1,4 +1,4 @@
-"""Format 2: every field that a study stores, and what becomes of it in whatever leaves the application.
+"""Format 3: every field that a study stores, and what becomes of it in whatever leaves the application.
 
 A class or field that is not listed here is not stored, and so cannot pass into a copy. Any change to this table, or to
 the type of a listed field, is a new format: see docs/study-file.md.
@@ -24,7 +24,7 @@ from core.study.model import Analysis, Study
 from core.tables.held import HeldTable
 from core.tables.lookup import Lookup
 from core.tables.source import Source
-from core.tactics.questions import OwnTactic, Questions, StrategyName
+from core.tactics.questions import Group, KeptStrategies, OwnTactic, PatternPart, Questions, StrategyName
 from core.tactics.tactics import TacticNote
 
 
@@ -50,7 +50,11 @@ class Sharing(Enum):
     ACTION_LABELS = auto()  # the values of a further column of the log, numbered
     GROUPS = auto()  # classes and groups, numbered
     COVARIATES = auto()  # numbered, since one in words is named after its values
-    COVARIATE_NAMES = auto()  # by the same numbers
+    VARIABLE_NAMES = auto()  # masked, and a covariate's by its number
+    GROUP_NAME = auto()  # by its number
+    CLOCK = auto()  # counted from the midnight before the log begins
+    MEASURES = auto()  # in the students' new order, and without any that only number them
+    ABSENT = auto()  # in the order of their scores
 
 
 def _fields(**by_sharing: str) -> dict[str, Sharing]:
@@ -64,10 +68,17 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         kept="number dataset settings search outgrown chosen notes origin tested questions", masked="name"
     ),
     TacticNote: _fields(kept="candidate tactic colour", masked="name", notes="notes"),
-    Questions: _fields(kept="own own_tried thirds time strategies strategy_names", masked="factors labels"),
+    Questions: _fields(
+        kept="own own_tried references compared thirds time strategies strategy_names kept_strategies",
+        variable_names="factors",
+        masked="labels",
+    ),
+    Group: _fields(kept="place", variable_names="variable", group_name="name"),
     OwnTactic: _fields(kept="pattern where candidate merged", masked="name"),
-    TimeScale: _fields(kept="period own_start", private="start"),
+    PatternPart: _fields(kept="band wildcard", masked="type labels"),
+    TimeScale: _fields(kept="period own_start", clock="start"),
     StrategyName: _fields(kept="index sizes", masked="name"),
+    KeptStrategies: _fields(kept="candidate time wanted replication recommended", per_student="of_student"),
     TacticSet: _fields(
         kept="method coding alphabet collection colours simulated predictor recipe pair_codes",
         masked="names outcome_name",
@@ -84,11 +95,11 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         kept="types columns",
         student_ids="students",
         owners="student",
-        per_action="type duration correct drawn",
+        per_action="type duration correct drawn after_gap",
         rows="row",
         runs="visit session",
         places="problem step skill",
-        private="clock",
+        clock="clock",
     ),
     ActionType: _fields(kept="letter colour", masked="name"),
     ActionColumn: _fields(masked="name", action_labels="labels"),
@@ -97,7 +108,8 @@ RECORDS: dict[type, dict[str, Sharing]] = {
         kept="outcomes groupings conditions categories",
         groups="classes",
         masked="class_columns",
-        private="measures absent",
+        measures="measures",
+        absent="absent",
     ),
     Variable: _fields(kept="values", masked="name"),
     Absent: _fields(kept="classes outcomes"),
@@ -107,8 +119,8 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     Recipe: _fields(
         kept="preset split_correct hints_until_next time_unit duration_unit score_tests outcome maximum unique_ids "
         "unique_classes day_first decimal_comma match_near timing session_gap join_retries hints_take_step "
-        "year_first label_rules pre_maximum post_maximum",
-        masked="meanings letters colours higher",
+        "year_first label_rules pre_maximum post_maximum keep_repeats earlier_rules",
+        masked="meanings guessed letters colours higher",
         log_roles="columns",
         test_units="units",
         private="filters missing_scores real_scores",
@@ -146,7 +158,7 @@ RECORDS: dict[type, dict[str, Sharing]] = {
     # Its findings
     Findings: _fields(kept="version ranking order is_adopted fits evidence outcomes finished seconds"),
     OutcomeFit: _fields(kept="candidate adjusted_r2 extended_bic test_r predictor"),
-    Predictor: _fields(kept="intercept coefficients means selected binary logistic", covariate_names="columns"),
+    Predictor: _fields(kept="intercept coefficients means selected binary logistic", variable_names="columns"),
     OutcomeTest: _fields(kept="p new_student_r2", masked="label"),
     Evidence: _fields(kept="chance pre_test new_students replication sweep rivals unscored"),
     Chance: _fields(

@@ -1,6 +1,6 @@
 """Copies of a study that identify nobody. core/study/records.py says what becomes of each field."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, replace
 from functools import cached_property
 from typing import Any, cast
@@ -8,27 +8,20 @@ from typing import Any, cast
 import numpy as np
 
 from core.analysis.model import Search
-from core.data.actions import Actions, Labels, by_first_use
+from core.answers.variables import group_columns
+from core.data.actions import ActionColumn, Actions, Labels, by_first_use
 from core.data.dataset import Dataset
+from core.data.names import are_ids
+from core.data.students import Absent, Grouping, Variable
+from core.explore.calendar import TimeScale, credible_clock, first_day
+from core.explore.opportunities import single_skills
 from core.reading.columns import natural_key
 from core.study.masking import Masking
 from core.study.model import Study
 from core.study.records import Sharing
+from core.tactics.questions import Group
 
-# By the name of their field: what numbered labels are called, and where a data set has labels of that kind.
-_LABELS: dict[str, tuple[str, Callable[[Dataset], list[Labels | None]]]] = {
-    "problem": ("Problem", lambda dataset: [dataset.actions.problem]),
-    "step": ("Step", lambda dataset: [dataset.actions.step]),
-    "skill": ("Skill", lambda dataset: [dataset.actions.skill]),
-    "classes": ("Class", lambda dataset: [dataset.students.classes]),
-    "groups": (
-        "Group",
-        lambda dataset: [
-            grouping.groups for grouping in (*dataset.students.every_grouping, *dataset.students.categories)
-        ],
-    ),
-    "labels": ("Value", lambda dataset: [column.labels for column in dataset.actions.columns]),
-}
+PLACES = ("problem", "step", "skill")  # the fields of Actions
 
 
 @dataclass(frozen=True)
@@ -53,9 +46,8 @@ def extra_texts(study: Study) -> tuple[list[str], list[str]]:
     """The notes, and the names of problems and steps, as they would stand in a copy that kept them."""
     guard = study.guard
     notes = [note.notes for analysis in study.analyses for note in analysis.notes if note.notes]
-    kinds = (_LABELS[name][1] for name in ("problem", "step", "skill"))
-    labels = [each for among in kinds for dataset in study.datasets for each in among(dataset) if each]
-    places = sorted({name for each in labels for name in each.names}, key=natural_key)
+    places = _names_in(getattr(dataset.actions, kind) for kind in PLACES for dataset in study.datasets)
+    places.sort(key=natural_key)
     return [guard(text) for text in dict.fromkeys(notes)], [guard(name) for name in places]
 
 
@@ -67,8 +59,8 @@ class _Coder(Masking):
         self._extras, self._datasets = extras, study.datasets
         ids = sorted({name for dataset in self._datasets for name in dataset.actions.students})
         self._place = dict(zip(ids, np.random.default_rng().permutation(len(ids)).tolist(), strict=True))
-        covariates = (name for each in self._datasets for one in each.students.outcomes for name, _ in one.covariates)
-        self._covariates = _numbered("Covariate ", list(dict.fromkeys(covariates)))
+        self._covariates = _numbered("Covariate ", _own_covariates(self._datasets))
+        self._compared_by = {name for analysis in study.analyses for name in analysis.questions.factors}
         self._actions: Actions | None = None  # those of the data set that the record in hand is about
 
     def record(self, value: Any) -> Any:
@@ -105,14 +97,29 @@ class _Coder(Masking):
                 return np.where(runs < 0, -1, by_first_use(runs)).astype(np.int32)
             case Sharing.PLACES if self._extras.places:
                 return Labels(value.codes[self._action_order], self.text(value.names))
-            case Sharing.PLACES | Sharing.ACTION_LABELS:
-                return self._coded_labels(value, self._action_order, name)
+            case Sharing.PLACES:
+                return self._coded_places(value, name)
+            case Sharing.ACTION_LABELS:
+                return _coded(value, self._action_order, self._group_codes(cast(ActionColumn, record).name))
+            case Sharing.GROUPS if isinstance(record, Grouping):
+                return _coded(value, self._student_order, self._group_codes(record.name))
             case Sharing.GROUPS:
-                return self._coded_labels(value, self._student_order, name)
+                classes = _names_in(dataset.students.classes for dataset in self._datasets)
+                return _coded(value, self._student_order, _numbered("Class ", classes))
+            case Sharing.GROUP_NAME:
+                return self._group_codes(cast(Group, record).variable).get(value, "")
             case Sharing.COVARIATES:
-                return tuple((self._covariates[label], values[self._student_order]) for label, values in value)
-            case Sharing.COVARIATE_NAMES:
-                return tuple(self._covariates.get(label) or self.text(label) for label in value)
+                return tuple((self._variable_name(label), values[self._student_order]) for label, values in value)
+            case Sharing.VARIABLE_NAMES:
+                return self._variable_name(value) if isinstance(value, str) else tuple(map(self._variable_name, value))
+            case Sharing.CLOCK:
+                return self._since_origin(cast(Actions | TimeScale, record))
+            case Sharing.MEASURES:
+                kept = [each for each in value if each.name in self._compared_by or not are_ids(each.values)]
+                return self._reordered(kept, self._student_order)
+            case Sharing.ABSENT:
+                order = np.lexsort([value.classes, *(each.values for each in value.outcomes)])
+                return Absent(value.classes[order], self._reordered(value.outcomes, order))
         return super().field(record, name, sharing)
 
     def _turn_to(self, actions: Actions) -> None:
@@ -132,14 +139,58 @@ class _Coder(Masking):
         every = dict.fromkeys(dataset.actions for dataset in self._datasets)
         return np.unique(np.concatenate([self._row_keys(actions) for actions in every]))
 
-    def _coded_labels(self, labels: Labels, order: np.ndarray, field_name: str) -> Labels:
-        """Numbered in alphabetical order. Even a problem's name can be a person's, as in Moodle's "User: …"."""
-        word, among = _LABELS[field_name]
-        every = {name for dataset in self._datasets for each in among(dataset) if each for name in each.names}
-        codes = _numbered(f"{word} ", sorted(every))
-        names = sorted(codes[name] for name in labels.names)
-        place = np.append(np.searchsorted(names, [codes[name] for name in labels.names]), -1).astype(np.int32)
-        return Labels(place[labels.codes[order]], tuple(names))
+    def _reordered(self, variables: Iterable[Variable], order: np.ndarray) -> tuple[Variable, ...]:
+        return tuple(Variable(self.text(each.name), each.values[order]) for each in variables)
+
+    def _since_origin(self, record: Actions | TimeScale) -> np.ndarray | float:
+        """Return its times less whole days, so that days and weeks are as they were but have no dates."""
+        if isinstance(record, TimeScale):
+            return (record.start or 0) - self._origin
+        return credible_clock(record)[self._action_order] - self._origin
+
+    @cached_property
+    def _origin(self) -> float:
+        times = np.concatenate([credible_clock(dataset.actions) for dataset in self._datasets])
+        return first_day(times) if np.isfinite(times).any() else 0
+
+    def _variable_name(self, name: str) -> str:
+        return self._covariates.get(name) or self.text(name)
+
+    def _group_codes(self, column: str) -> dict[str, str]:
+        """Return the code of each group in this column."""
+        is_within = any(each.name == column for dataset in self._datasets for each in dataset.actions.columns)
+        every = (group_columns(dataset).get(column) for dataset in self._datasets)
+        return _numbered("Value " if is_within else "Group ", _names_in(every))
+
+    def _coded_places(self, labels: Labels, kind: str) -> Labels:
+        """Return problems, steps or skills as numbers. A problem's name can be a person's, as Moodle's "User: …"."""
+        every = _names_in(getattr(dataset.actions, kind) for dataset in self._datasets)
+        if kind != "skill":
+            return _coded(labels, self._action_order, _numbered(f"{kind.capitalize()} ", every))
+        # A cell may name several skills, and each must stay one.
+        names, cells = single_skills(Labels(np.arange(len(every)), tuple(every)))
+        codes = list(_numbered("Skill ", names).values())
+        coded = {cell: "~~".join(codes[skill] for skill in cells[at]) for at, cell in enumerate(every)}
+        return _coded(labels, self._action_order, coded)
+
+
+def _names_in(columns: Iterable[Labels | None]) -> list[str]:
+    return sorted({name for labels in columns if labels for name in labels.names})
+
+
+def _coded(labels: Labels, order: np.ndarray, codes: Mapping[str, str]) -> Labels:
+    return Labels(labels.codes[order], tuple(codes[name] for name in labels.names))
+
+
+def _own_covariates(datasets: Sequence[Dataset]) -> list[str]:
+    """Return the covariates that are nothing else. One that is also a test or a group must keep the name of that."""
+    names: dict[str, None] = {}
+    for dataset in datasets:
+        students = dataset.students
+        others = {*group_columns(dataset), *(each.name for each in students.measures)}
+        others |= {name for outcome in students.outcomes for name in (outcome.name, *outcome.tests)}
+        names |= {name: None for each in students.outcomes for name, _ in each.covariates if name not in others}
+    return list(names)
 
 
 def _numbered(prefix: str, names: Sequence[str]) -> dict[str, str]:

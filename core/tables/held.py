@@ -89,6 +89,20 @@ class HeldTable(SourceTable):
     def rows(self, numbers: Sequence[int], job: Job) -> list[tuple]:
         return self._in_full(self._scan().filter(pl.col(ROW).is_in(list(numbers))))
 
+    def agrees_with(self, table: SourceTable, in_any_order: bool) -> bool:
+        """Return whether the table still has the held columns, with the same cells. Blank rows do not count."""
+        if not set(self.held_columns) <= set(table.columns):
+            return False
+
+        def cells(of: SourceTable) -> pl.DataFrame:
+            positions = [of.columns.index(name) for name in self.held_columns]
+            wanted = [pl.col(str(at)).replace("", None).alias(str(place)) for place, at in enumerate(positions)]
+            frame = of.read(positions, lambda rows: rows.select(ROW, *wanted), Job())[0].drop(ROW)
+            frame = frame.filter(pl.any_horizontal(pl.all().is_not_null()))
+            return frame.sort(pl.all()) if in_any_order else frame
+
+        return cells(self).equals(cells(table))
+
     def check_size(self) -> None:
         """Raises InputError if it has more rows than any file may."""
         check_rows(self.name, self._scan().select(pl.len()).collect().item())

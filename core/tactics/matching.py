@@ -5,6 +5,7 @@ import numpy as np
 from core.evidence.stability import actions_in_common
 from core.hmm.model import MAX_HMMS
 from core.stats.agreement import jaccard
+from core.tactics.same_actions import same_actions
 from core.tactics.tactics import TacticNote, Tactics
 
 SAME_TACTIC = 0.5  # a name carries over above this overlap in actions, which no tactic can have with two others
@@ -12,17 +13,11 @@ SAME_TACTIC = 0.5  # a name carries over above this overlap in actions, which no
 
 def counterparts(ours: Tactics, theirs: Tactics) -> np.ndarray:
     """For each action of our log, its tactic among theirs; -1 where they left it out, or have another log."""
-    mine, other = ours.dataset.actions, theirs.dataset.actions
-    if mine is other:
+    if ours.dataset.actions is theirs.dataset.actions:
         return theirs.of_action
-    place = {student: code for code, student in enumerate(mine.students)}
-    student = np.array([place.get(name, -1) for name in other.students], np.int64)[other.student]
-    keys = mine.student.astype(np.int64) << 32 | mine.row, student << 32 | other.row
-    _, in_mine, in_other = np.intersect1d(*keys, return_indices=True)
-    tactics = np.full(len(mine), -1, np.int8)
-    # In another class's log, a few students' ids fall on the same rows by chance.
-    if len(in_mine) >= min(len(mine), len(other)) / 2:
-        tactics[in_mine] = theirs.of_action[in_other]
+    in_ours, in_theirs = same_actions(ours.dataset, theirs.dataset)
+    tactics = np.full(len(ours.dataset.actions), -1, np.int8)
+    tactics[in_ours] = theirs.of_action[in_theirs]
     return tactics
 
 

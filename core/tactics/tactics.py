@@ -1,7 +1,7 @@
 """One collection on one log: its tactics as they are shown everywhere, and where every question starts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import overload
 
@@ -144,7 +144,7 @@ class Tactics(Sequence[Tactic]):
     def ways(self) -> tuple[Way, ...]:
         """These tactics, and then the user's own."""
         found = [Way(each.index, each.name, each.colour, self.partition.of_pattern == each.index) for each in self]
-        return *found, *own_ways(self.questions.own, found, self.candidate.number, self.motifs, self.sequences.alphabet)
+        return *found, *own_ways(self.questions.own, found, self.candidate.number, self.motifs, self.dataset)
 
     def tally(self, place: np.ndarray, places: int) -> tuple[np.ndarray, np.ndarray]:
         """Given each sequence's place, or -1: how many sequences each way holds there, and how many there are."""
@@ -177,11 +177,22 @@ class Tactics(Sequence[Tactic]):
     @cached_property
     def kinds(self) -> Kinds:
         """The strategies of the students who have a sequence, from their tactics in each quarter of the calendar."""
+        asked = self.candidate.number, self.questions.time, self.questions.strategies
+        for kept in self.questions.kept_strategies:
+            if (kept.candidate, kept.time, kept.wanted) == asked:
+                return Kinds(kept.of_student[self.log.active], kept.replication, kept.recommended)
+        seed, wanted, counts = self.search.settings.search.seed, self.questions.strategies, self.by_quarter
+        order = np.lexsort(counts.T)  # so that the random starts and halves do not follow the ids
+        kinds = find_kinds(counts[order], seed, wanted)
+        return replace(kinds, of_student=kinds.of_student[np.argsort(order)])
+
+    @property
+    def by_quarter(self) -> np.ndarray:
+        """A row for each student who has a sequence: how many each tactic holds in each quarter of the calendar."""
         calendar, sequences, known = self.calendar, self.sequences, np.isfinite(self.calendar.time)
         cell = sequences.student[known] * QUARTERS + (calendar.time[known] * QUARTERS / calendar.count).astype(int)
         counts = cross_table(cell, self.partition.of_sequence[known], (len(sequences.students) * QUARTERS, len(self)))
-        of_active = counts.reshape(len(sequences.students), -1)[self.log.active]
-        return find_kinds(of_active, self.search.settings.search.seed, self.questions.strategies)
+        return counts.reshape(len(sequences.students), -1)[self.log.active]
 
     @property
     def outcome(self) -> Outcome | None:

@@ -97,18 +97,22 @@ def test_as_published_consumes_its_ranking(searches):
 @pytest.mark.parametrize("method", ["recommended", "published"])
 def test_renaming_types_keeps_the_tactics_though_the_symbols_change_places(searches, method, tmp_path):
     search = searches[method]
-    renamed = asked(search, changed(search, meanings=(("attempt", "try"), ("hint", "peek"))))
-    assert [kind.name for kind in renamed.dataset.actions.types] == ["peek", "try"]
+    renamed = asked(search, changed(search, meanings=(("attempt", "try"),)))
+    assert [kind.name for kind in renamed.dataset.actions.types] == ["hint", "try"]
     tactics, before = reopened(Study.of(renamed), tmp_path).analysis.tactics(), leading(search)
     np.testing.assert_array_equal(tactics.of_action, before.of_action)
     np.testing.assert_allclose(tactics.predicted, before.predicted)
     assert plain(renamed.findings) == plain(search.findings)
 
 
-def test_renaming_a_type_with_a_tau_of_its_own_is_never_answered_wrongly(searches):
+def test_renaming_a_type_with_a_tau_of_its_own_keeps_that_tau_and_takes_no_search(searches):
     settings = replace(QUICK, coding=Coding(type_tau=(("hint", (3.0,)),)), evidence=False)
     search = analyze(searches["recommended"].dataset, settings)
-    assert asked(search, changed(search, meanings=(("hint", "peek"),))) is None
+    analysis = Study.of(search).analysis.with_dataset(changed(search, meanings=(("hint", "peek"),)))
+    answer = ask(search, analysis.dataset, analysis.settings, Job())
+    assert analysis.settings.coding.type_tau == answer.coding.type_tau == (("peek", (3.0,)),)
+    assert not replace(analysis, search=answer).stale
+    np.testing.assert_array_equal(leading(answer).of_action, leading(search).of_action)
 
 
 def test_another_ranking_gives_what_a_search_with_it_does(searches):

@@ -35,7 +35,7 @@ def cells(values, codes, classes=None, names=None, student=None):
     )
 
 
-def compared(*arguments, reference=None, **more):
+def compared(*arguments, reference=0, **more):
     return compare(cells(*arguments, **more), "condition", reference)
 
 
@@ -129,16 +129,16 @@ def test_one_class_a_group_is_described_but_not_tested():
     assert np.isnan(comparison.effects[0].p)
 
 
-def test_control_is_the_reference_and_those_left_out_are_counted():
+def test_the_reference_comes_first_and_those_left_out_are_counted():
     shares = np.random.default_rng(6).dirichlet([2, 2, 2], 17)
     shares[0] = np.nan
     groups, names = [0] * 6 + [1] * 5 + [2] * 5 + [-1], ("A", "Control", "B")
-    comparison = compared(shares, groups, names=names)
+    comparison = compared(shares, groups, names=names, reference=1)
     assert comparison.present == (1, 0, 2)
     assert [row[1] for row in table_of(comparison).rows[:3]] == ["A − Control", "B − Control", "B − A"]
     assert comparison.means[1, 0] == pytest.approx(shares[1:6, 0].mean())
     assert "no group that is shown: 2 students" in table_of(comparison).note
-    assert compared(shares, groups, names=names, reference="B").present[0] == 2
+    assert compared(shares, groups, names=names, reference=2).present[0] == 2
 
 
 @pytest.mark.parametrize("size", [1, 4])

@@ -8,12 +8,12 @@ from core.answers.own import own_of
 from core.answers.variables import asked_factors
 from core.study.model import Study
 from core.study.share import with_coded_students
-from core.tactics.questions import OwnTactic, Questions
+from core.tactics.questions import OwnTactic, PatternPart, Questions
 from core.tactics.tactics import Tactics
-from core.tactics.ways import usual_tactics
+from core.tactics.ways import usual_motifs
 from tests.support import reopened
 
-GAMING = OwnTactic("gaming", "hhh")
+GAMING = OwnTactic("gaming", (PatternPart("hint", band="short"),) * 3)
 
 
 def with_own(search, *own, tried=0):
@@ -46,11 +46,16 @@ def test_a_merger_holds_both_tactics_in_its_own_collection_only(small_search):
 
 
 def test_the_usual_ones_are_spelled_in_the_logs_own_letters(small_search):
-    assert [each.pattern for each in usual_tactics(small_search.sequences.alphabet)] == ["hhh", "aaa", "H"]
+    alphabet = small_search.sequences.alphabet
+    assert [each.spelled(alphabet) for each in usual_motifs(alphabet, small_search.dataset).values()] == [
+        "hhh",
+        "aaa",
+        "H",
+    ]
 
 
 def test_they_are_saved_and_carried_over_and_name_no_student_in_a_copy(small_search, tmp_path):
-    own = OwnTactic("like sim-03", "hh"), OwnTactic("both", candidate=small_search.leader.number, merged=(0, 1))
+    own = replace(GAMING, name="like sim-03"), OwnTactic("both", candidate=small_search.leader.number, merged=(0, 1))
     study = Study.of(small_search)
     study = study.with_analysis(replace(study.analysis, questions=Questions(own, 2)))
     assert reopened(study, tmp_path).analysis.questions == study.analysis.questions

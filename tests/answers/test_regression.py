@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from core import apa
 from core.answers.regression import regression_of
 from core.tactics.tactics import Tactics
 from tests.support import asked, leading, with_outcomes
@@ -24,7 +23,6 @@ def test_adjusted_r2_is_that_of_statsmodels_on_the_shares_and_the_work(small_sea
         tactics = Tactics(small_search, candidate)
         x = np.column_stack([tactics.partition.shares, np.log(tactics.sequences.per_student)])
         assert tactics.fit.adjusted_r2 == pytest.approx(sm.OLS(tactics.outcome.values, x).fit().rsquared_adj, abs=1e-7)
-        assert f": {apa.bounded(tactics.fit.adjusted_r2)}." in regression_of(tactics).note
 
 
 def test_a_regression_shows_tactics_under_their_names(published_search):

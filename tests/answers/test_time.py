@@ -24,7 +24,7 @@ from core.search.strategies import find_kinds
 from core.simulate.departures import Departures
 from core.simulate.students import FIRST_DAY, World, simulate
 from core.stats.transitions import bootstrap_intervals, difference_test, probabilities
-from core.tactics.questions import Questions, StrategyName
+from core.tactics.questions import STRATEGIES, Questions, StrategyName
 from core.tactics.tactics import Tactics
 from tests.support import QUICK, leading
 
@@ -122,8 +122,8 @@ def test_a_comparison_of_strategies_says_when_their_number_was_chosen(tactics):
 
 def test_a_name_stays_with_the_strategies_it_was_given_to(tactics):
     named = (StrategyName("Diligent", 0, tuple(np.bincount(tactics.kinds.of_student).tolist())),)
-    assert factor_of(asking(tactics, strategy_names=named), "Strategy").groups.names[0] == "A. Diligent"
-    assert "A. Diligent" not in factor_of(asking(tactics, strategy_names=named, strategies=2), "Strategy").groups.names
+    assert factor_of(asking(tactics, strategy_names=named), STRATEGIES).groups.names[0] == "A. Diligent"
+    assert "A. Diligent" not in factor_of(asking(tactics, strategy_names=named, strategies=2), STRATEGIES).groups.names
 
 
 def test_a_network_counts_neighbours_within_sequences_only(dataset_of):

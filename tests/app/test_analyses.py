@@ -199,6 +199,9 @@ def test_deleting_an_analysis_ends_its_search_and_can_be_undone(start_second, co
 def test_undo_shows_the_analysis_that_it_changes(two, user, window, session):
     user.press("Ctrl+Z")
     assert window.rail.switch.choice.currentText() == "Analysis 1"
+    user.switch("Analysis 2")
+    user.press("Ctrl+Z")  # the first took back the change of τ
+    assert window.rail.switch.choice.currentText() == "Analysis 1"
     assert session.analysis.notes == ()
 
 

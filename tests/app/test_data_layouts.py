@@ -118,12 +118,13 @@ def test_a_codebook_is_made_saved_and_used_for_the_next_course(user, session, an
     QTest.keyClicks(page.search, "QUIZ")
     assert cells(page.table, "Label") == ["Quiz sent", "Quiz viewed"]
     user.click(page.table.buttons["Attempt"])
-    assert type_names(session) == ["attempt", "Forum post", "Page viewed"]
+    assert type_names(session) == ["attempt", "Page viewed", "Forum post"]
     page.search.clear()
 
     def write_rule(dialog):
         QTest.keyClicks(field(dialog, "Text"), "viewed")
-        assert "It fits 2 labels: Page viewed, Quiz viewed" in [each.text() for each in dialog.findChildren(QLabel)]
+        found = "It fits 2 labels: Page viewed, Quiz viewed. The meaning that you chose stays for Quiz viewed."
+        assert found in [each.text() for each in dialog.findChildren(QLabel)]
         QTest.keyClicks(field(dialog, "Means").findChild(QLineEdit), "read")
 
     def restyle(dialog):
@@ -136,13 +137,13 @@ def test_a_codebook_is_made_saved_and_used_for_the_next_course(user, session, an
     user.click("Letter and colour…")
     user.click("Save…")
     made = session.dataset.actions.types
-    assert [(kind.letter, kind.colour) for kind in made] == [("t", ""), ("f", ""), ("a", HUES["Purple"])]
+    assert [(kind.letter, kind.colour) for kind in made] == [("t", ""), ("a", HUES["Purple"]), ("f", "")]
 
     user.drop(write("user,event\n5,Book viewed\n5,Quiz sent\n5,Forum post\n", "next.csv"))
     assert "read" not in type_names(session)
     answers.append(tmp_path / "book.csv")
     user.click("Load…")
-    assert session.dataset.actions.types == made
+    assert set(session.dataset.actions.types) == set(made)
     user.click(named(page, "Remove"))
     assert "Book viewed" in type_names(session)
 

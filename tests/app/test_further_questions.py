@@ -88,7 +88,7 @@ def test_a_pattern_becomes_a_tactic_which_can_be_undone(tutored, user, answers, 
     tactics = user.go("tactics")
     answers += [ticking(*session.analysis.tactics().labels[:2]), typing("both"), "Use"]
     choose(user, tactics.own_menu, "Merge")
-    assert cells(tactics.own.table, "Definition") == ["Contains hhh", "Tactics 1 and 2"]
+    assert cells(tactics.own.table, "Definition") == ["Contains hhh (short hint)", "Tactics 1 and 2"]
     user.press("Ctrl+Z")
     assert cells(tactics.own.table, "Tactic") == ["★ gaming"]
     assert "all 2 that you have defined" in tactics.own.note.text()
@@ -120,7 +120,7 @@ def test_from_weeks_to_strategies_to_the_network_of_high_and_low_achievers(
     networks = user.go("networks")
     user.tab(networks.difference)
     user.pick(networks.between.first, "Strategy")
-    assert "A. Diligent" in options(networks.sides[0])
+    assert "A. Diligent" in options(networks.sides[1])
     user.pick(networks.between.first, "grade")
     networks.grab()
     click_mark(networks.difference.picture, index=5)

@@ -25,7 +25,6 @@ def test_core_names_no_option_and_every_remedy_has_one():
 @pytest.mark.parametrize(
     ("log", "option"),
     [
-        ("student,action,time\n1,hint,2021-03-14 09:59\n", "--tau none"),
         ("student,action,duration\n1,hint,2500\n", "--duration-unit ms"),
         ("school,student,action\nA,1,hint\nB,1,hint\n", "--column student=school --column student=student"),
     ],

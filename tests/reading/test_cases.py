@@ -154,7 +154,7 @@ def test_every_choice_has_an_option(write):
         earlier_rules=True,
     )
     other = replace(Recipe.of("a.csv"), day_first=False)
-    for name in (field.name for field in fields(Recipe)):
+    for name in (field.name for field in fields(Recipe) if field.compare):
         assert getattr(recipe, name) != getattr(Recipe(), name) or getattr(other, name) != getattr(Recipe(), name)
     assert [parsed(reading_arguments(each)) for each in (recipe, other)] == [recipe, other]
 

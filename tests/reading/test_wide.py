@@ -99,9 +99,10 @@ def test_labels_of_several_words_are_no_sequences(read, write):
         table("student,sequence", "s,a-b-*-c-a", "t,c-a-b"),
     ],
 )
-def test_nothing_follows_across_a_gap(content, read):
+@pytest.mark.parametrize("level", [None, "student"])
+def test_nothing_follows_across_a_gap(content, level, read):
     dataset = read(content)
-    sequences = cut(dataset.actions, Coding(tau=()))
+    sequences = cut(dataset.actions, Coding(level, tau=()))
     transitions = transitions_of(sequences)
     counts = transitions.among(sequences, np.ones(len(sequences), bool))
     found = {transitions.names[one] + transitions.names[two]: counts[one, two] for one, two in np.argwhere(counts)}

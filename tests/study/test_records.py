@@ -1,4 +1,4 @@
-"""Format 2 is what core/study/records.py lists, and no change to it may pass unnoticed."""
+"""Format 3 is what core/study/records.py lists, and no change to it may pass unnoticed."""
 
 import json
 import re
@@ -32,7 +32,7 @@ OWN_TEXT = {
     "ActionType.letter",
     "DataCheck.format",
     "Findings.version",
-    "OwnTactic.pattern",  # only the letters of action types, and wildcards
+    "PatternPart.band",
     "Recipe.duration_unit",
     "Recipe.preset",
     "Recipe.time_unit",

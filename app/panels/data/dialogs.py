@@ -1,6 +1,6 @@
 """Ask for a rule about labels, for a type's letter and colour, and for a filter's range."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
@@ -28,8 +28,10 @@ def _field(name: str, text: str, hint: str = "") -> QLineEdit:
     return field
 
 
-def ask_rule(parent: QWidget, labels: Sequence[str], types: Sequence[str], text: str) -> LabelRule | None:
-    """None if the user cancelled, or left it blank."""
+def ask_rule(
+    parent: QWidget, labels: Sequence[str], chosen: Collection[str], types: Sequence[str], text: str
+) -> LabelRule | None:
+    """Return a rule, or None if the user cancelled or left it blank. They gave the `chosen` labels a meaning before."""
     match = Choice("A label that", [(caption, name) for name, caption in MATCHES.items()])
     wanted = _field("Text", text)
     meaning = editable_choice("Means", dict.fromkeys([ATTEMPT.name, HINT.name, IGNORE, *types]), text)
@@ -40,9 +42,10 @@ def ask_rule(parent: QWidget, labels: Sequence[str], types: Sequence[str], text:
 
     def show_found() -> None:
         fitting = [name for name in labels if rule().text and fits(rule(), name)]
-        found.setText(
-            f"It fits {apa.counted(len(fitting), 'label')}" + (f": {first_few(fitting, 5)}" if fitting else ".")
-        )
+        sentence = f"It fits {apa.counted(len(fitting), 'label')}" + (f": {first_few(fitting, 5)}." if fitting else ".")
+        if kept := [name for name in fitting if name in chosen]:
+            sentence += f" The meaning that you chose stays for {first_few(kept, 3)}."
+        found.setText(sentence)
 
     wanted.textChanged.connect(show_found)
     match.chosen.connect(show_found)

@@ -20,7 +20,7 @@ from app.widgets.waiting import wait_for
 from core.data.actions import ATTEMPT, HINT, ActionType
 from core.data.check import LabelUse
 from core.data.recipe import IGNORE, Recipe
-from core.reading.codebook import codebook_table, overlaid, read_codebook, with_rule, without_rule
+from core.reading.codebook import chosen_labels, codebook_table, overlaid, read_codebook, with_rule, without_rule
 from core.reading.columns import fold, natural_key
 from core.reading.meanings import RIGHT, WRONG, own_type
 from core.report.sheets import write_csv
@@ -157,7 +157,9 @@ class LabelsPage(Page):
                 self.edit(partial(overlaid, other=looks))
 
     def _add_rule(self) -> None:
-        if rule := ask_rule(self, [use.label for use in self._uses], self._type_names(), self.search.text().strip()):
+        labels, folded = [use.label for use in self._uses], chosen_labels(self.state.asked)
+        chosen = {name for name in labels if fold(name) in folded}
+        if rule := ask_rule(self, labels, chosen, self._type_names(), self.search.text().strip()):
             self.edit(partial(with_rule, rule=rule))
 
     def _load(self) -> None:

@@ -47,6 +47,7 @@ def _read(state: DataState, before: Dataset | None, changes: tuple[Change, ...],
     if reading.dataset is None:
         return DataState(asked, reading, fates(reading), shelf, state.usual)
     dataset = in_place_of(before, reading.dataset)
+    shelf.rely_on(dataset.tables)
     return DataState(asked, replace(reading, dataset=dataset), fates(reading), shelf, usual_coding(dataset))
 
 
@@ -197,8 +198,15 @@ class DataPanel(Panel):
             problem = "See the message above: the files cannot be read yet." if self.state.reading.error else NO_LOG
             allow(self.next, "" if self.session.dataset else problem)
 
+    def _drop_draft(self) -> None:
+        """Go back from choices that could not be read to the data that are in use."""
+        self._number, self.session.drop_draft = None, None
+        self.redraw()
+        self.session.go("data")
+
     def _settle(self, state: DataState) -> None:
         self.state, self._changes = state, ()
+        self.session.drop_draft = self._drop_draft if self._kept and state.reading.dataset is None else None
         self._show(state)
         self.again.setVisible(bool(state.asked.paths or (state.shelf.real and state.shelf.real.paths)))
         self._allow_next()

@@ -60,7 +60,7 @@ class TablePage(Page):
         header.sectionClicked.connect(self._offer_roles)
         self._previewed: list[str] = []  # per column on show, its name in the file
 
-        self._meanings: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}  # by the action's columns
+        self._codebooks: dict[tuple[str, ...], Recipe] = {}  # as they were, by the action's columns
         self._layout: dict[str, object] = {}  # the choices below, as the table on show was read
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._pick_sheet)
@@ -207,12 +207,12 @@ class TablePage(Page):
     def _assign(self, role: Role, columns: tuple[str, ...]) -> None:
         is_other_action = role.name == "action" and columns != self.state.reading.recipe.role("action")
         # Another column has other labels. Those of this one are kept for a user who comes back to it.
-        self._meanings[self.state.reading.recipe.role("action")] = self.state.asked.meanings
-        meanings = self._meanings.get(columns, ())
+        self._codebooks[self.state.reading.recipe.role("action")] = self.state.asked
+        earlier = self._codebooks.get(columns, Recipe())
 
         def change(recipe: Recipe) -> Recipe:
             recipe = with_role(recipe, role.name, columns)
-            return replace(recipe, meanings=meanings) if is_other_action else recipe
+            return replace(recipe, meanings=earlier.meanings, guessed=earlier.guessed) if is_other_action else recipe
 
         self.edit(change)
 

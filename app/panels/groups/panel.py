@@ -25,12 +25,11 @@ class GroupsPanel(Panel):
         self.add = button("Add a file…", self._add_file, tip="A table with a row per student and a column of groups")
         self.tools.addWidget(self.add)
         self.by, self.reference = FactorPicker(self.session, offers_second=True), Choice("Reference group")
-        self._reference: str | None = None
         self.groups = AnswerView(self, "No groups to compare", self._comparison, self.by)
         self.groups.picture.tools.addLayout(row(label("Reference group"), self.reference))
         self.groups.shown = self._offer_references
         self.groups.remedy = "Add a file with groups…", self._add_file
-        self.reference.chosen.connect(self._refer_to)
+        self.reference.chosen.connect(self.session.set_references)
 
         self.add_columns = button("Add the other columns of my files", self._add_columns)
         self.correlates = AnswerView(self, "No variables to look at", lambda: correlates_of, self.add_columns)
@@ -53,18 +52,13 @@ class GroupsPanel(Panel):
         self.tabs.refresh()
 
     def _comparison(self) -> Callable[[Tactics], Answer]:
-        reference = self._reference
-        return lambda tactics: compare_groups(tactics, asked_factors(tactics), reference)
+        return lambda tactics: compare_groups(tactics, asked_factors(tactics))
 
     def _offer_references(self, answer: Answer) -> None:
         assert isinstance(answer, GroupAnswer)
-        names, present = answer.factor.groups.names, answer.compared.present
-        self.reference.set_options((names[group], names[group]) for group in sorted(present))
-        self.reference.set_value(names[present[0]])
-
-    def _refer_to(self, name: str) -> None:
-        self._reference = name
-        self.groups.ask()
+        factor, present = answer.factor, answer.compared.present
+        self.reference.set_options((factor.groups.names[group], factor.identities[group]) for group in sorted(present))
+        self.reference.set_value(factor.identities[present[0]])
 
     def _add_file(self) -> None:
         if paths := files_to_open(self, "Add a file with the students' groups", "Tables", SUFFIXES):

@@ -11,10 +11,11 @@ from app.widgets.factors import FactorPicker
 from app.widgets.text import label
 from core.answers.answer import Answer
 from core.answers.networks import DifferenceAnswer, difference_of, networks_of
-from core.answers.variables import STRATEGY, asked_factors, factor_of
+from core.answers.variables import asked_factors, factor_of
+from core.tactics.questions import STRATEGIES
 from core.tactics.tactics import Tactics
 
-PARTS = ("The whole log", ""), ("Each tactic", "tactic"), ("Each strategy", STRATEGY), ("Each group", "group")
+PARTS = ("The whole log", ""), ("Each tactic", "tactic"), ("Each strategy", "strategy"), ("Each group", "group")
 
 
 class NetworksPanel(Panel):
@@ -25,13 +26,14 @@ class NetworksPanel(Panel):
         self.networks = AnswerView(self, "No network", self._networks, self.parts, self.by)
         self.parts.chosen.connect(self.networks.ask)
 
-        self.between, self.sides = FactorPicker(self.session), (Choice("First group"), Choice("Second group"))
+        self.between, self.sides = FactorPicker(self.session), (Choice("First group"), Choice("Reference group"))
         controls = self.between, self.sides[0], label("against", "muted"), self.sides[1]
         self.difference = AnswerView(self, "No groups to compare", self._difference, *controls)
         self.difference.shown = self._offer_groups
         for side in self.sides:
             side.setMinimumContentsLength(16)
-            side.chosen.connect(self.difference.ask)
+        self.sides[0].chosen.connect(lambda groups: self.session.set_questions(compared=groups[0]))
+        self.sides[1].chosen.connect(self.session.set_references)
         self.tabs = AnswerTabs(
             "Networks", {"Networks": self.networks, "The difference between two groups": self.difference}
         )
@@ -48,14 +50,19 @@ class NetworksPanel(Panel):
         self.by.setVisible(parts == "group")
         if parts == "group":
             return lambda tactics: networks_of(tactics, asked_factors(tactics)[0], paced)
-        return lambda tactics: networks_of(tactics, factor_of(tactics, parts) if parts == STRATEGY else parts, paced)
+        return lambda tactics: networks_of(
+            tactics, factor_of(tactics, STRATEGIES) if parts == "strategy" else parts, paced
+        )
 
     def _difference(self) -> Callable[[Tactics], Answer]:
-        pair, paced = (self.sides[0].currentText(), self.sides[1].currentText()), self.paced.isChecked()
-        return lambda tactics: difference_of(tactics, asked_factors(tactics)[0], pair, paced)
+        paced = self.paced.isChecked()
+        return lambda tactics: difference_of(tactics, asked_factors(tactics)[0], paced)
 
     def _offer_groups(self, answer: Answer) -> None:
         assert isinstance(answer, DifferenceAnswer)
-        for side, network in zip(self.sides, answer.networks, strict=True):
-            side.set_options((name, name) for name in answer.groups)
-            side.set_value(network.name)
+        identities = dict(zip(answer.factor.groups.names, answer.factor.identities, strict=True))
+        first, reference = (network.name for network in answer.networks)
+        self.sides[0].set_options((name, identities[name]) for name in answer.groups if name != reference)
+        self.sides[1].set_options((name, identities[name]) for name in answer.groups)
+        for side, name in zip(self.sides, (first, reference), strict=True):
+            side.set_value(identities[name])

@@ -24,8 +24,8 @@ from core.explore.selection import Selection
 from core.hmm.states import decode
 from core.search.model import Candidate
 from core.sequences.cut import Sequences
-from core.tactics.questions import OwnTactic
 from core.tactics.tactics import Tactics
+from core.tactics.ways import tactic_of
 
 
 class SequencesPanel(Panel):
@@ -100,11 +100,13 @@ class SequencesPanel(Panel):
 
     def _save_pattern(self) -> None:
         assert self._sequences
+        assert self.session.search
+        alphabet, dataset = self._sequences.alphabet, self.session.search.dataset
         note = "It gets a rate per student, and goes through the same questions as a tactic that was found."
         try:
-            motif = self.filters.motif(self._sequences.alphabet)
+            motif = self.filters.motif(alphabet)
             if name := ask_text(self, "Name this tactic", note, ""):
-                define_tactic(self.session, OwnTactic(name, motif.spelled(self._sequences.alphabet), motif.where))
+                define_tactic(self.session, tactic_of(name, motif, alphabet, dataset))
         except InputError as error:
             self.show_error(str(error))
 

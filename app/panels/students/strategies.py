@@ -9,7 +9,6 @@ from app.figures.stacks import StrategyProfiles
 from app.figures.view import FigureView
 from app.panels.answer_view import AnswerView
 from app.panels.panel import Panel
-from app.state.edits import change_questions
 from app.widgets.cards import Card
 from app.widgets.controls import Choice, button
 from app.widgets.layout import STRETCH, clear, row
@@ -80,9 +79,8 @@ class StrategiesView(AnswerView):
                 for each in self._session.analysis.questions.strategy_names
                 if (each.index, each.sizes) != (index, sizes)
             )
-            change_questions(
-                self._session, "naming of a strategy", strategy_names=(*others, StrategyName(name, index, sizes))
-            )
+            names = *others, StrategyName(name, index, sizes)
+            self._session.set_questions("naming of a strategy", strategy_names=names)
 
 
 class StrategyOutcomesView(AnswerView):

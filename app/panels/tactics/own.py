@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from app.panels.panel import Panel
-from app.state.edits import change_questions, define_tactic
+from app.state.edits import define_tactic
 from app.widgets.list_dialogs import tick
 from app.widgets.text import literal
 from core import apa
 from core.errors import InputError
 from core.tactics.questions import OwnTactic
 from core.tactics.tactics import Tactics
-from core.tactics.ways import usual_tactics
+from core.tactics.ways import motif_of, tactic_of, usual_motifs
 
 
 class OwnMenu(QPushButton):
@@ -28,8 +28,12 @@ class OwnMenu(QPushButton):
         if len(tactics) > 2:
             menu.addAction("Merge tactics under one name…", partial(self._merge, tactics))
         menu.addSeparator()
-        for usual in (each for each in usual_tactics(tactics.sequences.alphabet) if each not in own):
-            menu.addAction(f"Add “{usual.name}” ({usual.pattern})", partial(self._define, usual))
+        alphabet, dataset = tactics.sequences.alphabet, tactics.dataset
+        defined = {(each.name, motif_of(each, alphabet, dataset)) for each in own}
+        for name, motif in usual_motifs(alphabet, dataset).items():
+            if (name, motif) not in defined:
+                usual = tactic_of(name, motif, alphabet, dataset)
+                menu.addAction(f"Add “{name}” ({motif.spelled(alphabet)})", partial(self._define, usual))
         menu.addSeparator()
         for tactic in own:
             menu.addAction(literal(f"Remove {apa.quoted(tactic.name)}"), partial(self._remove, tactic.name))
@@ -41,9 +45,7 @@ class OwnMenu(QPushButton):
             self._panel.show_error(str(error))
 
     def _remove(self, name: str) -> None:
-        change_questions(
-            self._session, "removal of a tactic", own=self._session.analysis.questions.without_own(name).own
-        )
+        self._session.set_questions("removal of a tactic", own=self._session.analysis.questions.without_own(name).own)
 
     def _merge(self, tactics: Tactics) -> None:
         name = QLineEdit(placeholderText="Its name", maxLength=60)

@@ -17,8 +17,9 @@ from core.answers.answer import Answer
 from core.answers.periods import activity_of, by_period
 from core.answers.succession import succession_of
 from core.answers.trends import trends_of
-from core.answers.variables import STRATEGY, asked_factors, factor_of, scores_of
+from core.answers.variables import asked_factors, caption_of, factor_of, scores_of
 from core.explore.calendar import DAY, Calendar, periods_for
+from core.tactics.questions import STRATEGIES
 from core.tactics.tactics import Tactics
 
 EPOCH = QDate(1970, 1, 1)
@@ -63,8 +64,8 @@ class TimePanel(Panel):
         analysis = self.session.analysis
         assert analysis.search
         dataset, before = analysis.search.dataset, self.order.value()
-        orders = [*scores_of(dataset), STRATEGY]
-        self.order.set_options((name, name) for name in orders)
+        orders = [*scores_of(dataset), STRATEGIES]
+        self.order.set_options((caption_of(name, dataset), name) for name in orders)
         self.order.set_value(before if before in orders else orders[0])
         self.compute(lambda: (periods_for(dataset.actions), analysis.tactics().calendar), self._show_scale)
 
@@ -92,6 +93,6 @@ class TimePanel(Panel):
 
     def _activity(self) -> Callable[[Tactics], Answer]:
         name = str(self.order.value())
-        if name == STRATEGY:
+        if name == STRATEGIES:
             return lambda tactics: activity_of(tactics, factor_of(tactics, name))
         return lambda tactics: activity_of(tactics, (name, scores_of(tactics.dataset)[name]))
