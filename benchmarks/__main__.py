@@ -1,7 +1,14 @@
 """Every timing: python -m benchmarks [--outside FOLDER]. With no display, run it under xvfb-run."""
 
+import argparse
 import subprocess
 import sys
+
+from benchmarks.outside import add_outside_option
+
+parser = argparse.ArgumentParser(description=__doc__)
+add_outside_option(parser)
+parser.parse_args()
 
 PARTS = {
     "search": [],

@@ -1,5 +1,6 @@
 """Whether fitting a large log on a sample gives the tactics that fitting all of it does."""
 
+import argparse
 from unittest.mock import patch
 
 import numpy as np
@@ -26,6 +27,7 @@ def tactics(group: SimulatedClass, states: int) -> tuple[np.ndarray, bool]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for name, (world, states) in WORLDS.items():
         group = simulate(world, SEED)
         sampled, was_sampled = tactics(group, states)

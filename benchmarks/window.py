@@ -3,6 +3,7 @@
 With no display, run it under xvfb-run. It starts as a new user's would, so the kernel is compiled afresh.
 """
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -231,6 +232,7 @@ def show(name: str, timing: Timing) -> None:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         os.environ["TACTICLENS_HOME"] = name
