@@ -90,6 +90,8 @@ def are_ids(values: np.ndarray) -> bool:
 
 def _spellings(name: str) -> set[str]:
     """The words by which one id or name may turn up in a text."""
+    if name.isascii() and name.isdecimal():  # as thousands are in a survey
+        return {name}
     name = unicodedata.normalize("NFKC", name).partition("@")[0] or name
     hashes = {piece.casefold() for code in HASH.findall(name) for piece in code.split("-") if len(piece) > 4}
     rest = HASH.sub(" ", name)

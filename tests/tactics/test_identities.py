@@ -108,7 +108,9 @@ def test_the_same_tactics_agree_after_rows_are_deleted(coded, course, search, re
     later = analyze(read(course.log[3:].write_csv(), course.scores.write_csv()), SESSIONS)
     study = Study.of(search).with_analysis(replace(Study.of(later).analysis, number=2))
     ours, theirs = (each.tactics() for each in (with_coded_students(study) if coded else study).analyses)
-    assert rand_index(compare_tactics(ours, theirs, ("One", "Two")).common) > 0.95
+    common = compare_tactics(ours, theirs, ("One", "Two")).common
+    assert common.sum() == len(course.log) - 3
+    assert rand_index(common) > 0.95
 
 
 def test_another_class_with_the_same_ids_is_not_compared(search, read):
