@@ -116,6 +116,11 @@ class Recipe:
     def date_order(self) -> DateOrder | None:
         return "year" if self.year_first else None if self.day_first is None else "day" if self.day_first else "month"
 
+    @property
+    def keeps_repeats(self) -> bool:
+        """Whether every repeated row is certain to be kept, as it was under the earlier rules."""
+        return self.earlier_rules if self.keep_repeats is None else self.keep_repeats
+
     def role(self, role: str) -> tuple[str, ...]:
         return dict(self.columns).get(role, ())
 
@@ -125,7 +130,9 @@ class Recipe:
     def with_types_of(self, stand_in: "Recipe") -> "Recipe":
         """With the merges and new names made since in a recipe for its stand-in, whose labels are this one's types."""
         renamed = dict(stand_in.meanings)
-        return replace(self, meanings=tuple((label, renamed.get(kind, kind)) for label, kind in self.meanings))
+        meanings = tuple((label, renamed.get(kind, kind)) for label, kind in self.meanings)
+        unchanged = {label for label, _ in set(meanings) & set(self.meanings)}
+        return replace(self, meanings=meanings, guessed=tuple(label for label in self.guessed if label in unchanged))
 
     def without_roles(self, roles: Iterable[str]) -> "Recipe":
         """Leave these roles to be guessed again."""

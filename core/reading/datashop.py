@@ -76,7 +76,7 @@ def with_named_conditions(table: SourceTable, recipe: Recipe) -> SourceTable:
 
 def screen_datashop(columns: Columns, recipe: Recipe, student: Labels) -> Screened:
     """Leave out each hint with no step that shares its second with another hint: it is one request, logged again."""
-    if recipe.keep_repeats or not (recipe.role("step") and recipe.role("time")):
+    if recipe.keeps_repeats or not (recipe.role("step") and recipe.role("time")):
         return Screened(student)
     is_stepless = columns.labels(recipe.role("step")[0]).codes < 0
     if not is_stepless.any():

@@ -33,10 +33,11 @@ def name_digests(log: SourceTable, scores: Sequence[SourceTable], recipe: Recipe
 
 
 def _in_scores(table: SourceTable, recipe: Recipe, job: Job) -> Iterator[Sequence[str]]:
-    """Yield the values of each column of names. Those of a class, a group or an outcome are not students'."""
-    spoken_for = {table.find(name) for role in ("class", "group", "outcome") for name in recipe.role(role)}
-    others = [name for name in table.columns if name not in spoken_for and table.holds(name)]
-    if wanted := [name for name in others if _is_headed_so(name) or _begins_with_names(table, name)]:
+    """Yield the values of each column of names. The guard has the ids already, and a class is no student."""
+    spoken_for = [name for role in ("score-student", "class", "group", "outcome") for name in recipe.role(role)]
+    others = [name for name in table.columns if table.holds(name)]
+    likely = {name for name in others if _begins_with_names(table, name)} - set(table.find_all(*spoken_for))
+    if wanted := [name for name in others if _is_headed_so(name) or name in likely]:
         columns = Columns(table, job, wanted)
         for name in wanted:
             if _is_headed_so(name) or _tells_apart(columns.labels(name).codes):

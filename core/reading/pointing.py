@@ -87,7 +87,7 @@ def _with_log(recipe: Recipe, shelf: Shelf, paths: Sequence[Path]) -> Recipe:
         return replace(recipe, log=replace(recipe.log, paths=source_of(paths).paths))
     fresh = Recipe(source_of(paths), recipe.scores, outcome=recipe.outcome, maximum=recipe.maximum)
     if recipe.log.paths and not recipe.log.stand_in and _has_same_columns(recipe, fresh, shelf):
-        return replace(recipe, log=fresh.log)
+        return replace(recipe, log=fresh.log, earlier_rules=False)
     if not recipe.scores:
         return replace(fresh, outcome=None)
     return replace(fresh, columns=recipe.without_roles(role.name for role in roles_in("log", "either")).columns)

@@ -34,7 +34,7 @@ class Repeats:
 
 def event_id(table: SourceTable, recipe: Recipe) -> tuple[str, ...]:
     """Return the column that is named like an id of each event, if there is one."""
-    if recipe.keep_repeats:
+    if recipe.keeps_repeats:
         return ()
     in_use = _telling_columns(recipe)
     named = [name for name in table.columns if _EVENT_ID.fullmatch(plain(name)) and name not in in_use]
@@ -50,7 +50,7 @@ def repeated_events(columns: Columns, recipe: Recipe, kept: np.ndarray, job: Job
     """
     nothing = Repeats(np.zeros(len(columns), bool), recipe.keep_repeats)
     ids = event_id(columns.table, recipe)
-    if recipe.keep_repeats or not (ids or recipe.role("time") or recipe.keep_repeats is False):
+    if recipe.keeps_repeats or not (ids or recipe.role("time") or recipe.keep_repeats is False):
         return nothing
     rows, keys = np.flatnonzero(kept), _keys(columns, recipe, ids, kept)
     if _are_distinct(keys):

@@ -18,8 +18,6 @@ from core.study.model import Analysis, Study
 from core.tactics.questions import STRATEGIES, KeptStrategies, OwnTactic
 from core.tactics.ways import READING_A_HINT, THINKING_BEFORE_A_HINT, tactic_of
 
-READ_AS_BEFORE = {"earlier_rules": True, "keep_repeats": True}
-
 
 def migrated(body: Json) -> Json:
     """Return the JSON of format 3. What takes the study's own values is left to `completed`."""
@@ -27,7 +25,7 @@ def migrated(body: Json) -> Json:
     recipes = [dataset[name] for dataset in body["Dataset"] for name in ("recipe", "first_recipe")]
     for recipe in filter(None, [*recipes, study["tactics"] and study["tactics"]["recipe"]]):
         rules = [LabelRule(**rule) for rule in recipe.get("label_rules", ())]
-        recipe.update(READ_AS_BEFORE, guessed=guessable_labels(recipe["meanings"], rules))
+        recipe.update(earlier_rules=True, guessed=guessable_labels(recipe["meanings"], rules))
     for analysis in study["analyses"]:
         for tactic in analysis.get("questions", {}).get("own", ()):
             # Until they are looked up, its letters stand as the name of a type that no log has.

@@ -47,7 +47,7 @@ def _pairings(ours: Dataset, theirs: Dataset) -> Iterator[Pairs]:
         ).with_row_index("place")
         for actions, own in zip((ours.actions, theirs.actions), names, strict=True)
     ]
-    yield _places(_joined(frames, ["student", "row"]))
+    yield _places(frames[0].join(frames[1], on=["student", "row"]))
     yield _places(_joined([frame.drop_nans("time") for frame in frames], ["student", "type", "time"]))
     for from_the_end in (False, True):
         pairs = _joined([frame.reverse() if from_the_end else frame for frame in frames], ["student", "type"])
@@ -57,7 +57,10 @@ def _pairings(ours: Dataset, theirs: Dataset) -> Iterator[Pairs]:
 
 def _joined(frames: list[pl.DataFrame], keys: list[str]) -> pl.DataFrame:
     """Return the rows that match in these columns, in our order. Of several alike, the first goes with the first."""
-    ours, theirs = (frame.with_columns(turn=pl.int_range(pl.len()).over(keys)) for frame in frames)
+    place = pl.int_range(pl.len())
+    is_first = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in keys)
+    turn = place - pl.when(is_first).then(place).forward_fill()  # three times as fast as counting by groups
+    ours, theirs = (frame.sort(keys, maintain_order=True).with_columns(turn=turn) for frame in frames)
     return ours.join(theirs, on=[*keys, "turn"]).sort("place")
 
 

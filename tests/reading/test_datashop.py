@@ -32,7 +32,7 @@ def test_rows_in_one_second_have_unknown_durations(read):
 
 
 def test_a_study_of_version_1_1_keeps_its_hints_and_durations(read):
-    actions = read(export(*HINTS), keep_repeats=True, earlier_rules=True).actions
+    actions = read(export(*HINTS), earlier_rules=True).actions
     np.testing.assert_array_equal(actions.duration, [np.nan, 8, 0, 0, 11, 0, 2])
 
 

@@ -1,6 +1,7 @@
 """Studies of simulated students that version 1.1.0 saved. SAMPLE has two analyses, one with an adopted collection."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,9 @@ from core.answers.strategy_names import strategy_labels
 from core.answers.variables import asked_factors
 from core.answers.verdict import verdict_of
 from core.jobs import Job
-from core.reading.again import read_again
+from core.reading.again import own_tables, read_again
 from core.reading.codebook import chosen_labels
+from core.reading.pointing import with_log
 from core.study.file import open_study
 from core.study.share import with_coded_students
 from tests.support import reopened, run, summary
@@ -86,3 +88,10 @@ def test_the_names_of_strategies_stay_with_their_students(tmp_path):
 
 def test_a_tactic_that_timed_the_wait_before_a_hint_is_called_that():
     assert [each.name for each in earlier("tutor")[0].analysis.questions.own] == ["Thinking before a hint"]
+
+
+def test_another_log_is_read_by_todays_rules():
+    recipe, shelf = own_tables(earlier("tutor")[0].analysis.dataset)
+    shutil.copy(FOLDER / "tutor.csv", "next.csv")
+    assert with_log(recipe, shelf, [FOLDER / "tutor.csv"]).earlier_rules
+    assert not with_log(recipe, shelf, [Path("next.csv")]).earlier_rules

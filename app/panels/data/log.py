@@ -34,10 +34,17 @@ class LogPage(TablePage):
         more = grid(*pickers[8:], *spellings, self.choice("repeated_rows"), across=5)
         self.more = Fold("More columns, dates and units", more)
         self.nothing = EmptyState()
-        top = row((self.name, 1), self.earlier_rules, self.lookups.add, self.format, self.choose)
+        top = row((self.name, 1), self.lookups.add, self.format, self.choose)
         self.setLayout(
             column(
-                top, self.lookups, grid(*pickers[:8]), self.more, (self.preview, 1), (self.nothing, 1), self.layout_row
+                top,
+                self.earlier_rules,
+                self.lookups,
+                grid(*pickers[:8]),
+                self.more,
+                (self.preview, 1),
+                (self.nothing, 1),
+                self.layout_row,
             )
         )
 
