@@ -167,7 +167,8 @@ def _true_duration(glimpse: Glimpse, roles: Roles, chosen: Roles, free: Sequence
         # An observer may note an action every 5 seconds, and the clock then says so too.
         if unit_by_clock(lengths[glimpse.in_order(clock.values)], glimpse.gaps_along(clock.values, clock.values)):
             return {}
-        things += [*roles["student"], *roles["problem"], *roles["session"], *filter(_is_named_id, free)]
+        names = (name for name in free if _is_named_id(name) or not glimpse.measure(name))
+        things += [*roles["student"], *roles["problem"], *roles["session"], *names]
     return {"duration": ()} if any(_is_fixed_by(glimpse.cells(name), lengths) for name in things) else {}
 
 

@@ -67,7 +67,7 @@ def test_the_place_in_a_video_is_asked_about_where_there_is_no_clock(read):
         read(video("video_id,time", ["v"] * 6, [0, 90, 70, 80, 160, 170]))
 
 
-@pytest.mark.parametrize("heading", ["video_id", "resource_id", "problem", "clip"])
+@pytest.mark.parametrize("heading", ["video_id", "resource_id", "problem", "clip", "title"])
 @pytest.mark.parametrize("lengths", [[312] * 6, [312] * 3 + [95.5] * 3, ["5:12"] * 3 + ["1:35"] * 3])
 def test_a_videos_length_is_not_an_actions_duration(heading, lengths, read):
     dataset = read(video(f"{heading},timestamp,duration", "aaabbb", MOMENTS, lengths))

@@ -117,12 +117,15 @@ class SequencesPanel(Panel):
     def _browse(self) -> None:
         analysis = self.session.analysis
         assert analysis.search
+        assert analysis.candidate
         try:
             motif = self.filters.motif(analysis.search.sequences.alphabet)
         except InputError as error:
             self.show_error(str(error))
             return
         self.show_error("")
+        if (self._tactic or 0) >= len(analysis.candidate.collection):  # picked from an earlier list
+            self._tactic = None
         selection = replace(self.filters.selection(), tactic=self._tactic)
         branch, from_end = self._branch, bool(self.direction.value())
 
