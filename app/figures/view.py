@@ -81,17 +81,18 @@ class FigureView(QWidget):
 
     def prepare_for_print(self) -> None:
         if self.figure:
-            dialog = PrintDialog(self, self.figure)
+            # Dialogs belong to the window, since a new answer may replace this view while one is open.
+            dialog = PrintDialog(self.window(), self.figure)
             dialog.exec()
             dialog.deleteLater()
 
     def copy(self) -> None:
         if self.figure:
-            copy_figure(self, self.figure, PrintStyle())
+            copy_figure(self.window(), self.figure, PrintStyle())
 
     def save(self, suffix: str) -> None:
         if self.figure:
-            save_figure(self, self.figure, PrintStyle(), [suffix])
+            save_figure(self.window(), self.figure, PrintStyle(), [suffix])
 
 
 class Sheet(QWidget):

@@ -2,10 +2,11 @@
 
 import polars as pl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from app.figures.view import FigureView
 from core.answers.groups import GroupAnswer
 from core.answers.networks import DifferenceAnswer
 from core.report.further import further_answers
@@ -145,3 +146,17 @@ def test_a_dragged_setting_is_undone_in_one_step(course, user, session):
         timing.view.dragged.emit(0, 0, seconds)
     user.press("Ctrl+Z")
     assert session.analysis.settings.coding.tau == (6,)
+
+
+def test_a_figure_is_saved_though_a_new_answer_replaces_it_meanwhile(course, user, answers, tmp_path):
+    view = user.tab(user.go("students").strategies)
+    picture = view.kinds[0].findChild(FigureView)
+
+    def replace_it():
+        view.kinds[0].deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        answers.append(tmp_path / "figure.png")
+
+    QTimer.singleShot(0, replace_it)
+    picture.save("png")
+    assert (tmp_path / "figure.png").stat().st_size > 1000
