@@ -103,7 +103,9 @@ def show(name: str, draws: list[dict[str, float]]) -> None:
     means = (
         f"{key} {values.mean():.3f} ± {values.std() / np.sqrt(len(values)):.3f}" for key, values in columns.items()
     )
-    print(f"{name}: {', '.join(means)}; at worst {columns['ahead of the ridge'].min():.3f} ahead", flush=True)
+    ahead = columns.get("ahead of the ridge")
+    worst = "" if ahead is None else f"; at worst {ahead.min():.3f} ahead"
+    print(f"{name}: {', '.join(means)}{worst}", flush=True)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ TITLES = {"student", "pupil", "learner", "participant", "user"}
 # What accounts are called that belong to no student, such as Canvas's "Test Student" and Moodle's "Guest user".
 ACCOUNTS = {"test", "demo", "dummy", "sample", "guest", "admin", "administrator", "teacher", "instructor", "account"}
 ARMS = {"control", "treatment", "treated", "experimental", "intervention", "condition", "group"}
-_NO_NAMES = PARTICLES | TITLES | ACCOUNTS | ARMS
+NO_NAMES = PARTICLES | TITLES | ACCOUNTS | ARMS
 MOSTLY = 0.8  # of a column's values, which leaves room for rows such as "Points Possible"
 SHORTEST_NUMBER = 5  # digits. A shorter number is as likely a year, a course or a count as a student's id
 SHORTEST_SERIES = 3  # ids that differ only in their number
@@ -103,4 +103,4 @@ def is_telling(word: str) -> bool:
     """Return whether this word of a name or an id could point to someone by itself."""
     if word.isdecimal():
         return len(word) >= SHORTEST_NUMBER
-    return word not in _NO_NAMES and (len(word) > 1 or not word.isascii())
+    return word not in NO_NAMES and (len(word) > 1 or not word.isascii())

@@ -11,6 +11,7 @@ import numpy as np
 from core.data.actions import ATTEMPT, HINT
 from core.data.dataset import Dataset
 from core.data.names import (
+    NO_NAMES,
     RUN,
     SHORTEST_NUMBER,
     TITLES,
@@ -101,7 +102,7 @@ class Guard:
 
 def _is_a_person(name: str) -> bool:
     """Return whether this id, taken whole, points to someone. "S 7" does, but not "7" or "Test Student"."""
-    return is_telling(_squeezed(name)) and any(each.isdecimal() or is_telling(each) for each in name_words(name))
+    return is_telling(_squeezed(name)) and not name_words(name) <= NO_NAMES
 
 
 def _blanked(found: re.Match[str]) -> str:

@@ -158,9 +158,12 @@ class _Coder(Masking):
 
     def _group_codes(self, column: str) -> dict[str, str]:
         """Return the code of each group in this column."""
-        is_within = any(each.name == column for dataset in self._datasets for each in dataset.actions.columns)
-        every = (group_columns(dataset).get(column) for dataset in self._datasets)
-        return _numbered("Value " if is_within else "Group ", _names_in(every))
+        within = [each.labels for dataset in self._datasets for each in dataset.actions.columns if each.name == column]
+        groupings = (
+            each for one in self._datasets for each in (*one.students.every_grouping, *one.students.categories)
+        )
+        between = [each.groups for each in groupings if each.name == column]
+        return _numbered("Value " if within else "Group ", _names_in([*within, *between]))
 
     def _coded_places(self, labels: Labels, kind: str) -> Labels:
         """Return problems, steps or skills as numbers. A problem's name can be a person's, as Moodle's "User: …"."""

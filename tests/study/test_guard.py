@@ -147,6 +147,7 @@ def test_a_column_of_names_is_known_by_what_it_holds(heading, where, read):
         ([*NAMES, "smith1", "smith2", "smith3"], ["Smith"], []),
         ([f"{a}{b}na{n}" for a in "BDLMR" for b in "aeio" for n in (4, 17, 52)], ["Lena", "Dana"], []),
         ([*NAMES, "Test Student", "Guest user"], [], ["Pre-test", "Unit test", "Test Student", "Guest lecture"]),
+        ([*NAMES, "J. K."], ["J.K."], ["Plan K"]),
         ([*NAMES, "Emily Post"], ["Post said so"], ["Post-test B", "posttest", "PRE TEST"]),
         (
             [str(n) for n in range(1, 151)],

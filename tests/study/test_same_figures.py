@@ -15,7 +15,7 @@ from core.reading.again import read_again
 from core.simulate.students import FIRST_DAY
 from core.simulate.tutor import Tutor, simulate_tutor
 from core.study.masking import masked_analysis
-from core.study.model import Study
+from core.study.model import Analysis, Study
 from core.study.share import with_coded_students
 from core.tactics.questions import Questions
 from tests.support import QUICK, reopened
@@ -78,3 +78,14 @@ def test_a_coded_copy_keeps_its_times_and_measures_when_a_student_is_left_out_an
         dataset = read_again(dataset, lambda recipe, shelf, ids=excluded: replace(recipe, excluded=ids), Job())
     np.testing.assert_array_equal(dataset.actions.clock, before.actions.clock)
     np.testing.assert_array_equal(dataset.students.measures[0].values, before.students.measures[0].values)
+
+
+def test_a_group_that_only_ignored_rows_have_is_coded_too(read):
+    rows = [("view", "intro")] * 3 + [("hint", "easy"), ("attempt", "hard")]
+    log = "student,action,phase\n" + "".join(f"s{n},{action},{phase}\n" for n in range(6) for action, phase in rows)
+    dataset = read(log, roles={"group": ("phase",)}, meanings=(("view", "ignore"),))
+    copy = coded(Study((Analysis(dataset=dataset),))).dataset
+    assert (copy.students.groupings[0].groups.names, copy.actions.columns[0].labels.names) == (
+        ("Value 3",),
+        ("Value 1", "Value 2"),
+    )
