@@ -202,7 +202,7 @@ class TableView(QTableView):
         if len(rows) * len(self.columns) <= _COPIED_AT_ONCE:
             texts: tuple[str, str] | None = write(Job())
         else:
-            texts = wait_for(self.window(), "Copying the table", "The table was not copied", write, stoppable=True)
+            texts = wait_for(self, "Copying the table", "The table was not copied", write, stoppable=True)
         if texts:
             copy_formatted(*texts)
         return texts is not None
