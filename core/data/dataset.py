@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -65,19 +66,26 @@ class Dataset:
         first, now = self.first_recipe, self.recipe
         return first.with_types_of(now) if first and now else first or now
 
+    @cached_property
+    def _labels_by_type(self) -> dict[str, set[str]]:
+        recipe = self.recipe_for_other_logs
+        labels: dict[str, set[str]] = {}
+        for label, kind in recipe.meanings if recipe else ():
+            labels.setdefault(kind, set()).add(label)
+        return labels
+
     def labels_of(self, type_name: str) -> tuple[str, ...]:
         """Return the log's own labels for an action type. They stay the same when the type is renamed."""
-        recipe = self.recipe_for_other_logs
-        return tuple(sorted(label for label, kind in (recipe.meanings if recipe else ()) if kind == type_name))
+        return tuple(sorted(self._labels_by_type.get(type_name, ())))
 
     def same_type(self, name: str, labels: Collection[str]) -> str | None:
         """Return today's name of the action type that once had this name and these labels, or None if it is gone.
 
         That is the type with just these labels, or else the one of that name, unless its labels have all left it.
         """
-        recipe, names = self.recipe_for_other_logs, [kind.name for kind in self.actions.types]
-        meant = {kind for label, kind in (recipe.meanings if recipe else ()) if label in labels}
-        renamed = (kind for kind in names if kind in meant and set(self.labels_of(kind)) == set(labels))
+        wanted, names = set(labels), [kind.name for kind in self.actions.types]
+        meant = {kind for kind, own in self._labels_by_type.items() if not own.isdisjoint(wanted)}
+        renamed = (kind for kind in names if kind in meant and self._labels_by_type[kind] == wanted)
         return next(renamed, name if name in names and (name in meant or not meant) else None)
 
     def renamed_since(self, before: "Dataset") -> dict[str, str]:
@@ -89,7 +97,9 @@ class Dataset:
     def times_hint_reading(self) -> bool:
         """Whether a hint's duration is the time spent on it, and not the wait before asking for it."""
         recipe = self.recipe_for_other_logs
-        if recipe is None or recipe.hints_until_next or recipe.timing == "until-next":
-            return recipe is not None
+        if recipe is None:
+            return False
+        if recipe.hints_until_next or recipe.timing == "until-next":
+            return True
         # DataShop's column of durations looks backward, as the clock does.
         return recipe.preset != "datashop" and any(map(recipe.role, ("duration", "end", "status")))
