@@ -70,6 +70,7 @@ class NetworkAnswer(Answer):
         names = self.transitions.names
         counts = np.array([each.counts for each in self.networks])
         ends = np.full((len(counts), 2, *counts.shape[1:]), np.nan)
+        in_draw_order = tactics.log.in_draw_order(tactics.log.active)
         for place, each in enumerate(self.networks):
             by_student = self.transitions.by_student(
                 tactics.sequences, each.among.pick(tactics.sequences, tactics.partition)
@@ -77,7 +78,7 @@ class NetworkAnswer(Answer):
             if by_student.any(axis=(1, 2)).sum() >= FEWEST_SHOWN:
                 # The same draws for each network, so that the order of the groups changes nothing.
                 rng = np.random.default_rng([tactics.search.settings.search.seed, 30])
-                ends[place] = bootstrap_intervals(by_student[tactics.log.in_draw_order(tactics.log.active)], rng)
+                ends[place] = bootstrap_intervals(by_student[in_draw_order], rng)
         network, source, target = np.nonzero(counts)
         columns = [
             (NETWORK, [self.networks[each].name for each in network] if self.of else None),

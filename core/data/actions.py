@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 Level = Literal["step", "problem", "session", "student"]
+SKILL_SEPARATOR = "~~"  # between the skills of one step, as DataShop writes them
 
 
 @dataclass(frozen=True, eq=False)

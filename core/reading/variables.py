@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from core.data.actions import ActionColumn, Labels
+from core.data.actions import SKILL_SEPARATOR, ActionColumn, Labels
 from core.data.students import Grouping, Variable
 from core.errors import InputError
 from core.reading.columns import Columns, compact
@@ -34,7 +34,7 @@ def skills_in(columns: Columns, names: tuple[str, ...], rows: np.ndarray) -> Lab
     if not names:
         return None
     places, combined = columns.combinations(names)
-    cells = Labels.of(["~~".join(part for part in parts if part.strip(".")) for parts in combined])
+    cells = Labels.of([SKILL_SEPARATOR.join(part for part in parts if part.strip(".")) for parts in combined])
     return compact(Labels(cells.codes[places], cells.names), rows)
 
 

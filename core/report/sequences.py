@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from core.data.actions import Actions, by_first_use
+from core.data.actions import SKILL_SEPARATOR, Actions, by_first_use
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.explore.calendar import EARLIEST_DATE, LATEST_DATE
@@ -16,8 +16,6 @@ from core.search.model import Partition
 from core.sequences.cut import Sequences, whole_sequences
 from core.sequences.steps import steps_of
 from core.tactics.tactics import Tactics
-
-SEVERAL = "~~"  # between the skills of one step, as DataShop writes them
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +131,7 @@ def _skills(actions: Actions, sequences: Sequences) -> pl.DataFrame:
     skills = texts_at(turns.skill, np.arange(len(turns.turn)))
     known = pl.DataFrame({"index": turns.sequence, "skill": skills, "opportunity": turns.turn + 1})
     if known["index"].n_unique() < len(known):
-        known = known.group_by("index").agg(pl.all().cast(pl.String).str.join(SEVERAL))
+        known = known.group_by("index").agg(pl.all().cast(pl.String).str.join(SKILL_SEPARATOR))
     every = pl.DataFrame({"index": np.arange(len(sequences), dtype=turns.sequence.dtype)})
     return every.join(known, on="index", how="left", maintain_order="left").drop("index")
 

@@ -48,11 +48,13 @@ def _completed(analysis: Analysis) -> Analysis:
     alphabet = Alphabet.of(dataset.actions.types, coding)
 
     def looked_up(tactic: OwnTactic) -> OwnTactic:
-        for letters in (part.type for part in tactic.pattern):
-            is_misnamed = (tactic.name, letters) == (READING_A_HINT, "H") and not dataset.times_hint_reading
-            with suppress(InputError):  # it was not shown then, for needing other symbols, and is not now
-                motif = Motif.parse(letters, tactic.where, alphabet)
-                return tactic_of(THINKING_BEFORE_A_HINT if is_misnamed else tactic.name, motif, alphabet, dataset)
+        if not tactic.pattern:
+            return tactic
+        letters = tactic.pattern[0].type
+        is_misnamed = (tactic.name, letters) == (READING_A_HINT, "H") and not dataset.times_hint_reading
+        with suppress(InputError):  # it was not shown then, for needing other symbols, and is not now
+            motif = Motif.parse(letters, tactic.where, alphabet)
+            return tactic_of(THINKING_BEFORE_A_HINT if is_misnamed else tactic.name, motif, alphabet, dataset)
         return tactic
 
     questions = replace(

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.analysis.model import Search
 from core.answers.variables import group_columns
-from core.data.actions import ActionColumn, Actions, Labels, by_first_use
+from core.data.actions import SKILL_SEPARATOR, ActionColumn, Actions, Labels, by_first_use
 from core.data.dataset import Dataset
 from core.data.names import are_ids
 from core.data.students import Absent, Grouping, Variable
@@ -173,7 +173,7 @@ class _Coder(Masking):
         # A cell may name several skills, and each must stay one.
         names, cells = single_skills(Labels(np.arange(len(every)), tuple(every)))
         codes = list(_numbered("Skill ", names).values())
-        coded = {cell: "~~".join(codes[skill] for skill in cells[at]) for at, cell in enumerate(every)}
+        coded = {cell: SKILL_SEPARATOR.join(codes[skill] for skill in cells[at]) for at, cell in enumerate(every)}
         return _coded(labels, self._action_order, coded)
 
 
