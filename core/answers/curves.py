@@ -37,7 +37,7 @@ class CurveAnswer(Answer):
     def summary(self) -> str:
         first, last = apa.share(self.right[0]), apa.share(self.right[-1])
         later = f", and {last} at opportunity {len(self.right)}" if len(self.right) > 1 else ""
-        return f"On {self.name}, students are right at once {first} of the time at the first opportunity{later}."
+        return f"On {self.name}, students are correct on the first attempt {first} of the time at opportunity 1{later}."
 
     @property
     def table(self) -> ResultTable:

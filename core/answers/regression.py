@@ -101,7 +101,7 @@ def regression_of(tactics: Tactics) -> RegressionAnswer | None:
         )
     if withheld := _of_few_students(design):
         hidden = apa.counted(len(withheld), "covariate")
-        notes.append(f"Held equal but not shown, for setting apart under {FEWEST_SHOWN} students: {hidden}.")
+        notes.append(f"Controlled for but not shown, for setting apart under {FEWEST_SHOWN} students: {hidden}.")
 
     predicted, from_late = np.full((2, len(log.active)), np.nan)
     predicted[design.rows], from_late[design.rows] = model.predict(model.x), model.predict(model.late_x)

@@ -19,7 +19,7 @@ class PatternPart:
     """One symbol of a saved pattern, or a wildcard. Letters are not stored, since they pass from type to type."""
 
     type: str = ""  # the action type's name when the pattern was saved
-    labels: tuple[str, ...] = ()  # the log's labels for it, by which it is found again under another name
+    labels: tuple[str, ...] = ()  # the log's labels for it, by which it is recognised under another name
     band: str = ""
     wildcard: Literal["", "?", "*"] = ""
 
@@ -68,9 +68,7 @@ class Questions:
     own: tuple[OwnTactic, ...] = ()
     own_tried: int = 0  # how many were ever defined, which their p-values allow for
     factors: tuple[str, ...] = ()  # one or two variables to compare by; none takes the first group column
-    references: tuple[
-        Group, ...
-    ] = ()  # for each variable where the user chose one, the group that others are set against
+    references: tuple[Group, ...] = ()  # the reference group of each variable for which the user chose one
     compared: Group | None = None  # the group whose network is set against the reference's
     thirds: bool = False  # a score is cut in thirds, and not at its median
     labels: str = ""  # a column of the log to compare the tactics with

@@ -56,7 +56,7 @@ def _pairings(ours: Dataset, theirs: Dataset) -> Iterator[Pairs]:
 
 
 def _joined(frames: list[pl.DataFrame], keys: list[str]) -> pl.DataFrame:
-    """Return the rows that match in these columns, in our order. Of several alike, the first goes with the first."""
+    """Return the rows that match in these columns, in our order. Identical rows are paired off in turn."""
     place = pl.int_range(pl.len())
     is_first = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in keys)
     turn = place - pl.when(is_first).then(place).forward_fill()  # three times as fast as counting by groups

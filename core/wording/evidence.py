@@ -38,10 +38,10 @@ def held_equal(evidence: Evidence, students: Students) -> str:
     held += ["the problems" for rival in evidence.rivals if rival.kind == "problems"]
     divisions = {apa.quoted(each.name): each.groups for each in students.every_grouping if each.name in groups}
     if evidence.chance and evidence.chance.within_classes:
-        sentences = [f"Held equal: {listed([class_name(students), *held])}."]
+        sentences = [f"Controlled for: {listed([class_name(students), *held])}."]
         divisions |= {class_name(students): students.classes} if students.classes else {}
     else:
-        sentences = [f"Held equal: {listed(held)}.", INDEPENDENT]
+        sentences = [f"Controlled for: {listed(held)}.", INDEPENDENT]
     return " ".join([*sentences, *_lacking(divisions, students.outcomes[0])])
 
 

@@ -80,7 +80,7 @@ def test_the_verdict_says_what_was_held_equal(small_search):
         students, classes=Labels(np.arange(24, dtype=np.int32) % 2, ("a", "b")), class_columns=("teacher",)
     )
     text = verdict_of(asked(small_search, replace(dataset, students=taught))).text
-    assert "Held equal: “teacher”, " in text
+    assert "Controlled for: “teacher”, " in text
     assert INDEPENDENT not in text
 
 
